@@ -1,0 +1,1 @@
+"""Les blondes for programs: the SDK, the terminal and the commands."""

@@ -1,0 +1,1 @@
+"""The node: the rules, the table, its journal and its keepers."""

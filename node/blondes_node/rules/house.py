@@ -1,0 +1,46 @@
+"""House rules: all off unless the host chooses them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from blondes_node.rules.refusals import BadHouseRule
+
+# Bounds a match, and so its journal: each round gives the leaders a point or more.
+MAX_TARGET_SCORE = 99
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    pass_locks_out: bool = False
+    brune_answers_first: bool = False
+    no_first_tribute: bool = False
+    second_last_pays: bool = False
+    target_score: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.target_score is not None and not 1 <= self.target_score <= MAX_TARGET_SCORE:
+            raise BadHouseRule(f"target-score={self.target_score}")
+
+    @classmethod
+    def parse(cls, names: Iterable[str]) -> "HouseRules":
+        """Reads names such as `pass-locks-out` and `target-score=12`."""
+        rules = cls()
+        for text in names:
+            name, equals, value = (part.strip() for part in text.lower().replace("_", "-").partition("="))
+            if name == "target-score" and value.isdecimal() and len(value) < 9:
+                rules = replace(rules, target_score=int(value))
+            elif name in SWITCHES and not equals:
+                switch: dict[str, Any] = {name.replace("-", "_"): True}
+                rules = replace(rules, **switch)
+            else:
+                raise BadHouseRule(text)
+        return rules
+
+    def names(self) -> list[str]:
+        """The rules that are on, as `parse` reads them."""
+        names = [name for name in SWITCHES if getattr(self, name.replace("-", "_"))]
+        return names if self.target_score is None else [*names, f"target-score={self.target_score}"]
+
+
+SWITCHES = tuple(field.name.replace("_", "-") for field in fields(HouseRules) if field.default is False)
