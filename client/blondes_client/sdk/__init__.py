@@ -1,0 +1,1 @@
+"""The SDK: finding a table, sitting at it, and following it wherever it goes."""

@@ -1,0 +1,1 @@
+"""Matches on disk: the SQLite journal, and records of past matches."""

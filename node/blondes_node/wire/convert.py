@@ -1,0 +1,80 @@
+"""The rules' values to and from protobuf."""
+
+from collections.abc import Sequence
+
+from blondes.v1 import game_pb2 as pb
+from blondes_node import rules
+from blondes_node.rules.cards import PLAYS
+
+_PLAYS = {(play.rank, play.count): play for plays in PLAYS.values() for play in plays}
+_PLAY_MESSAGES = {play: pb.Play(rank=play.rank, count=play.count) for play in _PLAYS.values()}
+
+
+def play_from(message: pb.Play) -> rules.Play:
+    """Raises MalformedPlay."""
+    return _PLAYS.get((message.rank, message.count)) or rules.Play(message.rank, message.count)
+
+
+def play_message(play: rules.Play) -> pb.Play:
+    """Shared between callers: copy it, never change it."""
+    return _PLAY_MESSAGES[play]
+
+
+def move_from(message: pb.Move) -> rules.Move:
+    return rules.Move(message.seat, play_from(message.play) if message.HasField("play") else None)
+
+
+def move_message(move: rules.Move, actor: pb.Actor.ValueType = pb.ACTOR_PLAYER) -> pb.Move:
+    return pb.Move(seat=move.seat, play=play_message(move.play) if move.play else None, actor=actor)
+
+
+def exchange_from(message: pb.Exchange) -> rules.Exchange:
+    return rules.Exchange(
+        message.payer, message.receiver, message.count, message.done, tuple(message.paid), tuple(message.returned)
+    )
+
+
+def exchange_message(exchange: rules.Exchange) -> pb.Exchange:
+    payer, receiver, size, done, paid, returned = exchange
+    return pb.Exchange(payer=payer, receiver=receiver, count=size, done=done, paid=paid, returned=returned)
+
+
+def house_rules_from(message: pb.HouseRules) -> rules.HouseRules:
+    """Raises BadHouseRule."""
+    return rules.HouseRules(
+        pass_locks_out=message.pass_locks_out,
+        brune_answers_first=message.brune_answers_first,
+        no_first_tribute=message.no_first_tribute,
+        second_last_pays=message.second_last_pays,
+        target_score=message.target_score if message.HasField("target_score") else None,
+    )
+
+
+def house_rules_message(house: rules.HouseRules) -> pb.HouseRules:
+    return pb.HouseRules(
+        pass_locks_out=house.pass_locks_out,
+        brune_answers_first=house.brune_answers_first,
+        no_first_tribute=house.no_first_tribute,
+        second_last_pays=house.second_last_pays,
+        target_score=house.target_score,
+    )
+
+
+def result_message(
+    round: rules.Round,
+    player_ids: Sequence[str],
+    dealt: Sequence[rules.Cards],
+    aside: rules.Cards,
+    moves: Sequence[pb.Move] | None = None,
+) -> pb.RoundResult:
+    """A round that is over, without its proofs. `moves` are the round's own, saying who chose each."""
+    return pb.RoundResult(
+        number=round.number,
+        player_ids=player_ids,
+        dealt=[pb.Cards(cards=hand) for hand in dealt],
+        aside=aside,
+        exchanges=map(exchange_message, round.exchanges),
+        moves=map(move_message, round.moves) if moves is None else moves,
+        finish=round.finish,
+        points=rules.points(round.finish),
+    )

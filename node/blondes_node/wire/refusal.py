@@ -1,0 +1,67 @@
+"""Refusals as they travel: a reason from the protocol's enum, and its gRPC status."""
+
+from blondes.v1 import table_pb2 as pb
+from blondes_node import rules
+
+TABLE_KEY = "blondes-table"
+TOKEN_KEY = "blondes-token"
+RUN_KEY = "blondes-run"
+REASON_KEY = "blondes-reason"
+
+_REASONS_BY_STATUS = {
+    "INVALID_ARGUMENT": (
+        pb.REASON_MALFORMED,
+        pb.REASON_WRONG_ACTION,
+        pb.REASON_CARDS_NOT_HELD,
+        pb.REASON_WRONG_COUNT,
+        pb.REASON_RANK_TOO_LOW,
+        pb.REASON_LEADER_MUST_PLAY,
+    ),
+    "NOT_FOUND": (pb.REASON_NO_SUCH_TABLE,),
+    "UNAUTHENTICATED": (pb.REASON_UNKNOWN_TOKEN,),
+    "PERMISSION_DENIED": (pb.REASON_WRONG_PASSPHRASE, pb.REASON_REMOVED, pb.REASON_NOT_OWNER, pb.REASON_NOT_A_PLAYER),
+    "RESOURCE_EXHAUSTED": (pb.REASON_TABLE_FULL, pb.REASON_TOO_MANY, pb.REASON_TOO_SLOW),
+    "FAILED_PRECONDITION": (
+        pb.REASON_MATCH_UNDER_WAY,
+        pb.REASON_WRONG_PHASE,
+        pb.REASON_TOO_FEW_PLAYERS,
+        pb.REASON_NO_SUCH_PLAYER,
+        pb.REASON_PAUSED,
+        pb.REASON_NOT_YOUR_TURN,
+        pb.REASON_DECISION_CLOSED,
+    ),
+    "ABORTED": (pb.REASON_REPLACED, pb.REASON_LEFT, pb.REASON_TABLE_CLOSED),
+    "UNAVAILABLE": (pb.REASON_NOT_HOST,),
+}
+STATUS = {reason: status for status, reasons in _REASONS_BY_STATUS.items() for reason in reasons}
+"""The name of each reason's gRPC status."""
+
+_RULE_REASONS: dict[type[rules.IllegalMove], pb.Reason.ValueType] = {
+    rules.NotYourTurn: pb.REASON_NOT_YOUR_TURN,
+    rules.NothingToGiveBack: pb.REASON_NOT_YOUR_TURN,
+    rules.CardsNotHeld: pb.REASON_CARDS_NOT_HELD,
+    rules.WrongCount: pb.REASON_WRONG_COUNT,
+    rules.RankTooLow: pb.REASON_RANK_TOO_LOW,
+    rules.LeaderMustPlay: pb.REASON_LEADER_MUST_PLAY,
+}
+
+
+class Refused(Exception):
+    """The table said no, and nothing changed. `detail` is English for programmers; screens word the `reason`."""
+
+    def __init__(self, reason: pb.Reason.ValueType, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    @classmethod
+    def by_rules(cls, refusal: rules.IllegalMove) -> "Refused":
+        return cls(_RULE_REASONS[type(refusal)], repr(refusal))
+
+    @property
+    def name(self) -> str:
+        """A newer host may give a reason that this version does not know."""
+        return pb.Reason.Name(self.reason) if self.reason in pb.Reason.values() else f"REASON_{self.reason}"
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.detail}".rstrip()
