@@ -1,0 +1,43 @@
+"""Cards given back in the tribute, sealed so that the journal shows them only once the round secret is out."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from blondes_node.rules import Cards
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+NONCE_BYTES = 12
+# The larger exchange's size. A single card is padded with a zero, so that all gifts look alike.
+_GIFT_CARDS = 2
+
+
+class BrokenSeal(Exception):
+    """These bytes were not sealed with this key for this use, or have changed since."""
+
+
+def seal_gift(secret: bytes, decision_id: str, cards: Iterable[int], nonce: bytes) -> bytes:
+    """The nonce must be fresh: after a takeover, one decision may be sealed twice with different cards."""
+    plain = bytes(sorted(cards)).ljust(_GIFT_CARDS, b"\0")
+    if len(nonce) != NONCE_BYTES or len(plain) != _GIFT_CARDS:
+        raise ValueError(f"a gift has a nonce of {NONCE_BYTES} bytes and at most {_GIFT_CARDS} cards")
+    return nonce + _cipher(secret).encrypt(nonce, plain, decision_id.encode())
+
+
+def open_gift(secret: bytes, decision_id: str, sealed: bytes) -> Cards:
+    from cryptography.exceptions import InvalidTag
+
+    try:
+        plain = _cipher(secret).decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], decision_id.encode())
+    except (InvalidTag, ValueError) as error:
+        raise BrokenSeal from error
+    return tuple(plain.rstrip(b"\0"))
+
+
+def _cipher(secret: bytes) -> "AESGCM":
+    # Imported late: a client that only audits has no use for it.
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    return AESGCM(sha256(f"blondes/1 gift {secret.hex()}".encode()).digest())
