@@ -1,0 +1,13 @@
+"""What every player answers."""
+
+from typing import Protocol
+
+from blondes_node.rules import Play, View
+
+
+class Strategy(Protocol):
+    def play(self, view: View) -> Play | None:
+        """One of `view.legal`, or None to pass."""
+
+    def give_back(self, view: View, count: int) -> list[int]:
+        """The `count` cards of her hand that she returns for the tribute."""
