@@ -23,8 +23,9 @@ def split_secret(secret: bytes, certificates: Sequence[bytes], threshold: int, p
     from cryptography import x509
     from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
 
+    shares = Shamir.split(threshold, len(certificates), secret, ssss=False)
     sealed = []
-    for certificate, (_, share) in zip(certificates, Shamir.split(threshold, len(certificates), secret), strict=True):
+    for certificate, (_, share) in zip(certificates, shares, strict=True):
         key = x509.load_der_x509_certificate(certificate).public_key()
         if not isinstance(key, EllipticCurvePublicKey):
             raise ValueError("a keeper's certificate has a P-256 key")
@@ -48,7 +49,8 @@ def join_shares(shares: Mapping[int, bytes]) -> bytes:
     """
     from Cryptodome.Protocol.SecretSharing import Shamir
 
-    return Shamir.combine([(index + 1, share) for index, share in shares.items() if len(share) == SECRET_BYTES])
+    points = [(index + 1, share) for index, share in shares.items() if len(share) == SECRET_BYTES]
+    return Shamir.combine(points, ssss=False)
 
 
 @cache
