@@ -1,0 +1,111 @@
+"""One run of the `blondes` command: its language, its output streams, and how any failure ends."""
+
+import errno
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from blondes_client.cli.commands import parse, take_language
+from blondes_client.cli.frame import INTERRUPTED, Failure
+from blondes_client.cli.log import log_path, logging_to_file
+from blondes_client.home import Preferences
+from blondes_client.locale import _, default_language, set_language
+
+_log = logging.getLogger(__name__)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 failed with one sentence on standard error, 2 wrong usage."""
+    _prepare_streams()
+    asked, rest = take_language(sys.argv[1:] if arguments is None else arguments)
+    preferences = Preferences.load()
+    set_language(asked or preferences.language or default_language())
+    with logging_to_file():
+        try:
+            run, args = parse(rest)
+            args.lang = asked
+            if preferences.trouble:
+                _complain(preferences.trouble)
+            status = run(args)
+            sys.stdout.flush()
+            return status
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except Exception as error:
+            return _fail(error)
+        finally:
+            _drop_dead_streams()
+
+
+def _fail(error: BaseException) -> int:
+    whole = error
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if _reader_left(error):
+        return 0
+    sentence = _explain(error)
+    if sentence is None:
+        _log.error("Unexpected error", exc_info=whole)
+        sentence = _("Something went wrong ({kind}): the details are in {path}.").format(
+            kind=type(error).__name__, path=log_path()
+        )
+    _complain(sentence)
+    return 1
+
+
+def _reader_left(error: BaseException) -> bool:
+    """`blondes watch --json | head` is no failure. Windows reports a closed pipe as an invalid argument."""
+    closed_on_windows = sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or (closed_on_windows and not _flushes(sys.stdout))
+
+
+def _explain(error: BaseException) -> str | None:
+    if isinstance(error, Failure):
+        return str(error)
+    if not isinstance(error, Exception):
+        return None
+    try:
+        from blondes_client.wording import explain
+
+        if sentence := explain(error):
+            return sentence
+    except ImportError:
+        # A broken installation must not hide the first error behind a second.
+        _log.exception("The wording could not be loaded")
+    if isinstance(error, OSError) and error.strerror:
+        _log.error("System error", exc_info=error)
+        if error.filename:
+            return _("Cannot use {path}: {reason}.").format(path=error.filename, reason=error.strerror)
+        return _("The system refused: {reason}.").format(reason=error.strerror)
+    return None
+
+
+def _complain(sentence: str) -> None:
+    with suppress(OSError):
+        print(sentence, file=sys.stderr, flush=True)
+
+
+def _prepare_streams() -> None:
+    """Files and pipes get UTF-8 on every system, and no terminal's encoding can make printing fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
+def _flushes(stream: object) -> bool:
+    try:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.flush()
+    except OSError:
+        return False
+    return True
+
+
+def _drop_dead_streams() -> None:
+    """Otherwise Python tries them once more as it exits, and reports that."""
+    for stream in (sys.stdout, sys.stderr):
+        if not _flushes(stream):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,100 @@
+"""Checks the catalogues against the source, and prints each missing message as an entry to fill in.
+
+python3 scripts/translations.py [PATH...]     only the messages of these files or folders
+"""
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from string import Formatter
+
+from _environment import ROOT, enter
+
+enter("dev")
+
+import polib
+from babel.messages.extract import extract
+
+from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, catalogue_files
+
+SOURCE = ROOT / "client" / "blondes_client"
+KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+
+Key = tuple[str | None, str]
+
+
+@dataclass(frozen=True)
+class Message:
+    plural: str | None
+    path: Path
+
+
+def source_messages(source: Path) -> dict[Key, list[Message]]:
+    messages: dict[Key, list[Message]] = {}
+    for path in sorted(source.rglob("*.py")):
+        with path.open("rb") as file:
+            for _, text, _, context in extract("python", file, KEYWORDS):  # type: ignore[arg-type]
+                singular, plural = (text, None) if isinstance(text, str) else text[:2]
+                messages.setdefault((context, singular), []).append(Message(plural, path))
+    return messages
+
+
+def placeholders(text: str) -> set[str]:
+    braces = {f"{{{name}!{conversion}}}" for _, name, _, conversion in Formatter().parse(text) if name is not None}
+    return braces | set(re.findall(r"%(?:\(\w+\))?[srd]", text))
+
+
+def forms(entry: polib.POEntry) -> list[str]:
+    return list(entry.msgstr_plural.values()) if entry.msgid_plural else [entry.msgstr]
+
+
+def keeps_placeholders(entry: polib.POEntry) -> bool:
+    """A singular form may do without the count ("une carte"), but no form may invent a placeholder."""
+    try:
+        offered = placeholders(entry.msgid) | placeholders(entry.msgid_plural)
+        used = [placeholders(form) for form in forms(entry)]
+    except ValueError:
+        return False
+    return all(names <= offered for names in used) and used[-1] == placeholders(entry.msgid_plural or entry.msgid)
+
+
+def faults(source: Path, catalogues: list[Path], only: list[Path]) -> list[str]:
+    messages = source_messages(source)
+    wanted = {
+        key for key, uses in messages.items() for use in uses if not only or any(map(use.path.is_relative_to, only))
+    }
+    found: list[str] = []
+    entries: dict[Key, tuple[polib.POEntry, str]] = {}
+    for path in catalogues:
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries():
+            key = (entry.msgctxt, entry.msgid)
+            first, first_file = entries.setdefault(key, (entry, path.name))
+            if key not in messages and (not only or path in only):
+                found.append(f"# {path.name}: no longer used: {entry.msgid!r}")
+            elif key in wanted and not keeps_placeholders(entry):
+                found.append(f"# {path.name}: placeholders differ: {entry.msgid!r}")
+            elif key in wanted and forms(entry) != forms(first):
+                found.append(f"# {path.name}: translated otherwise in {first_file}: {entry.msgid!r}")
+    for (context, singular), (use, *_) in messages.items():
+        known = entries.get((context, singular))
+        if (context, singular) in wanted and (known is None or known[0].msgid_plural != (use.plural or "")):
+            blank = polib.POEntry(msgctxt=context, msgid=singular)
+            if use.plural:
+                blank.msgid_plural, blank.msgstr_plural = use.plural, {0: "", 1: ""}
+            found.append(blank.__unicode__(wrapwidth=0))
+    return found
+
+
+def main() -> int:
+    only = [Path(argument).resolve() for argument in sys.argv[1:]]
+    status = 0
+    for code in LANGUAGES.keys() - {SOURCE_LANGUAGE}:
+        if found := faults(SOURCE, catalogue_files(code), only):
+            print(f"# {code}: {len(found)} to mend", *found, sep="\n")
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,29 @@
+import os
+
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
+import sysconfig
+
+import pytest
+
+from blondes_client.locale import set_language
+from tests.support.processes import Processes
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test has an empty home folder and speaks English, and so do the processes that it starts."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BLONDES_HOME", str(folder))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.delenv("BLONDES_COMMAND", raising=False)
+    set_language("en")
+    return folder
+
+
+@pytest.fixture
+def processes(tmp_path_factory):
+    with Processes(tmp_path_factory.mktemp("processes")) as started:
+        yield started
