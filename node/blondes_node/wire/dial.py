@@ -1,0 +1,217 @@
+"""Opens a gRPC channel to a node, given its pin and some addresses at which it may be."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import grpc
+
+from blondes_node.wire.addresses import MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
+from blondes_node.wire.identity import CERTIFICATE_NAME, pin_of
+
+DIAL_SECONDS = 2.0
+# A host tells machines apart by the address they call from, so two copies on one machine should pick the same family.
+IPV4_HEAD_START_SECONDS = 0.05
+# Hints come from several sources at once: mDNS, the last snapshot and the saved seat.
+MAX_ATTEMPTS = 4 * MAX_ADDRESSES
+# Heartbeats are what notices a silent peer; keepalive only clears dead connections away. It must outlast a Wi-Fi
+# stall of 4 s, after which TCP's doubling retries can take until 6.4 s to get through.
+KEEPALIVE_MILLISECONDS = 10_000
+
+_KEEPALIVE = [
+    ("grpc.keepalive_time_ms", KEEPALIVE_MILLISECONDS),
+    ("grpc.keepalive_timeout_ms", KEEPALIVE_MILLISECONDS),
+    ("grpc.http2.ping_timeout_ms", KEEPALIVE_MILLISECONDS),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+SERVER_OPTIONS: list[tuple[str, int]] = [
+    *_KEEPALIVE,
+    # Otherwise two hosts share a port without a word.
+    ("grpc.so_reuseport", 0),
+    ("grpc.http2.max_ping_strikes", 0),
+]
+CLIENT_OPTIONS: list[tuple[str, int]] = [
+    *_KEEPALIVE,
+    # A proxy for the web knows nothing of the LAN.
+    ("grpc.enable_http_proxy", 0),
+    # A new channel must be a new connection, not a share in one that has silently died.
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 500),
+    # Despite its name, this is how long one attempt to connect may take.
+    ("grpc.min_reconnect_backoff_ms", 5_000),
+    # Callers retry for themselves, and gRPC's own retries copy every message.
+    ("grpc.enable_retries", 0),
+]
+
+
+class Unreachable(Exception):
+    """The node answered at none of these addresses."""
+
+    def __init__(self, addresses: Iterable[str] = ()) -> None:
+        self.addresses = tuple(addresses)
+        super().__init__(self.addresses)
+
+    def __str__(self) -> str:
+        return f"no answer at {', '.join(self.addresses) or 'any address'}"
+
+
+class WrongPin(Unreachable):
+    """At each of these addresses, somebody else answered."""
+
+    def __str__(self) -> str:
+        return f"another certificate than the pinned one at {', '.join(self.addresses)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    channel: grpc.aio.Channel
+    address: Address
+    pin: str
+    """The whole pin. Empty only on plaintext."""
+
+    async def close(self) -> None:
+        await self.channel.close()
+
+
+async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS) -> Connection:
+    """Tries all the addresses at once, and keeps the first whose certificate's pin starts with `pin`.
+
+    An empty `pin` trusts whatever it meets, even a port that speaks no TLS.
+    """
+    candidates = _candidates(addresses)
+    delay = IPV4_HEAD_START_SECONDS if any(":" not in address.host for address in candidates) else 0
+    attempts = [
+        asyncio.create_task(_meet(route, delay if ":" in route.host else 0))
+        for route in [route for address in candidates for route in _routes(address)][:MAX_ATTEMPTS]
+    ]
+    pending, strangers = set(attempts), 0
+    try:
+        async with asyncio.timeout(timeout):
+            while pending:
+                done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+                for met in (attempt.result() for attempt in attempts if attempt in done):
+                    if met is None:
+                        continue
+                    route, certificate = met
+                    if certificate and pin_of(certificate).startswith(pin):
+                        return _secure(route, certificate)
+                    if not pin and (connection := await _plaintext(route)):
+                        return connection
+                    strangers += bool(certificate)
+    except TimeoutError:
+        pass
+    finally:
+        for attempt in pending:
+            attempt.cancel()
+    # A stranger at one address of several is ordinary: the caller may have that address too.
+    raise (WrongPin if 0 < strangers == len(attempts) else Unreachable)(map(str, candidates))
+
+
+def _candidates(addresses: Iterable[str]) -> list[Address]:
+    found: dict[Address, None] = {}
+    for text in addresses:
+        try:
+            found[Address.parse(text)] = None
+        except BadAddress:
+            continue
+        if len(found) == MAX_ATTEMPTS:
+            break
+    return list(found)
+
+
+def _routes(address: Address) -> list[Address]:
+    """A link-local IPv6 address does not say which of this machine's links it is on, so each is tried."""
+    ip = ip_of(address.host)
+    if ip is None or ip.version == 4 or not ip.is_link_local or "%" in address.host:
+        return [address]
+    links = (i.number for i in own_interfaces() if i.address.version == 6 and i.address.is_link_local)
+    return [Address(f"{ip}%{link}", address.port) for link in dict.fromkeys(links)]
+
+
+@cache
+def _unverified_tls() -> ssl.SSLContext:
+    # Only for reading the certificate. Nothing is sent until gRPC has connected with it as the only root.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    context.set_alpn_protocols(["h2"])
+    return context
+
+
+async def _meet(route: Address, delay: float) -> tuple[Address, bytes] | None:
+    """The IP address that answered and its certificate, which is empty if the port is open but speaks no TLS."""
+    if delay:
+        await asyncio.sleep(delay)
+    loop = asyncio.get_running_loop()
+    try:
+        ip = ip_of(route.host)
+        if ip is None:
+            found = await loop.getaddrinfo(route.host, route.port, type=socket.SOCK_STREAM)
+            route = Address(str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0]), route.port)
+        # On a bare socket, since the event loops differ in what they do with a zone and with a cancelled handshake.
+        with socket.socket(socket.AF_INET6 if ":" in route.host else socket.AF_INET) as link:
+            link.setblocking(False)
+            await loop.sock_connect(link, _socket_address(route))
+            try:
+                return route, await _certificate(link)
+            except (ssl.SSLError, ConnectionError):
+                return route, b""
+    except (OSError, UnicodeError):
+        return None
+
+
+def _socket_address(route: Address) -> tuple[str, int] | tuple[str, int, int, int]:
+    host, _, zone = route.host.partition("%")
+    if ":" not in host:
+        return host, route.port
+    return route.host, route.port, 0, int(zone or 0) if not zone or zone.isdigit() else socket.if_nametoindex(zone)
+
+
+async def _certificate(link: socket.socket) -> bytes:
+    loop = asyncio.get_running_loop()
+    incoming, outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+    tls = _unverified_tls().wrap_bio(incoming, outgoing)
+    while True:
+        try:
+            tls.do_handshake()
+            return tls.getpeercert(binary_form=True) or b""
+        except ssl.SSLWantReadError:
+            if outgoing.pending:
+                await loop.sock_sendall(link, outgoing.read())
+            if not (received := await loop.sock_recv(link, 2**14)):
+                return b""
+            incoming.write(received)
+
+
+def _target(route: Address) -> str:
+    return f"ipv6:{str(route).replace('%', '%25')}" if ":" in route.host else f"ipv4:{route}"
+
+
+def _without_zone(route: Address) -> Address:
+    return Address(route.host.partition("%")[0], route.port)
+
+
+def _secure(route: Address, certificate: bytes) -> Connection:
+    credentials = grpc.ssl_channel_credentials(ssl.DER_cert_to_PEM_cert(certificate).encode())
+    options = [*CLIENT_OPTIONS, ("grpc.ssl_target_name_override", CERTIFICATE_NAME)]
+    channel = grpc.aio.secure_channel(_target(route), credentials, options)
+    return Connection(channel, _without_zone(route), pin_of(certificate))
+
+
+async def _plaintext(route: Address) -> Connection | None:
+    """None if what listens there is not gRPC."""
+    channel = grpc.aio.insecure_channel(_target(route), CLIENT_OPTIONS)
+    state = channel.get_state(try_to_connect=True)
+    try:
+        while state in (grpc.ChannelConnectivity.IDLE, grpc.ChannelConnectivity.CONNECTING):
+            await channel.wait_for_state_change(state)
+            state = channel.get_state(try_to_connect=True)
+    finally:
+        if state != grpc.ChannelConnectivity.READY:
+            await channel.close()
+    return Connection(channel, _without_zone(route), "") if state == grpc.ChannelConnectivity.READY else None
