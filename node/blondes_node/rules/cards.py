@@ -22,7 +22,9 @@ class Play:
     count: int
 
     def __post_init__(self) -> None:
-        if self.rank not in RANKS or self.count not in range(1, COPIES + 1):
+        # 2.0 is in a range, but cannot count cards. Any kind of integer will do, since bots may use NumPy's.
+        whole = hasattr(self.rank, "__index__") and hasattr(self.count, "__index__")
+        if not whole or self.rank not in RANKS or self.count not in range(1, COPIES + 1):
             raise MalformedPlay(self.rank, self.count)
 
     @property
