@@ -1,0 +1,241 @@
+"""Finds tables: those in sight, and the one that somebody named by its name, its address or its invite."""
+
+import asyncio
+import contextlib
+import re
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+
+from blondes.v1 import game_pb2, table_pb2
+from blondes_client.sdk.listing import Listing, describe, listings_of
+from blondes_client.sdk.probe import FIRST_ANSWER_SECONDS, Probe
+from blondes_node.discovery import Discovery
+from blondes_node.discovery.advertisement import is_pin
+from blondes_node.wire.addresses import Address, BadAddress, ip_of, unwrap
+from blondes_node.wire.dial import Unreachable, WrongPin, dial
+from blondes_node.wire.invite import BadInvite, Invite, looks_like_invite
+from blondes_node.wire.text import same_key
+
+__all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable"]
+
+# Every node has answered a question by then: mDNS makes one that has just spoken hold back for 1.2 s.
+ROLL_CALL_SECONDS = 1.5
+# After the first match, how long others get to answer their probes, so that a namesake is noticed.
+NAMESAKE_SECONDS = 0.3
+# Multicast is slow and lossy on Wi-Fi, so a lobby repeats its question, but not often.
+ASK_SECONDS = 3.0
+# A bot that is started just before its host should not wait long for it.
+RETRY_SECONDS = 0.25
+# The nodes of the last few evenings.
+MAX_KNOWN_NODES = 32
+
+_MEANT_AS_ADDRESS = re.compile(r"\d+\.\d+\.\d|^\[[0-9a-f]*:", re.IGNORECASE)
+
+
+class NoTable(Exception):
+    """No table in sight fits `table`, which is None if any would have done. `address` answered, if one was given."""
+
+    def __init__(self, table: str | None = None, in_sight: Sequence[Listing] = (), address: str = "") -> None:
+        super().__init__(table)
+        self.table = table
+        self.in_sight = list(in_sight)
+        self.address = address
+
+
+class AmbiguousTable(Exception):
+    def __init__(self, choices: Sequence[Listing]) -> None:
+        super().__init__([choice.summary.name for choice in choices])
+        self.choices = list(choices)
+
+
+class Finder:
+    """`known` are nodes played with before, the latest first. They are tried even where multicast is blocked."""
+
+    def __init__(self, discovery: Discovery, known: Iterable[game_pb2.Node] = ()) -> None:
+        self.discovery = discovery
+        self._known: dict[str, list[str]] = {}
+        self._probes: dict[str, Probe] = {}
+        self._browsers = 0
+        self._browsing: asyncio.Task[None] | None = None
+        self._callbacks: list[Callable[[], None]] = []
+        for node in reversed(list(known)):
+            self.remember(node)
+
+    @property
+    def tables(self) -> list[Listing]:
+        """The live tables, in an order that does not change as players come and go."""
+        listings = (listing for probe in self._probes.values() for listing in probe.listings)
+        return sorted(listings, key=lambda listing: (listing.host_name, listing.pin, listing.summary.number))
+
+    @property
+    def nodes(self) -> list[table_pb2.DescribeResponse]:
+        """The live nodes. This process's own is among them, with the pin `discovery.pin`."""
+        replies = (probe.reply for probe in self._probes.values() if probe.reply)
+        return sorted(replies, key=lambda reply: (reply.name, reply.node.pin))
+
+    def remember(self, node: game_pb2.Node) -> None:
+        if is_pin(node.pin):
+            self._known[node.pin] = list(dict.fromkeys([*node.addresses, *self._known.pop(node.pin, [])]))
+            if len(self._known) > MAX_KNOWN_NODES:
+                del self._known[next(iter(self._known))]
+            self._aim()
+
+    def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:
+        """Calls back when `tables` or `nodes` change. Returns the function that stops that."""
+        self._callbacks.append(callback)
+
+        def unsubscribe() -> None:
+            with contextlib.suppress(ValueError):
+                self._callbacks.remove(callback)
+
+        return unsubscribe
+
+    @contextlib.asynccontextmanager
+    async def browse(self) -> AsyncIterator["Finder"]:
+        """Nodes are probed, and `tables` and `nodes` filled, only while somebody is inside this."""
+        self._browsers += 1
+        if self._browsers == 1:
+            self._browsing = asyncio.create_task(self._browse())
+        try:
+            yield self
+        finally:
+            self._browsers -= 1
+            if self._browsers == 0 and self._browsing:
+                tasks = [self._browsing, *(probe.task for probe in self._probes.values())]
+                self._browsing, self._probes = None, {}
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks)
+
+    async def find(self, table: str | None, wait: float) -> Listing:
+        """The one table with that name, id, address or invite, or the only one in sight. Waits `wait` seconds for it.
+
+        Raises NoTable, AmbiguousTable, Unreachable, WrongPin, BadInvite or BadAddress.
+        """
+        found = await self.find_all(table, wait)
+        if len(found) > 1:
+            raise AmbiguousTable(found)
+        return found[0]
+
+    async def find_all(self, table: str | None, wait: float) -> list[Listing]:
+        """As `find`, but gives every table that fits. Never empty."""
+        deadline = time.monotonic() + wait
+        if table is None or not table.strip():
+            return await self._in_sight(None, deadline)
+        try:
+            target = _target(table)
+        except (BadInvite, BadAddress):
+            if named := await self._namesakes(table):
+                return named
+            raise
+        if target is None:
+            return await self._in_sight(table, deadline)
+        if isinstance(target, Address) and ip_of(target.host) is None and target.host != "localhost":
+            # "Room:12" may be either.
+            return await self._namesakes(table) or await self._at(table, target, deadline)
+        return await self._at(table, target, deadline)
+
+    async def _namesakes(self, table: str) -> list[Listing]:
+        with contextlib.suppress(NoTable):
+            return await self._in_sight(table, time.monotonic() + ROLL_CALL_SECONDS)
+        return []
+
+    async def _in_sight(self, table: str | None, deadline: float) -> list[Listing]:
+        key = same_key(table or "")
+
+        def matches() -> list[Listing]:
+            return [t for t in self.tables if not table or t.summary.id == table or same_key(t.summary.name) == key]
+
+        changed = asyncio.Event()
+        async with contextlib.AsyncExitStack() as stack:
+            stack.callback(self.subscribe(changed.set))
+            await stack.enter_async_context(self.browse())
+            # However short the wait, the room gets the time to answer once.
+            roll_call = self.discovery.listening_since + ROLL_CALL_SECONDS
+            deadline = max(deadline, roll_call, time.monotonic() + NAMESAKE_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                while True:
+                    async with asyncio.timeout(deadline - time.monotonic()):
+                        while not matches():
+                            changed.clear()
+                            await changed.wait()
+                    await asyncio.sleep(max(NAMESAKE_SECONDS, 0 if table else roll_call - time.monotonic()))
+                    if found := matches():
+                        return found
+            raise NoTable(table, self.tables)
+
+    async def _at(self, table: str, target: Address | Invite, deadline: float) -> list[Listing]:
+        while True:
+            try:
+                return await self._ask(table, target)
+            except (Unreachable, NoTable) as failure:
+                if isinstance(failure, WrongPin):
+                    # Waiting will not change a certificate, but mDNS may yet show the right node elsewhere.
+                    deadline = min(deadline, self.discovery.listening_since + ROLL_CALL_SECONDS)
+                if time.monotonic() >= deadline:
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _ask(self, table: str, target: Address | Invite) -> list[Listing]:
+        if isinstance(target, Invite):
+            sightings = self.discovery.sightings.values()
+            seen = [address for s in sightings if s.pin.startswith(target.pin_prefix) for address in s.addresses]
+            connection = await dial([str(target.address), *seen], target.pin_prefix)
+        else:
+            connection = await dial([str(target)], "")
+        try:
+            reply = await describe(connection, FIRST_ANSWER_SECONDS)
+        finally:
+            await connection.close()
+        hints = self.discovery.within_reach(reply.node.addresses)
+        listings = listings_of(reply, connection, hints, self.discovery.hosts)
+        found = [t for t in listings if isinstance(target, Address) or t.summary.number == target.table_number]
+        if not found:
+            raise NoTable(table, listings, str(connection.address))
+        return found
+
+    async def _browse(self) -> None:
+        unsubscribe = self.discovery.subscribe(self._aim)
+        try:
+            while True:
+                self._aim()
+                self.discovery.ask()
+                await asyncio.sleep(ASK_SECONDS)
+        finally:
+            unsubscribe()
+
+    def _aim(self) -> None:
+        if not self._browsing:
+            return
+        sightings = self.discovery.sightings
+        wanted = {pin: hints for pin, known in self._known.items() if (hints := self.discovery.within_reach(known))}
+        for pin, sighting in sightings.items():
+            wanted[pin] = list(dict.fromkeys([*sighting.addresses, *wanted.get(pin, [])]))
+        for pin, addresses in wanted.items():
+            if pin not in self._probes:
+                self._probes[pin] = Probe(pin, self.discovery, self._notify)
+            self._probes[pin].aim(addresses, sightings[pin].revision if pin in sightings else "")
+        for pin in self._probes.keys() - wanted.keys():
+            # A goodbye proves nothing either: the node is dropped once it has also stopped answering.
+            if reply := self._probes[pin].reply:
+                self._probes[pin].aim(self.discovery.within_reach(reply.node.addresses), "")
+            else:
+                self._probes.pop(pin).task.cancel()
+
+    def _notify(self) -> None:
+        for callback in list(self._callbacks):
+            callback()
+
+
+def _target(table: str) -> Address | Invite | None:
+    """None for a table's name. Raises BadInvite or BadAddress for what was plainly meant as one."""
+    with contextlib.suppress(BadInvite):
+        return Invite.parse(table)
+    with contextlib.suppress(BadAddress):
+        return Address.parse(table)
+    if _MEANT_AS_ADDRESS.search(unwrap(table)):
+        raise BadAddress(table)
+    # A table's id has an invite's length, but no invite is all hexadecimal.
+    if looks_like_invite(table) and not re.fullmatch("[0-9a-f]+", table):
+        raise BadInvite(table)
+    return None

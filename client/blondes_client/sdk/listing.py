@@ -1,0 +1,87 @@
+"""What a node says when it is asked who it is, made safe to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import grpc
+
+from blondes.v1 import table_pb2, table_pb2_grpc
+from blondes_node.discovery.advertisement import MAX_WORD_CHARACTERS, is_pin
+from blondes_node.wire.addresses import Address, ip_of, usable_hints
+from blondes_node.wire.dial import Connection, Unreachable
+from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
+from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
+
+# Several times what one node can carry, and few enough for a lobby to sort.
+MAX_TABLES_PER_NODE = 5000
+MAX_PLAYERS_LISTED = 6
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table whose host has just answered."""
+
+    summary: table_pb2.TableSummary
+    pin: str
+    """Empty if the host was reached without TLS."""
+    addresses: tuple[str, ...]
+    """Where to dial it. The first is the one that answered."""
+    host_name: str
+    address: str
+    """For people to read and type: on the plaintext port, if the node has one."""
+    invite: str
+
+
+async def describe(connection: Connection, timeout: float) -> table_pb2.DescribeResponse:
+    """Raises Unreachable if what listens there is not a node, or is too slow."""
+    stub = table_pb2_grpc.TableServiceStub(connection.channel)
+    try:
+        reply: table_pb2.DescribeResponse = await stub.Describe(table_pb2.DescribeRequest(), timeout=timeout)
+    except grpc.RpcError as error:
+        raise Unreachable([str(connection.address)]) from error
+    if reply is None:  # gRPC's way of saying that the bytes were no such message.
+        raise Unreachable([str(connection.address)])
+    reply.node.pin = connection.pin or (reply.node.pin if is_pin(reply.node.pin) else "")
+    reply.node.addresses[:] = usable_hints(reply.node.addresses)
+    reply.name = _line(reply.name, MAX_NAME_CHARACTERS)
+    reply.version = _line(reply.version, MAX_WORD_CHARACTERS)
+    del reply.tables[MAX_TABLES_PER_NODE:]
+    for table in reply.tables:
+        table.name = _line(table.name, MAX_TABLE_NAME_CHARACTERS)
+        table.player_names[:] = [_line(name, MAX_NAME_CHARACTERS) for name in table.player_names[:MAX_PLAYERS_LISTED]]
+    return reply
+
+
+def listings_of(
+    reply: table_pb2.DescribeResponse, connection: Connection, hints: Sequence[str], own_hosts: Sequence[str]
+) -> list[Listing]:
+    """`hints` are the node's other addresses that this machine may try."""
+    shown = connection.address
+    if reply.node.addresses:
+        first, ip = Address.parse(reply.node.addresses[0]), ip_of(shown.host)
+        # A node on this very machine answers first on any address, but friends need the one that it puts first.
+        if first.host in own_hosts and ip and (ip.is_loopback or shown.host in own_hosts):
+            shown = Address(first.host, shown.port)
+        secure = shown if connection.pin else Address(shown.host, first.port)
+    else:
+        secure = shown
+    if 0 < reply.plaintext_port < 2**16:
+        shown = Address(shown.host, reply.plaintext_port)
+    addresses = tuple(dict.fromkeys([str(connection.address), *(hints if connection.pin else ())]))
+    pin = reply.node.pin
+    return [
+        Listing(
+            table,
+            connection.pin,
+            addresses,
+            reply.name,
+            str(shown),
+            str(Invite.make(secure, table.number, pin)) if pin and 0 < table.number <= MAX_TABLE_NUMBER else "",
+        )
+        for table in reply.tables
+    ]
+
+
+def _line(text: str, limit: int) -> str:
+    # Cut first as well, so that a huge text costs no more to clean than a long one.
+    return clean(text[: 4 * limit])[:limit]

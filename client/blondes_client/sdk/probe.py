@@ -1,0 +1,75 @@
+"""Keeps asking one node whether it is alive. An advertisement outlives a killed node by many minutes."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from blondes.v1 import table_pb2
+from blondes_client.sdk.listing import Listing, describe, listings_of
+from blondes_node.discovery import Discovery
+from blondes_node.wire.dial import Connection, Unreachable, dial
+
+# These two together keep a silent node's table on the list for under 3 s.
+PROBE_SECONDS = 1.0
+ANSWER_SECONDS = 1.5
+# A first call also has gRPC's own handshakes to make, and nothing is listed meanwhile.
+FIRST_ANSWER_SECONDS = 4.0
+# A dead node is tried less and less often, but one that comes back where multicast is blocked must still be seen.
+MAX_RETRY_SECONDS = 4.0
+
+
+class Probe:
+    def __init__(self, pin: str, discovery: Discovery, on_change: Callable[[], None]) -> None:
+        self.reply: table_pb2.DescribeResponse | None = None
+        """None while the node does not answer."""
+        self.listings: list[Listing] = []
+        self._pin = pin
+        self._discovery = discovery
+        self._on_change = on_change
+        self._addresses: list[str] = []
+        self._revision = ""
+        self._connection: Connection | None = None
+        self._news = asyncio.Event()
+        self.task = asyncio.create_task(self._run())
+
+    def aim(self, addresses: list[str], revision: str) -> None:
+        """Asks again at once if either is new."""
+        if (addresses, revision) != (self._addresses, self._revision):
+            self._addresses, self._revision = addresses, revision
+            self._news.set()
+
+    async def _run(self) -> None:
+        pause = PROBE_SECONDS
+        try:
+            while True:
+                self._news.clear()
+                try:
+                    await self._ask()
+                    pause = PROBE_SECONDS
+                except Unreachable:
+                    pause = PROBE_SECONDS / 4 if self.reply else min(2 * pause, MAX_RETRY_SECONDS)
+                    self._show(None, [])
+                    await self._hang_up()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(pause):
+                        await self._news.wait()
+        finally:
+            await self._hang_up()
+
+    async def _ask(self) -> None:
+        patience = ANSWER_SECONDS if self._connection else FIRST_ANSWER_SECONDS
+        self._connection = self._connection or await dial(self._addresses, self._pin)
+        reply = await describe(self._connection, patience)
+        if reply != self.reply:
+            hints = [*self._discovery.within_reach(reply.node.addresses), *self._addresses]
+            self._show(reply, listings_of(reply, self._connection, hints, self._discovery.hosts))
+
+    def _show(self, reply: table_pb2.DescribeResponse | None, listings: list[Listing]) -> None:
+        if reply != self.reply:
+            self.reply, self.listings = reply, listings
+            self._on_change()
+
+    async def _hang_up(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.close()

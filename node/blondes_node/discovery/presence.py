@@ -1,0 +1,164 @@
+"""Keeps the advertisement and the list of sightings up to date as the machine's addresses come and go."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from blondes_node.discovery.advertisement import Advertisement, Sighting
+from blondes_node.discovery.mdns import Mdns
+from blondes_node.wire.addresses import MAX_ADDRESSES, Address, Interface, hosts_of, ip_of, own_interfaces, usable_hints
+
+# No portable call says that the interfaces have changed, and looking takes about a millisecond.
+INTERFACE_POLL_SECONDS = 1.0
+# A busy node changes all the time, and every lobby in the room calls it after each announcement.
+ANNOUNCE_GAP_SECONDS = 0.25
+# More nodes than a LAN event has. Past it, the advertisement heard longest ago is forgotten.
+MAX_INSTANCES = 512
+
+log = logging.getLogger(__name__)
+
+
+class Discovery:
+    """One for each process. Until it is started, and where mDNS cannot work, it sends nothing and sees nobody."""
+
+    def __init__(self, interfaces: Sequence[str] = ()) -> None:
+        self.chosen = tuple(interfaces)
+        self.interfaces = own_interfaces(self.chosen)
+        self.hosts = hosts_of(self.interfaces, self.chosen)
+        self.sightings: dict[str, Sighting] = {}
+        """By pin. This process's own node is among them."""
+        self.trouble: OSError | None = None
+        """Why mDNS could not start on the present interfaces."""
+        self.listening_since = time.monotonic()
+        self._instances: dict[str, Sighting] = {}
+        self._advertisement: Advertisement | None = None
+        self._boot = secrets.token_hex(4)
+        self._news = asyncio.Event()
+        self._mdns: Mdns | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._callbacks: list[Callable[[], None]] = []
+
+    @property
+    def pin(self) -> str:
+        """The pin that this process advertises, if any."""
+        return self._advertisement.pin if self._advertisement else ""
+
+    async def start(self) -> None:
+        await self._listen()
+        self._task = asyncio.create_task(self._follow())
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        await self._stop_listening()
+
+    def advertise(self, pin: str, name: str, port: int, plaintext_port: int | None = None) -> None:
+        """Called again, it tells lobbies that there is something new to ask about."""
+        change = self._advertisement.change + 1 if self._advertisement else 0
+        self._advertisement = Advertisement(pin, name, port, plaintext_port, self._boot, change)
+        self._news.set()
+
+    def ask(self) -> None:
+        """Calls for any node whose announcement was missed."""
+        if self._mdns:
+            self._mdns.ask()
+
+    def addresses(self, pin: str) -> list[str]:
+        return list(self.sightings[pin].addresses) if pin in self.sightings else []
+
+    def within_reach(self, addresses: Iterable[str]) -> list[str]:
+        """The usable ones of these hints: if interfaces were chosen, only those on their networks."""
+        networks = [interface.address.network for interface in self.interfaces]
+        return [
+            hint
+            for hint in usable_hints(addresses)
+            if (ip := ip_of(Address.parse(hint).host)) and (not self.chosen or any(ip in net for net in networks))
+        ]
+
+    def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:
+        """Calls back when `sightings` or `hosts` change. Returns the function that stops that."""
+        self._callbacks.append(callback)
+
+        def unsubscribe() -> None:
+            with contextlib.suppress(ValueError):
+                self._callbacks.remove(callback)
+
+        return unsubscribe
+
+    async def _follow(self) -> None:
+        next_look = time.monotonic() + INTERFACE_POLL_SECONDS
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(next_look - time.monotonic()):
+                    await self._news.wait()
+            if time.monotonic() >= next_look:
+                # On Windows the look can take long enough to hold a table up.
+                await self._move_to(await asyncio.to_thread(own_interfaces, self.chosen))
+                next_look = time.monotonic() + INTERFACE_POLL_SECONDS
+            if self._news.is_set():
+                self._news.clear()
+                if self._mdns and self._advertisement:
+                    await self._mdns.announce(self._advertisement)
+                    await asyncio.sleep(ANNOUNCE_GAP_SECONDS)
+
+    async def _move_to(self, interfaces: list[Interface]) -> None:
+        if set(interfaces) == set(self.interfaces):
+            return
+        self.interfaces, self.hosts = interfaces, hosts_of(interfaces, self.chosen)
+        log.info("This machine's addresses are now %s", self.hosts)
+        await self._stop_listening()
+        await self._listen()
+        self._news.set()
+        self._notify()
+
+    async def _listen(self) -> None:
+        both = [interface for interface in self.interfaces if interface.host in self.hosts]
+        # Some systems have IPv6 addresses but refuse a socket for both families.
+        for interfaces in filter(None, (both, [interface for interface in both if interface.address.version == 4])):
+            try:
+                self._mdns = Mdns(interfaces, self._saw)
+            except OSError as error:
+                log.warning("mDNS cannot start: %s", error)
+                self.trouble = error
+                continue
+            self.trouble, self.listening_since = None, time.monotonic()
+            await self._mdns.started()
+            return
+
+    async def _stop_listening(self) -> None:
+        mdns, self._mdns = self._mdns, None
+        if mdns:
+            await mdns.close()
+
+    def _saw(self, instance: str, sighting: Sighting | None) -> None:
+        if sighting:
+            addresses = tuple(self.within_reach(sighting.addresses))
+            sighting = replace(sighting, addresses=addresses) if addresses else None
+        if sighting == self._instances.get(instance):
+            return
+        touched = [self._instances.pop(instance, None), sighting]
+        if sighting:
+            self._instances[instance] = sighting
+        if len(self._instances) > MAX_INSTANCES:
+            touched.append(self._instances.pop(next(iter(self._instances))))
+        for pin in {each.pin for each in touched if each}:
+            self._merge(pin)
+        self._notify()
+
+    def _merge(self, pin: str) -> None:
+        """A pin may be advertised twice, by a killed run of the node or by a liar: keep the addresses of both."""
+        claims = [sighting for sighting in reversed(self._instances.values()) if sighting.pin == pin]
+        if not claims:
+            self.sightings.pop(pin, None)
+            return
+        addresses = dict.fromkeys(address for claim in claims for address in claim.addresses)
+        self.sightings[pin] = replace(claims[0], addresses=tuple(addresses)[: 2 * MAX_ADDRESSES])
+
+    def _notify(self) -> None:
+        for callback in list(self._callbacks):
+            callback()

@@ -1,0 +1,146 @@
+import asyncio
+import contextlib
+import secrets
+
+import grpc
+import pytest
+
+from blondes.v1 import game_pb2, table_pb2, table_pb2_grpc
+from blondes_client.sdk.finder import AmbiguousTable, Finder, NoTable
+from blondes_node.discovery import Discovery
+from blondes_node.wire.addresses import Address, BadAddress
+from blondes_node.wire.dial import SERVER_OPTIONS, Unreachable, WrongPin
+from blondes_node.wire.identity import Identity
+from blondes_node.wire.invite import BadInvite, Invite
+
+PATIENCE = 30
+
+
+class Stranger(table_pb2_grpc.TableServiceServicer):
+    """Somebody else's host: it says whatever the test tells it to."""
+
+    def __init__(self):
+        self.identity = Identity.generate()
+        self.reply = table_pb2.DescribeResponse(name="Ada")
+        self.server = grpc.aio.server(options=SERVER_OPTIONS)
+        table_pb2_grpc.add_TableServiceServicer_to_server(self, self.server)
+        keys = grpc.ssl_server_credentials([(self.identity.key_pem, self.identity.certificate_pem)])
+        self.address = Address("127.0.0.1", self.server.add_secure_port("127.0.0.1:0", keys))
+        self.plaintext_port = self.server.add_insecure_port("127.0.0.1:0")
+        self.reply.node.CopyFrom(game_pb2.Node(pin=self.identity.pin, addresses=[str(self.address)]))
+
+    def open(self, name):
+        self.reply.tables.add(id=secrets.token_hex(16), number=len(self.reply.tables) + 1, name=name)
+
+    def invite(self, number=1):
+        return str(Invite.make(self.address, number, self.identity.pin))
+
+    async def Describe(self, request, context):
+        return self.reply
+
+
+@pytest.fixture
+async def host():
+    stranger = Stranger()
+    await stranger.server.start()
+    yield stranger
+    await stranger.server.stop(None)
+
+
+@contextlib.asynccontextmanager
+async def listening():
+    discovery = Discovery(["127.0.0.1"])
+    await discovery.start()
+    try:
+        yield discovery
+    finally:
+        await discovery.close()
+
+
+def deaf(*known):
+    """With no mDNS, other tests' tables are out of sight."""
+    discovery = Discovery(["127.0.0.1"])
+    discovery.listening_since -= 60
+    return Finder(discovery, [host.reply.node for host in known])
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def test_a_table_is_listed_while_its_node_answers_whatever_its_advertisement_says(host):
+    name = f"Chez Léa {secrets.token_hex(4)}"
+    async with listening() as theirs, listening() as ours, Finder(ours).browse() as finder:
+        theirs.advertise(host.identity.pin, "Ada", host.address.port)
+        await until(lambda: host.identity.pin in [reply.node.pin for reply in finder.nodes])
+        host.open(name)
+        theirs.advertise(host.identity.pin, "Ada", host.address.port)
+        found = await finder.find(f"  {name.upper().replace('É', 'E')} ", PATIENCE)
+        assert (found.summary.name, found.host_name, found.pin) == (name, "Ada", host.identity.pin)
+        assert (found.address, found.invite) == (str(host.address), host.invite())
+
+        await host.server.stop(None)
+        await until(lambda: name not in [listing.summary.name for listing in finder.tables])
+        assert host.identity.pin in ours.sightings
+
+
+async def test_a_known_node_is_found_without_mdns_and_its_only_table_needs_no_name(host):
+    host.open("Kitchen")
+    assert (await deaf(host).find(None, PATIENCE)).summary.name == "Kitchen"
+    assert (await deaf(host).find(host.reply.tables[0].id, PATIENCE)).summary.name == "Kitchen"
+
+
+async def test_with_several_tables_only_a_name_or_an_invite_is_unambiguous(host):
+    host.open("Kitchen")
+    host.open("Room:12")
+    for table in (None, f" <{host.address}> "):
+        with pytest.raises(AmbiguousTable) as failure:
+            await deaf(host).find(table, PATIENCE)
+        assert [choice.invite for choice in failure.value.choices] == [host.invite(1), host.invite(2)]
+    assert (await deaf().find(host.invite(2).lower(), PATIENCE)).summary.name == "Room:12"
+
+
+async def test_each_way_of_missing_a_table_has_its_own_error(host):
+    host.open("Kitchen")
+    mistakes = {
+        "Garden": NoTable,
+        host.invite(2): NoTable,
+        host.invite()[:-1]: BadInvite,
+        "127.0.0.1:99999": BadAddress,
+        str(Invite.make(host.address, 1, "0" * 64)): WrongPin,
+    }
+    failures = await asyncio.gather(*(deaf(host).find(table, 0) for table in mistakes), return_exceptions=True)
+    assert [type(failure) for failure in failures] == list(mistakes.values())
+    await host.server.stop(None)
+    with pytest.raises(Unreachable):
+        await deaf().find(str(host.address), 0)
+
+
+async def test_a_table_that_opens_during_the_wait_is_found(host):
+    finding = asyncio.create_task(deaf().find(str(host.address), PATIENCE))
+    with pytest.raises(NoTable):
+        await deaf().find(str(host.address), 0)
+    host.open("Kitchen")
+    assert (await finding).summary.name == "Kitchen"
+
+
+async def test_a_plaintext_node_shows_its_plaintext_address_and_an_invite_for_tls(host):
+    host.open("Kitchen")
+    host.reply.plaintext_port = host.plaintext_port
+    plain = f"127.0.0.1:{host.plaintext_port}"
+    by_invite, by_address = await deaf().find(host.invite(), PATIENCE), await deaf().find(plain, PATIENCE)
+    assert (by_invite.address, by_invite.addresses, by_invite.pin) == (plain, (str(host.address),), host.identity.pin)
+    assert (by_address.invite, by_address.addresses, by_address.pin) == (host.invite(), (plain,), "")
+
+
+async def test_what_a_node_says_is_cut_down_to_plain_text_and_addresses_on_the_chosen_interface(host):
+    host.reply.name = "\x1b[2J" + "A" * 9000
+    host.reply.node.pin = "f" * 64
+    host.reply.node.addresses[:] = ["nonsense", "example.invalid:1", "192.0.2.1:1"]
+    host.reply.tables.add(number=2**31, name="two\nlines\x07", player_names=["\u202eBea"] * 99)
+    found = await deaf().find(str(host.address), PATIENCE)
+    assert (found.host_name, found.summary.name) == ("[2J" + "A" * 21, "two lines")
+    assert list(found.summary.player_names) == ["Bea"] * 6
+    assert (found.pin, found.addresses, found.invite) == (host.identity.pin, (str(host.address),), "")
