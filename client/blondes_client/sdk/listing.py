@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import grpc
 
@@ -34,7 +35,7 @@ class Listing:
 
 async def describe(connection: Connection, timeout: float) -> table_pb2.DescribeResponse:
     """Raises Unreachable if what listens there is not a node, or is too slow."""
-    stub = table_pb2_grpc.TableServiceStub(connection.channel)
+    stub = cast("table_pb2_grpc.TableServiceAsyncStub", table_pb2_grpc.TableServiceStub(connection.channel))
     try:
         reply: table_pb2.DescribeResponse = await stub.Describe(table_pb2.DescribeRequest(), timeout=timeout)
     except grpc.RpcError as error:

@@ -172,6 +172,8 @@ def own_interfaces(chosen: Sequence[str] = ()) -> list[Interface]:
         ]
     else:
         found = [interface for interface in found if interface.number not in loopbacks or interface.host == LOOPBACK]
+        # Every adapter gives itself a link-local address, and on a virtual one nobody is there to use it.
+        found = [interface for interface in found if not (interface.virtual and interface.address.is_link_local)]
     return lan_first(filter(_can_bind, found))
 
 
