@@ -1,4 +1,4 @@
-"""One test for each sentence of docs/rules.md."""
+"""The rules of docs/rules.md, each as a test that reads like it."""
 
 import pytest
 
@@ -246,6 +246,13 @@ def test_a_player_who_passed_may_play_again_once_somebody_else_has():
     round = after(five_players(), 1, PASS, 2, PASS, PASS, PASS, 3)
     assert round.moves[1] == Move(CHATAIN, PASS)
     assert round.moves[-1] == Move(CHATAIN, Play(3, 1))
+
+
+def test_the_opening_trick_of_the_rules_page_goes_as_it_says():
+    round = after(at_the_lead([1, 1], [2, 9, 9], [1, 2, 6, 6], [4, 4], [3, 3, 5, 5]), Play(3, 2), PASS, Play(6, 2))
+    round = after(round, PASS, PASS, PASS, Play(9, 2), PASS, PASS, PASS, PASS)
+    assert turns(round) == [BLONDE, *[CHATAIN, AUBURN, ROUSSE, BLONDE, BRUNE] * 2]
+    assert (round.turn, round.to_beat) == (CHATAIN, None)
 
 
 def test_the_turn_skips_whoever_is_out_of_cards():

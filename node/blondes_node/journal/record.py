@@ -104,8 +104,10 @@ def verify(record: Record, require_proofs: bool = False) -> None:
                 _check_seating(record.rounds[position - 2], result)
             audit_play(result, record.house)
         except AuditFault as fault:
-            seated = fault.seat is not None and fault.seat < len(result.player_ids)
-            raise replace(fault, round=position, name=result.player_ids[fault.seat or 0] if seated else None) from None
+            fault.round = position
+            if fault.seat is not None and fault.seat < len(result.player_ids):
+                fault.name = result.player_ids[fault.seat]
+            raise
     _check_length(record)
     _check_scores(record)
 
@@ -126,7 +128,7 @@ def _check_origin(record: Record, result: pb.RoundResult, position: int) -> None
     if position == 1:
         names = [name for name, _ in record.draw]
         if sorted(names) != sorted(result.player_ids):
-            raise AuditFault(Fault.DRAW, position)
+            raise AuditFault(Fault.DRAW, position, name=min(set(names) - set(result.player_ids), default=None))
         drawn = opening_draw(bytes.fromhex(result.secret), names)
         if dict(drawn) != dict(record.draw) or [name for name, _ in drawn] != list(result.player_ids):
             raise AuditFault(Fault.DRAW, position)

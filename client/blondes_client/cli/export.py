@@ -1,0 +1,58 @@
+"""`blondes export [MATCH]`."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from blondes_client.cli.frame import Failure, command
+from blondes_client.locale import _
+
+if TYPE_CHECKING:
+    from blondes_node.journal.match import Match
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "match",
+        nargs="?",
+        metavar=_("MATCH"),
+        help=_("its number in the history, or the start of its id (default: the latest with a finished round)"),
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from blondes_client.faults import word_fault
+    from blondes_node.journal.history import record_of_match
+    from blondes_node.journal.record_file import write_record
+
+    match = find_match(args.match)
+    sys.stdout.buffer.write(write_record(record_of_match(match)))
+    if match.fault:
+        fault = word_fault(match.fault, [match.members[player].name for player in match.seating])
+        raise Failure(_("The record stops where the audit failed. {fault}").format(fault=fault))
+    return 0
+
+
+def find_match(text: str | None) -> "Match":
+    """The match of this home that `text` names, or the latest."""
+    from blondes_client.home import slot_folders
+    from blondes_client.wording import explain, quote
+    from blondes_node.journal.history import History
+
+    history = History(slot_folders())
+    latest = history.latest() if text is None else None
+    found = [latest] if latest else history.find(text or "")
+    if not found and history.troubles:
+        raise history.troubles[0]
+    if not history.matches:
+        raise Failure(_("No match has been played on this machine yet."))
+    if len(found) != 1:
+        problem = (
+            _("Several matches start with “{text}”: “{command} history” lists their ids.")
+            if found
+            else _("There is no match “{text}”: “{command} history” lists them.")
+        )
+        raise Failure(problem.format(text=quote(text or ""), command=command()))
+    if history.troubles:
+        print(explain(history.troubles[0]), file=sys.stderr)
+    return found[0].fold()

@@ -1,0 +1,36 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from blondes_client.cli import main
+from blondes_client.rulebook import HOUSE_RULES, sections
+from blondes_node.rules.house import SWITCHES
+
+PAGE = " ".join((Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8").split())
+
+
+@pytest.mark.parametrize(
+    ("language", "games", "ours"),
+    [("en", "* The weakest rank is 1", "+ Whoever leads"), ("fr", "* Le 1 est la carte", "+ Celle qui entame")],
+)
+def test_the_rules_say_which_are_the_games_and_which_are_ours(capsys, monkeypatch, language, games, ours):
+    monkeypatch.setenv("COLUMNS", "60")
+    assert main(["rules", "--lang", language]) == 0
+    text = capsys.readouterr().out
+    assert games in text
+    assert ours in text
+    assert all(name in text for name in HOUSE_RULES)
+    assert max(map(len, text.splitlines())) < 60
+
+
+def test_every_house_rule_is_described_on_screen_and_in_the_docs():
+    assert list(HOUSE_RULES) == [*SWITCHES, "target-score=N"]
+    assert all(f"| `{name}` | {effect}" in PAGE for name, effect in HOUSE_RULES.items())
+
+
+def test_the_docs_mark_each_rule_as_the_screen_does():
+    for section in sections():
+        for rule in section.rules:
+            mark = "*Ours.*" if rule.ours else "**Game.**"
+            assert f"{mark} {re.split('[.,:]', rule.text)[0]}" in PAGE
