@@ -30,7 +30,8 @@ class Apart:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(path for path in sys.path if path)},
+            # With a fixed hash seed, even a bot that walks a set of strings plays the same way on every run.
+            env={"PYTHONHASHSEED": "0", **os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             # Ctrl-C is for the parent, which then ends the child.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -43,6 +44,7 @@ class Apart:
         return await asyncio.wrap_future(self._line.submit(self._ask, (method, arguments)))
 
     def close(self, patience: float = 0.0) -> None:
+        """Kills the process, after `patience` seconds in which it may end by itself and flush its files."""
         if patience:
             self._line.submit(self._ask, None)
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -71,10 +73,11 @@ class Apart:
 def _listen(pipe: IO[bytes], questions: "queue.SimpleQueue[Any]") -> None:
     """Runs beside the thinking, so that a dead parent is noticed in mid-thought."""
     try:
-        while True:
-            questions.put(pickle.load(pipe))
-    finally:
-        os._exit(0)
+        while (question := pickle.load(pipe)) is not None:
+            questions.put(question)
+    except BaseException:
+        os._exit(1)
+    questions.put(None)
 
 
 def _serve() -> None:

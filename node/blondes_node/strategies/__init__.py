@@ -2,6 +2,7 @@
 
 from random import Random
 
+from blondes_node.strategies.flat import Flat
 from blondes_node.strategies.simple import Casual, Lowest, Uniform
 from blondes_node.strategies.strategy import Strategy
 
@@ -27,6 +28,12 @@ def create(name: str, rng: Random) -> Strategy:
             return Uniform(rng)
         case "lowest":
             return Lowest()
-        case "casual" | "flat" | "master":
+        case "casual":
             return Casual()
+        case "flat":
+            return Flat(rng)
+        case "master":
+            from blondes_node.strategies.master.player import Master
+
+            return Master()
     raise UnknownStrategy(name)

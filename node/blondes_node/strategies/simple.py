@@ -4,8 +4,10 @@ from random import Random
 
 from blondes_node.rules import TOP_RANK, Play, View
 
-# From this rank up, a set is worth more as several winners than as one.
-_HIGH_RANK = 8
+# How `casual` sees a hand: low cards are hard to get rid of, and high ones win the lead with which to do it.
+_LOW_RANK, _HIGH_RANK = 6, 8
+# A rival with this few cards is about to go out: it is no time to keep anything back.
+_DANGER_CARDS = 2
 
 
 class Lowest:
@@ -31,7 +33,7 @@ class Uniform(Lowest):
 
 
 class Casual(Lowest):
-    """Plays like somebody on her second evening: she keeps her low sets whole, and counts no cards."""
+    """Like somebody on her second evening: she keeps low sets whole and saves high cards, but counts none."""
 
     def play(self, view: View) -> Play | None:
         hand = view.hand
@@ -39,9 +41,14 @@ class Casual(Lowest):
             if len(set(hand)) == 2 and hand[-1] == TOP_RANK:
                 return view.legal[-1]  # Nothing beats it, so she leads again and is out.
             return super().play(view)
-        whole = (play for play in view.legal if hand.count(play.rank) == play.count)
-        high = (play for play in view.legal if play.rank >= _HIGH_RANK)
-        return next(whole, None) or next(high, None)
+        play = next(
+            (play for play in view.legal if play.rank >= _LOW_RANK or hand.count(play.rank) == play.count), None
+        )
+        if play and play.rank >= _HIGH_RANK and all(left > _DANGER_CARDS for left in view.cards_left if left):
+            high_cards_left = sum(rank >= _HIGH_RANK for rank in hand) - play.count
+            if high_cards_left < len({rank for rank in hand if rank <= _LOW_RANK}):
+                return None
+        return play
 
     def give_back(self, view: View, count: int) -> list[int]:
         hand = view.hand

@@ -1,0 +1,1 @@
+"""Strategies against each other on duplicate deals, with no network."""

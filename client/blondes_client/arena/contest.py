@@ -1,0 +1,98 @@
+"""Shares a plan's deals among referees, one for each core."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from blondes_client.arena.plan import Plan
+from blondes_client.arena.referee import Referee
+from blondes_client.arena.tally import Score, Tally
+from blondes_client.locale import _, language
+from blondes_client.sdk.bot_loading import BadBot, split
+from blondes_node.apart import Apart, Gone
+from blondes_node.strategies import NAMES
+
+# Long enough to pay for a batch's trip, short enough for the bar to move and for the cores to end together.
+BATCH_SECONDS = 0.15
+# For a referee to flush whatever files its bots wrote.
+EXIT_SECONDS = 2.0
+
+
+def cores() -> int:
+    return len(affinity(0)) if (affinity := getattr(os, "sched_getaffinity", None)) else os.cpu_count() or 1
+
+
+async def find_entrants(typed: Sequence[str], skipped: Callable[[BadBot], None]) -> list[str]:
+    """A folder or a file stands for every bot in it. In a folder, a file that does not load is left out."""
+    entrants: list[str] = []
+    async with _referee() as referee:
+        for text in typed:
+            folder = Path(text).expanduser()
+            if text not in NAMES and folder.is_dir():
+                before = len(entrants)
+                for path in sorted(folder.glob("[!_.]*.py")):
+                    found = await _ask(referee, "read_file", path)
+                    if isinstance(found, BadBot):
+                        skipped(found)
+                    else:
+                        entrants += found
+                if len(entrants) == before:
+                    raise BadBot(_("There is no bot in the folder {path}.").format(path=folder))
+            elif text in NAMES or split(text)[1]:
+                entrants.append(text)
+            else:
+                found = await _ask(referee, "read_file", split(text)[0])
+                if isinstance(found, BadBot):
+                    raise found
+                entrants += found or [text]  # Loading it then says what it lacks.
+    return list(dict.fromkeys(entrants))
+
+
+class Contest:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.tally = Tally([Score() for _ in plan.entrants])
+        self._dealt = 0
+
+    async def play(self, jobs: int, progress: Callable[[], None]) -> None:
+        """Raises BadBot. If it is cancelled, `tally` holds the deals that were finished."""
+        jobs = min(jobs, self.plan.deals)
+        try:
+            async with asyncio.TaskGroup() as referees:
+                for _job in range(jobs):
+                    referees.create_task(self._work(jobs, progress))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    async def _work(self, jobs: int, progress: Callable[[], None]) -> None:
+        clock, size = asyncio.get_running_loop().time, 1
+        async with _referee() as referee:
+            if error := await _ask(referee, "prepare", self.plan):
+                raise error
+            while left := self.plan.deals - self._dealt:
+                start, started = self._dealt, clock()
+                self._dealt += min(size, max(1, left // jobs))
+                self.tally.add(await _ask(referee, "play", range(start, self._dealt)), self.plan.keep)
+                size = size * 2 if clock() - started < BATCH_SECONDS else max(1, size // 2)
+                size = min(size, self.plan.deals)
+                progress()
+
+
+@asynccontextmanager
+async def _referee() -> AsyncIterator[Apart]:
+    referee, patience = Apart(Referee, language()), 0.0
+    try:
+        yield referee
+        patience = EXIT_SECONDS
+    finally:
+        referee.close(patience)
+
+
+async def _ask(referee: Apart, method: str, argument: object) -> Any:
+    try:
+        return await referee.call(method, argument)
+    except Gone:
+        raise BadBot(_("A bot crashed its process or could not be stopped, so the arena cannot go on.")) from None

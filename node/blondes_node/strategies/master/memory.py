@@ -1,0 +1,128 @@
+"""What `master` remembers of a round, and concludes from it.
+
+A memory is a flat row of integers and these functions use nothing but loops, so that training can compile this very
+code: the network then meets at the table exactly what it met while it learned.
+"""
+
+from collections.abc import MutableSequence
+
+from blondes_node.rules import COPIES, MAX_PLAYERS, TOP_RANK
+
+Memory = MutableSequence[int]
+
+NOBODY = -1
+ROW = TOP_RANK + 1
+"""The length of whatever is indexed by rank."""
+
+# One cell each. RANK and COUNT are the play to beat, 0 for a leader. TURN is NOBODY once the round is over.
+PLAYERS, LOCKS_OUT, BRUNE_FIRST, TRIBUTE, TURN, RANK, COUNT, HOLDER, MOVES, OUT = range(10)
+
+# By seat.
+LEFT = OUT + 1
+PASSED = LEFT + MAX_PLAYERS
+PLACE = PASSED + MAX_PLAYERS  # 0 until she is out.
+LAST_LEAD = PLACE + MAX_PLAYERS
+SURPRISES = LAST_LEAD + MAX_PLAYERS  # How often she has shown cards that AT_MOST denied her.
+SPLITS = SURPRISES + MAX_PLAYERS  # How often she has come back to a rank.
+PARTNER = SPLITS + MAX_PLAYERS  # In the tribute. This, CEILING and KNOWN are private to the seat.
+CEILING = PARTNER + MAX_PLAYERS  # The highest rank that her partner can have kept.
+
+# By rank.
+PLAYED = CEILING + MAX_PLAYERS
+
+# By seat, then rank.
+KNOWN = PLAYED + ROW  # The cards that she handed to her partner, and has not seen since.
+SHOWN = KNOWN + MAX_PLAYERS * ROW
+AT_MOST = SHOWN + MAX_PLAYERS * ROW  # What she can hold if she always plays her cheapest cards. A guess, not a fact.
+
+SIZE = AT_MOST + MAX_PLAYERS * ROW
+
+
+def begin(memory: Memory, players: int, hand_size: int, locks_out: bool, brune_first: bool, tribute: bool) -> None:
+    for cell in range(SIZE):
+        memory[cell] = COPIES if cell >= AT_MOST else 0
+    memory[PLAYERS] = players
+    memory[LOCKS_OUT] = int(locks_out)
+    memory[BRUNE_FIRST] = int(brune_first)
+    memory[TRIBUTE] = int(tribute)
+    memory[TURN] = players - 1
+    memory[HOLDER] = NOBODY
+    for seat in range(players):
+        memory[LEFT + seat] = hand_size
+        memory[PARTNER + seat] = NOBODY
+        memory[CEILING + seat] = TOP_RANK
+
+
+def note_paid(memory: Memory, payer: int, receiver: int, rank: int) -> None:
+    memory[PARTNER + payer] = receiver
+    memory[PARTNER + receiver] = payer
+    memory[CEILING + receiver] = min(memory[CEILING + receiver], rank)
+    memory[KNOWN + payer * ROW + rank] += 1
+
+
+def note_returned(memory: Memory, payer: int, receiver: int, rank: int) -> None:
+    memory[KNOWN + receiver * ROW + rank] += 1
+    memory[KNOWN + payer * ROW + rank] = max(0, memory[KNOWN + payer * ROW + rank] - 1)
+
+
+def note_move(memory: Memory, rank: int, count: int) -> None:
+    """The seat whose turn it is plays these cards, or passes if the count is 0."""
+    seat, players = memory[TURN], memory[PLAYERS]
+    _conclude(memory, seat, rank, count)
+    start = seat + 1 if memory[MOVES] or memory[BRUNE_FIRST] else 1
+    memory[MOVES] += 1
+    if count:
+        _lay(memory, seat, rank, count)
+    else:
+        memory[PASSED + seat] = 1
+
+    if memory[OUT] == players - 1:
+        for last in range(players):
+            if memory[LEFT + last]:
+                memory[PLACE + last] = players
+        memory[TURN] = NOBODY
+        return
+    holder = memory[HOLDER]
+    for step in range(start, start + players):
+        other = step % players
+        if memory[LEFT + other] and other != holder and not memory[PASSED + other]:
+            memory[TURN] = other
+            return
+    while not memory[LEFT + holder]:
+        holder = (holder + 1) % players
+    memory[TURN], memory[HOLDER], memory[RANK], memory[COUNT] = holder, NOBODY, 0, 0
+    for other in range(players):
+        memory[PASSED + other] = 0
+
+
+def _lay(memory: Memory, seat: int, rank: int, count: int) -> None:
+    memory[RANK], memory[COUNT], memory[HOLDER] = rank, count, seat
+    memory[PLAYED + rank] += count
+    memory[SHOWN + seat * ROW + rank] += count
+    memory[LEFT + seat] -= count
+    if not memory[LEFT + seat]:
+        memory[OUT] += 1
+        memory[PLACE + seat] = memory[OUT]
+    for other in range(memory[PLAYERS]):
+        if not memory[LOCKS_OUT]:
+            memory[PASSED + other] = 0
+        if memory[PARTNER + other] == seat:
+            memory[KNOWN + other * ROW + rank] = max(0, memory[KNOWN + other * ROW + rank] - count)
+
+
+def _conclude(memory: Memory, seat: int, rank: int, count: int) -> None:
+    """Whatever cheaper play she did not make, she probably does not have."""
+    at_most = AT_MOST + seat * ROW
+    for skipped in range(memory[RANK] + 1, rank if count else ROW):
+        memory[at_most + skipped] = min(memory[at_most + skipped], max(0, memory[COUNT] - 1))
+    if not count:
+        return
+    if count > memory[at_most + rank]:
+        memory[SURPRISES + seat] += 1
+    if memory[SHOWN + seat * ROW + rank]:
+        memory[SPLITS + seat] += 1
+    if memory[COUNT]:
+        memory[at_most + rank] = max(0, memory[at_most + rank] - count)
+    else:
+        memory[at_most + rank] = 0
+        memory[LAST_LEAD + seat] = rank

@@ -1,0 +1,1 @@
+"""How `master` learns. Needs the `train` extra (numpy and numba); players need neither."""

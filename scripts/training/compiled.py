@@ -1,0 +1,31 @@
+"""Compiles with numba, without hiding a function's type from mypy."""
+
+from collections.abc import Callable
+from inspect import getmembers, isfunction
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+from blondes_node.strategies.master import features, memory
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Array = Any
+"""A numpy array, whose types are not there to check where the `train` extra is not installed."""
+
+_numba: Any = numba
+_register: Any = register_jitable
+
+for _module in (memory, features):
+    for _, _function in getmembers(_module, isfunction):
+        _register(_nrt=False)(_function)
+
+
+def compiled(function: Function) -> Function:
+    return cast(Function, _numba.njit(fastmath=True, error_model="numpy")(function))
+
+
+def tight(function: Function) -> Function:
+    """For a function that makes no array, and so can do without counting references."""
+    return cast(Function, _numba.njit(fastmath=True, error_model="numpy", _nrt=False)(function))

@@ -1,0 +1,66 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from blondes_node.rules import HouseRules, Play
+from blondes_node.strategies import NAMES, UnknownStrategy, create
+from tests.strategies.positions import HOUSES, positions, view_with
+
+
+def player(name):
+    return create(name, Random(1))
+
+
+def test_lowest_leads_every_card_of_its_lowest_rank():
+    assert player("lowest").play(view_with([2, 2, 2, 5, 9])) == Play(2, 3)
+
+
+def test_lowest_answers_with_the_lowest_rank_that_can_splitting_a_set_if_need_be():
+    assert player("lowest").play(view_with([2, 2, 5, 6, 6, 6, 9, 9], Play(4, 2))) == Play(6, 2)
+
+
+def test_lowest_passes_only_when_it_must():
+    assert player("lowest").play(view_with([1, 10], Play(9, 1))) == Play(10, 1)
+    assert player("lowest").play(view_with([1, 9], Play(9, 1))) is None
+
+
+@pytest.mark.parametrize("name", ["lowest", "random", "flat"])
+def test_the_yardsticks_give_back_their_lowest_cards(name):
+    assert player(name).give_back(view_with([1, 1, 1, 2, 9]), 2) == [1, 1]
+
+
+def test_random_is_uniform_over_the_legal_plays_and_the_pass():
+    bot, view = player("random"), view_with([3, 5, 5, 9], Play(4, 1))
+    counts = Counter(bot.play(view) for _ in range(3000))
+    assert set(counts) == {Play(5, 1), Play(9, 1), None}
+    assert all(900 < count < 1100 for count in counts.values())
+
+
+def test_casual_keeps_a_low_set_whole():
+    assert player("casual").play(view_with([3, 3, 3, 7], Play(2, 1))) == Play(7, 1)
+
+
+def test_casual_saves_a_high_card_until_a_rival_is_about_to_go_out():
+    assert player("casual").play(view_with([1, 2, 3, 10], Play(7, 1))) is None
+    assert player("casual").play(view_with([1, 2, 3, 10], Play(7, 1), others=2)) == Play(10, 1)
+
+
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "flat"])
+def test_a_strategy_is_legal_under_every_house_rule(name, players):
+    for seed, house in enumerate(HOUSES):
+        *_, last = positions(seed, players, house, [name])
+        assert last.over
+
+
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_flat_is_legal_with_and_without_the_house_rules(players):
+    for house in HouseRules(), HOUSES[-1]:
+        *_, last = positions(players, players, house, ["flat"])
+        assert last.over
+
+
+def test_an_unknown_strategy_is_refused():
+    with pytest.raises(UnknownStrategy):
+        player("genius")
