@@ -9,6 +9,8 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from tests.support.processes import wait_until
+
 PROGRAMS = ("ip", "unshare", "nsenter", "nft")
 LAG_PROGRAMS = ("vde_switch", "wirefilter")
 
@@ -93,11 +95,10 @@ class Machine(Namespace):
             f"link set {far} up master lan",
         )
         hub = Path(self._stack.enter_context(tempfile.TemporaryDirectory())) / "hub"
-        script = f"""
-            vde_switch --nostdin --hub --tap {near} --sock {hub} >/dev/null & hub=$!
-            for try in $(seq 100); do [ -S {hub}/ctl ] || sleep 0.05; done
-            echo; wirefilter -v {hub}:tap://{far} -d {milliseconds}+{jitter} >/dev/null 2>&1; kill $hub; wait"""
-        self._keep(*self._switch.prefix, "sh", "-c", script)
+        quietly = (*self._switch.prefix, "sh", "-c", 'echo; exec "$@" >/dev/null 2>&1', "sh")
+        self._keep(*quietly, "vde_switch", "--hub", "--tap", near, "--sock", hub)
+        wait_until((hub / "ctl").exists, "vde_switch")
+        self._keep(*quietly, "wirefilter", "-v", f"{hub}:tap://{far}", "-d", f"{milliseconds}+{jitter}")
         self.mend()
 
 

@@ -16,7 +16,7 @@ from blondes_node.wire.dial import Unreachable, WrongPin, dial
 from blondes_node.wire.invite import BadInvite, Invite, looks_like_invite
 from blondes_node.wire.text import same_key
 
-__all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable"]
+__all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable", "read_target"]
 
 # Every node has answered a question by then: mDNS makes one that has just spoken hold back for 1.2 s.
 ROLL_CALL_SECONDS = 1.5
@@ -123,7 +123,7 @@ class Finder:
         if table is None or not table.strip():
             return await self._in_sight(None, deadline)
         try:
-            target = _target(table)
+            target = read_target(table)
         except (BadInvite, BadAddress):
             if named := await self._namesakes(table):
                 return named
@@ -227,7 +227,7 @@ class Finder:
             callback()
 
 
-def _target(table: str) -> Address | Invite | None:
+def read_target(table: str) -> Address | Invite | None:
     """None for a table's name. Raises BadInvite or BadAddress for what was plainly meant as one."""
     with contextlib.suppress(BadInvite):
         return Invite.parse(table)

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from blondes_node.discovery.advertisement import Advertisement, Sighting
 from blondes_node.discovery.mdns import Mdns
-from blondes_node.wire.addresses import MAX_ADDRESSES, Address, Interface, hosts_of, ip_of, own_interfaces, usable_hints
+from blondes_node.wire.addresses import MAX_ADDRESSES, Address, Interface, hosts_of, own_interfaces, usable_hints
 
 # No portable call says that the interfaces have changed, and looking takes about a millisecond.
 INTERFACE_POLL_SECONDS = 1.0
@@ -73,11 +73,10 @@ class Discovery:
 
     def within_reach(self, addresses: Iterable[str]) -> list[str]:
         """The usable ones of these hints: if interfaces were chosen, only those on their networks."""
-        networks = [interface.address.network for interface in self.interfaces]
         return [
             hint
             for hint in usable_hints(addresses)
-            if (ip := ip_of(Address.parse(hint).host)) and (not self.chosen or any(ip in net for net in networks))
+            if not self.chosen or any(interface.leads_to(Address.parse(hint).host) for interface in self.interfaces)
         ]
 
     def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:

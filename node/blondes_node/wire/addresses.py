@@ -133,6 +133,11 @@ class Interface(NamedTuple):
             return True
         return not _PHYSICAL_NAME.search(self.name) and any(ip in known for known in _VIRTUAL_NETWORKS)
 
+    def leads_to(self, host: str) -> bool:
+        """That address is on its network, with no router between."""
+        ip = ip_of(host)
+        return ip is not None and ip in self.address.network
+
 
 def lan_first(interfaces: Iterable[Interface]) -> list[Interface]:
     """Best first for a friend in the room. The default route is no guide: there may be none, or it is the VPN's."""

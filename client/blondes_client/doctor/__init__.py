@@ -1,0 +1,1 @@
+"""Why two players cannot see each other: `examination` gathers facts, `diagnosis` judges, `report` speaks."""
