@@ -1,6 +1,6 @@
 """Lets a script run from a fresh clone: `enter()` installs what it needs, then runs it again in there.
 
-An old Python must get far enough to be told so: this file and play.py keep to syntax that 3.6 reads.
+An old Python must get far enough to be told so: this file keeps to syntax that 3.6 reads.
 """
 
 import os
@@ -15,7 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 OLDEST_PYTHON = (3, 11)
 # Tried by name when the Python that was typed is too old, as the one that comes with macOS is.
 NEWER_PYTHONS = ["python3.{}".format(minor) for minor in range(20, OLDEST_PYTHON[1] - 1, -1)]
-LAUNCH_COMMAND = "BLONDES_COMMAND"
+# Set for the run that follows a repair, so that a repair which did not help is not tried for ever.
+MENDED = "BLONDES_MENDED"
 
 
 def enter(*extras: str) -> None:
@@ -24,15 +25,16 @@ def enter(*extras: str) -> None:
     if has_project(extras):
         return
     folder = ROOT / "-".join((".venv", *extras))
-    if Path(sys.prefix).resolve() == folder.resolve():
-        (folder / "ready").unlink()
+    damaged = Path(sys.prefix).resolve() == folder.resolve()
+    if damaged and os.environ.get(MENDED) == str(folder):
         fail(
-            "{} was damaged: run the same command again to rebuild it.".format(folder),
-            "{} était abîmé : relancez la même commande pour le reconstruire.".format(folder),
+            "{} is damaged: delete that folder and try again.".format(folder),
+            "{} est abîmé : supprime ce dossier et réessaie.".format(folder),
         )
     target = ".[{}]".format(",".join(extras)) if extras else "."
-    python = prepare(folder, ["--editable", target], recipe=repr(requirements(extras)))
-    sys.exit(wait_for([str(python), *sys.argv], with_programs_of(python)))
+    python = prepare(folder, ["--editable", target], recipe=repr(requirements(extras)), mend=damaged)
+    mended = {MENDED: str(folder)} if damaged else {}
+    sys.exit(wait_for([str(python), *sys.argv], dict(with_programs_of(python), **mended)))
 
 
 def require_python() -> None:
@@ -45,7 +47,7 @@ def require_python() -> None:
     versions = (*OLDEST_PYTHON, *sys.version_info[:2])
     fail(
         "Les blondes needs Python {}.{} or later, and this is {}.{}: install it from python.org.".format(*versions),
-        "Les blondes demande Python {}.{} ou plus, et celui-ci est le {}.{} : installez-le depuis python.org.".format(
+        "Les blondes demande Python {}.{} ou plus, et celui-ci est le {}.{} : installe-le depuis python.org.".format(
             *versions
         ),
     )
@@ -75,7 +77,7 @@ def has_project(extras: Sequence[str]) -> bool:
     return True
 
 
-def prepare(folder: Path, pip_arguments: Sequence[str], recipe: str) -> Path:
+def prepare(folder: Path, pip_arguments: Sequence[str], recipe: str, mend: bool = False) -> Path:
     """The Python of an environment made by that recipe. Once it is there, this needs no network."""
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     # Written last, so an interrupted installation has none. It names the folder, since environments cannot move.
@@ -84,11 +86,11 @@ def prepare(folder: Path, pip_arguments: Sequence[str], recipe: str) -> Path:
     def ready() -> bool:
         return stamp.exists() and stamp.read_bytes() == wanted and succeeds([str(python), "-S", "-c", ""])
 
-    if not ready():
+    if mend or not ready():
         try:
             with open(str(folder) + ".lock", "wb") as lock:
                 _wait_for_lock(lock.fileno())
-                if not ready():
+                if mend or not ready():
                     _install(folder, python, pip_arguments, afresh=not _same_place(stamp, wanted, python))
                     stamp.write_bytes(wanted)
         except KeyboardInterrupt:
@@ -96,7 +98,7 @@ def prepare(folder: Path, pip_arguments: Sequence[str], recipe: str) -> Path:
         except OSError as error:
             fail(
                 "Cannot install in {} ({}): copy this folder to a place of your own.".format(ROOT, error.strerror),
-                "Impossible d’installer dans {} ({}) : copiez ce dossier chez vous.".format(ROOT, error.strerror),
+                "Impossible d’installer dans {} ({}) : copie ce dossier chez toi.".format(ROOT, error.strerror),
             )
     return python
 
@@ -128,12 +130,13 @@ def _install(folder: Path, python: Path, pip_arguments: Sequence[str], afresh: b
         "Installing into {} (only this once; it needs the internet)...".format(folder.name),
         "Installation dans {} (une seule fois ; il faut internet)...".format(folder.name),
     )
-    if afresh and not succeeds([sys.executable, "-m", "venv", "--clear", str(folder)]):
+    base_python = getattr(sys, "_base_executable", sys.executable)
+    if afresh and not succeeds([base_python, "-m", "venv", "--clear", str(folder)]):
         shutil.rmtree(str(folder), ignore_errors=True)
         package = "python{}.{}-venv".format(*sys.version_info[:2])
         fail(
             "This Python cannot make environments: on Debian or Ubuntu, run: sudo apt install " + package,
-            "Ce Python ne sait pas créer d’environnement : sur Debian ou Ubuntu, lancez : sudo apt install " + package,
+            "Ce Python ne sait pas créer d’environnement : sur Debian ou Ubuntu, lance : sudo apt install " + package,
         )
     log = folder / "install.log"
     pip = [str(python), "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary", "--retries", "2"]
@@ -144,7 +147,7 @@ def _install(folder: Path, python: Path, pip_arguments: Sequence[str], afresh: b
     if status != 0:
         fail(
             "The installation failed: check the internet connection and try again (details in {}).".format(log),
-            "L’installation a échoué : vérifiez la connexion internet et réessayez (détails dans {}).".format(log),
+            "L’installation a échoué : vérifie la connexion internet et réessaie (détails dans {}).".format(log),
         )
 
 

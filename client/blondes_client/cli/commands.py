@@ -111,7 +111,7 @@ def _split(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
     """The command's name and its arguments. Options may stand before it: `--interface 10.0.0.2 tables`."""
     for index, word in enumerate(arguments):
         before = arguments[index - 1] if index else ""
-        is_value = before.startswith("--") and "=" not in before and before != "--help"
+        is_value = before == "--name" or (word not in COMMANDS and before.startswith("--") and "=" not in before)
         if not word.startswith("-") and not is_value:
             rest = [*arguments[:index], *arguments[index + 1 :]]
             return _split([*rest, "--help"]) if word == "help" else (word, rest)

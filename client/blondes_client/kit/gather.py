@@ -1,0 +1,76 @@
+"""Filling a kit's folder."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from blondes_client.kit.contents import FORMAT, LAUNCHER, WHEELS, Kit, launcher_source
+from blondes_client.kit.fetch import NotFetched, fetch
+from blondes_client.kit.launcher import MANIFEST
+from blondes_client.kit.own_wheel import build_own_wheel
+from blondes_client.kit.targets import Target
+
+# pip mostly waits for the network, so a few at once help; more would crowd a home link.
+PIPS_AT_ONCE = 4
+
+
+def gather(
+    folder: Path, targets: Sequence[Target], pip: list[str], on_progress: Callable[[int], None]
+) -> dict[Target, NotFetched]:
+    """Returns what could not be had. For those targets, an earlier kit in that folder keeps what it had."""
+    fetched: dict[Target, list[Path]] = {}
+    failed: dict[Target, NotFetched] = {}
+    with tempfile.TemporaryDirectory(prefix="blondes-kit-", ignore_cleanup_errors=True) as temporary:
+        scratch = Path(temporary)
+        own = build_own_wheel(scratch)
+        pool = ThreadPoolExecutor(PIPS_AT_ONCE)
+        try:
+            jobs = {pool.submit(fetch, pip, own, t, scratch / f"{t.system}-{t.python}"): t for t in targets}
+            for job in as_completed(jobs):
+                try:
+                    fetched[jobs[job]] = [own, *job.result()]
+                except NotFetched as failure:
+                    failed[jobs[job]] = failure
+                on_progress(len(fetched) + len(failed))
+                if not fetched and len(failed) >= PIPS_AT_ONCE and all(f.offline for f in failed.values()):
+                    return dict.fromkeys(targets, NotFetched(None, offline=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        if fetched:
+            earlier = Kit.open(folder)
+            for target in failed:
+                fetched[target] = [folder / WHEELS / name for name in (earlier.wheels_of(target) if earlier else ())]
+            write_kit(folder, {target: fetched[target] for target in targets if fetched[target]})
+    return {target: failed[target] for target in targets if target in failed}
+
+
+def is_ours(folder: Path) -> bool:
+    """Whether a kit was written there, even in part."""
+    try:
+        return FORMAT.encode() in (folder / MANIFEST).read_bytes()
+    except OSError:
+        return False
+
+
+def write_kit(folder: Path, wheels: dict[Target, list[Path]]) -> None:
+    store = folder / WHEELS
+    folder.mkdir(exist_ok=True)
+    if not is_ours(folder):
+        (folder / MANIFEST).write_text(json.dumps({"format": FORMAT}))
+    store.mkdir(exist_ok=True)
+    for name, path in {path.name: path for paths in wheels.values() for path in paths if path.parent != store}.items():
+        shutil.copyfile(path, store / name)
+    systems: dict[str, dict[str, list[str]]] = {}
+    for target, paths in wheels.items():
+        systems.setdefault(target.system, {})[target.python] = [path.name for path in paths]
+    names = sorted({path.name for paths in wheels.values() for path in paths})
+    digests = {name: hashlib.sha256((store / name).read_bytes()).hexdigest() for name in names}
+    (folder / LAUNCHER).write_bytes(launcher_source())
+    (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, "systems": systems, "wheels": digests}, indent=1))
+    for path in store.glob("*.whl"):
+        if path.name not in digests:
+            path.unlink()

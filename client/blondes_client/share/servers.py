@@ -1,0 +1,47 @@
+"""Starting and stopping the two servers together."""
+
+import warnings
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from blondes_client.home import home_folder
+from blondes_client.kit.contents import Kit
+from blondes_client.sdk.finder import Finder
+from blondes_client.share.guest import Cloakroom, SshGuest
+from blondes_client.share.listening import listen, port_of
+from blondes_client.share.offer import Offer
+from blondes_client.share.web import serve_web
+from blondes_client.tui.guest import play_as_guest
+
+with warnings.catch_warnings():
+    # asyncssh loads ciphers that cryptography has deprecated. We offer none of them.
+    warnings.simplefilter("ignore")
+    from blondes_client.share.host_key import alias_of, load_host_key, port_for
+    from blondes_client.share.ssh import serve_ssh
+
+# Easy to say aloud and to type.
+HTTP_PORTS = (8000, 8080, 8888)
+
+
+@asynccontextmanager
+async def sharing(
+    finder: Finder,
+    interfaces: Sequence[str] = (),
+    *,
+    kit: Kit | None = None,
+    ssh_port: int | None = None,
+    http_port: int | None = None,
+) -> AsyncIterator[Offer]:
+    """Guests see the tables that `finder` sees. With no kit given, this machine's is served if it has one."""
+    key, cloakroom = load_host_key(), Cloakroom(home_folder() / "guests")
+
+    async def game(visitor: str, variables: Mapping[str, str]) -> None:
+        await play_as_guest(SshGuest(visitor, finder, cloakroom), environment=variables)
+
+    async with AsyncExitStack() as stack:
+        ssh = [stack.enter_context(sock) for sock in listen(interfaces, ssh_port, [port_for(key)])]
+        web = [stack.enter_context(sock) for sock in listen(interfaces, http_port, HTTP_PORTS)]
+        offer = Offer(lambda: finder.discovery.hosts, port_of(ssh), alias_of(key), port_of(web), kit or Kit.find())
+        await stack.enter_async_context(serve_web(web, offer))
+        await stack.enter_async_context(serve_ssh(ssh, key, game))
+        yield offer

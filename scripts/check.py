@@ -1,0 +1,15 @@
+"""Installs what the tests need, the first time only, and runs them on every core. Arguments go to pytest."""
+
+import os
+import sys
+from pathlib import Path
+
+from _environment import ROOT, enter, wait_for, with_programs_of
+
+if __name__ == "__main__":
+    enter("dev")
+    if not Path.cwd().resolve().is_relative_to(ROOT):
+        os.chdir(ROOT)
+    # pytest takes the last -n, so "-n 0" among the arguments runs everything in one process.
+    pytest = [sys.executable, "-m", "pytest", "-n", "auto", "--dist", "worksteal", "-ra", *sys.argv[1:]]
+    sys.exit(wait_for(pytest, with_programs_of(Path(sys.executable))))

@@ -1,0 +1,62 @@
+"""Runs the tests on each supported Python, and on the oldest with the lowest dependencies that the package allows.
+
+Each run has an environment of its own, which is kept for the next time. Arguments after -- go to pytest.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from _environment import ROOT, require_python, requirements, succeeds, wait_for, with_programs_of
+
+PYTHONS = ["3.11", "3.12", "3.13"]
+LOWEST = "lowest"
+
+
+def find_python(version: str) -> str | None:
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")) / "versions"
+    candidates = [shutil.which(f"python{version}"), *map(str, pyenv.glob(f"{version}.*/bin/python"))]
+    return next((python for python in candidates if python and succeeds([python, "-V"])), None)
+
+
+def floors() -> list[str]:
+    """Every dependency of the package, pinned to its floor."""
+    dependencies = requirements(())[1:]
+    if loose := [line for line in dependencies if not re.match(r"[\w.-]+>=[\d.]+(;|$)", line)]:
+        sys.exit(f"These dependencies have no plain floor: {loose}")
+    return [line.replace(">=", "==", 1) for line in dependencies]
+
+
+def run(name: str, pytest_arguments: list[str]) -> str:
+    base = find_python(PYTHONS[0] if name == LOWEST else name)
+    if base is None:
+        return "this Python is not installed"
+    folder = ROOT / f".venv-{name}"
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary", ":all:"]
+    if not (python.exists() or succeeds([base, "-m", "venv", str(folder)])):
+        return "no environment could be made"
+    if subprocess.call([*pip, "--editable", ".[dev]", *(floors() if name == LOWEST else ())], cwd=ROOT) != 0:
+        return "the installation failed"
+    status = wait_for([str(python), str(ROOT / "scripts" / "check.py"), *pytest_arguments], with_programs_of(python))
+    return "passed" if status == 0 else "the tests failed"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", metavar="RUN", help=f"a Python such as 3.12, or {LOWEST}")
+    parser.add_argument("pytest_arguments", nargs="*")
+    args = parser.parse_args()
+    outcomes = {name: run(name, args.pytest_arguments) for name in args.only or [*PYTHONS, LOWEST]}
+    for name, outcome in outcomes.items():
+        print(f"{name}: {outcome}")
+    return 0 if set(outcomes.values()) == {"passed"} else 1
+
+
+if __name__ == "__main__":
+    require_python()
+    sys.exit(main())

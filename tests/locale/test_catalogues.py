@@ -1,0 +1,35 @@
+import importlib
+from pathlib import Path
+
+import pytest
+
+from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, catalogue_files
+
+
+@pytest.fixture
+def translations(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    # The script would otherwise move to an environment of its own wherever a development tool is missing.
+    monkeypatch.setattr("_environment.enter", lambda *extras: None)
+    return importlib.import_module("translations")
+
+
+@pytest.mark.parametrize("code", sorted(LANGUAGES.keys() - {SOURCE_LANGUAGE}))
+def test_every_message_is_translated_once_with_its_placeholders(translations, code):
+    faults = translations.faults(translations.SOURCE, catalogue_files(code), only=[])
+
+    assert not faults, "\n".join(faults)
+
+
+def test_the_check_sees_each_kind_of_fault(translations, tmp_path):
+    (tmp_path / "code.py").write_text('_("Absent"); _("{name} passes"); N_("Twice"); ngettext("a card", "cards", 2)')
+    (tmp_path / "a.po").write_text('msgid "{name} passes"\nmsgstr "{nom} passe"\n\nmsgid "Twice"\nmsgstr "Bis"\n')
+    (tmp_path / "b.po").write_text('msgid "Twice"\nmsgstr "Deux fois"\n\nmsgid "Gone"\nmsgstr "Parti"\n')
+
+    assert translations.faults(tmp_path, sorted(tmp_path.glob("*.po")), only=[]) == [
+        "# a.po: placeholders differ: '{name} passes'",
+        "# b.po: translated otherwise in a.po: 'Twice'",
+        "# b.po: no longer used: 'Gone'",
+        'msgid "Absent"\nmsgstr ""\n',
+        'msgid "a card"\nmsgid_plural "cards"\nmsgstr[0] ""\nmsgstr[1] ""\n',
+    ]
