@@ -34,7 +34,7 @@ def source_messages(source: Path) -> dict[Key, list[Message]]:
     messages: dict[Key, list[Message]] = {}
     for path in sorted(source.rglob("*.py")):
         with path.open("rb") as file:
-            for _, text, _, context in extract("python", file, KEYWORDS):  # type: ignore[arg-type]
+            for _, text, _, context in extract("python", file, KEYWORDS):
                 singular, plural = (text, None) if isinstance(text, str) else text[:2]
                 messages.setdefault((context, singular), []).append(Message(plural, path))
     return messages

@@ -32,8 +32,9 @@ def read(preferences):
         SETTINGS.replace("é", "e\u0301").rstrip().encode(),
         "\n  Name='  Cléo '\nLANGUAGE = \"Français\"  # oui\nBell=false\n\n".encode(),
         SETTINGS.replace('"fr"', '"fr_FR.UTF-8"').encode(),
+        SETTINGS.replace(" = ", "\u00a0=\u202f").encode(),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_settings_read_the_same_however_an_editor_saved_them(path, data):
     path.write_bytes(data)

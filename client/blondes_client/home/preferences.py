@@ -118,7 +118,9 @@ def _read(path: Path) -> str:
         text = _decode(data)
     except UnicodeDecodeError as error:
         raise _Broken(N_("it is not text; save it as UTF-8")) from error
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # French keyboards type no-break spaces easily, and they look like any other. Those inside quotes are kept.
+    return re.sub(r"""(".*"|'.*')|[\xa0\u202f]""", lambda found: found[1] or " ", text)
 
 
 def _decode(data: bytes) -> str:
