@@ -1,5 +1,6 @@
 """Kits made with no network: from small stand-in wheels, or from the packages installed here."""
 
+import os
 import shutil
 import sys
 import zipfile
@@ -69,3 +70,10 @@ def installed_kit(folder):
     write_kit(folder, {HERE: list(wheels.values())})
     shutil.rmtree(made)
     return folder
+
+
+def ssh_options(folder):
+    """For OpenSSH as a guest's machine would run it: no keys or settings, and "yes" to a key that is new."""
+    settings = [f"UserKnownHostsFile={folder / 'known_hosts'}", "StrictHostKeyChecking=accept-new"]
+    settings += ["PubkeyAuthentication=no", "BatchMode=yes", "IdentityAgent=none"]
+    return ["-F", os.devnull, *(word for setting in settings for word in ("-o", setting))]

@@ -15,11 +15,11 @@ _TERMINALS = {
     "macos": N_("Open Terminal (⌘ Space, then “Terminal”) and type:"),
     "linux": N_("Open a terminal and type:"),
 }
-# A terminal opens in the home folder. Only Linux translates the real name of the downloads folder.
+# A terminal opens in the home folder. On Linux the downloads folder's real name depends on the language.
 _COMMANDS = {
     "windows": f"py Downloads\\{DOWNLOAD}",
     "macos": f"python3 Downloads/{DOWNLOAD}",
-    "linux": f'python3 "$(xdg-user-dir DOWNLOAD)/{DOWNLOAD}"',
+    "linux": f"python3 {DOWNLOAD}",
 }
 _STYLE = """
 :root { color-scheme: light dark; --gold: #e9b949; --faint: #8886; }
@@ -92,7 +92,7 @@ def _kit_part(offer: Offer, family: str) -> list[str]:
     return [
         heading,
         f"<p>{_tag('a', label, f'download href={download_path(family)}')}</p>",
-        _tag("p", _(_TERMINALS[family])),
+        _tag("p", _("Open a terminal in that file's folder and type:") if family == "linux" else _(_TERMINALS[family])),
         _tag("pre", _COMMANDS[family], 'id="command"'),
         _tag("p", note.format(versions=", ".join(kit.pythons(family))), 'class="note"'),
     ]
