@@ -1,16 +1,15 @@
-import json
-import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from unittest.mock import patch
 
 from blondes_client.home import claim_slot, home_folder, slot_folders
+from blondes_client.sdk.seats import FILE_NAME, Seat, Seats
 
 
 def seated(slot, in_match, long_ago=False):
-    path = slot.folder / "seats.json"
-    path.write_text(json.dumps({"seats": [{"table_id": "t", "in_match": in_match}]}))
-    if long_ago:
-        os.utime(path, (1e9, 1e9))
+    with patch("time.time", return_value=1e9) if long_ago else nullcontext():
+        Seats(slot.folder / FILE_NAME).save(Seat("id", "Table", slot.name, in_match=in_match))
     return slot
 
 

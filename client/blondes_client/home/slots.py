@@ -144,11 +144,8 @@ def _write_label(folder: Path, label: _Label) -> None:
 
 def _read_seats(folder: Path) -> tuple[bool, float]:
     """Whether the slot holds a seat in a match, and when its seats were last saved (0 with none)."""
-    path = folder / "seats.json"
-    objects: list[dict[str, object]] = []
     try:
-        json.loads(path.read_bytes(), object_hook=objects.append)
-        in_match = [seat["in_match"] is True for seat in objects if "in_match" in seat]
-        return any(in_match), path.stat().st_mtime if in_match else 0.0
-    except (OSError, ValueError):
+        seats = json.loads((folder / "seats.json").read_bytes())["seats"]
+        return any(seat["in_match"] for seat in seats), max((float(seat["saved_at"]) for seat in seats), default=0.0)
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return False, 0.0
