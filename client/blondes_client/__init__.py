@@ -7,27 +7,59 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from blondes_client.cli.bot_call import run_bot
     from blondes_client.sdk.bot import Bot, RoundEnd
+    from blondes_client.sdk.bot_runner import MatchResult
+    from blondes_client.sdk.client import Change, Client, Link
+    from blondes_client.sdk.finder import AmbiguousTable, Finder, Listing, NoTable
+    from blondes_client.sdk.seats import Seats
+    from blondes_client.sdk.state import State
+    from blondes_node.discovery import Discovery
     from blondes_node.rules import Event, Exchange, HouseRules, IllegalMove, Move, Play, Title, TrickWon, View, WentOut
     from blondes_node.strategies.simulation import Simulation
+    from blondes_node.wire.dial import Unreachable
+    from blondes_node.wire.refusal import Refused
 
 __all__ = [
+    "AmbiguousTable",
     "Bot",
+    "Change",
+    "Client",
+    "Discovery",
     "Event",
     "Exchange",
+    "Finder",
     "HouseRules",
     "IllegalMove",
+    "Link",
+    "Listing",
+    "MatchResult",
     "Move",
+    "NoTable",
     "Play",
+    "Refused",
     "RoundEnd",
+    "Seats",
     "Simulation",
+    "State",
     "Title",
     "TrickWon",
+    "Unreachable",
     "View",
     "WentOut",
+    "run_bot",
 ]
 
 _HOMES = {
+    "blondes_client.cli.bot_call": ("run_bot",),
+    "blondes_client.sdk.bot_runner": ("MatchResult",),
+    "blondes_client.sdk.client": ("Change", "Client", "Link"),
+    "blondes_client.sdk.finder": ("AmbiguousTable", "Finder", "Listing", "NoTable"),
+    "blondes_client.sdk.seats": ("Seats",),
+    "blondes_client.sdk.state": ("State",),
+    "blondes_node.discovery": ("Discovery",),
+    "blondes_node.wire.dial": ("Unreachable",),
+    "blondes_node.wire.refusal": ("Refused",),
     "blondes_client.sdk.bot": ("Bot", "RoundEnd"),
     "blondes_node.rules": (
         "Event",

@@ -3,6 +3,7 @@
 import faulthandler
 import random
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -38,6 +39,9 @@ class Referee:
             return error
         self._plan = plan
         self._classes = [None if entrant in NAMES else class_of(entrant) for entrant in plan.entrants]
+        self._hooks: dict[type, frozenset[str]] = defaultdict(
+            frozenset, {kind: hooks_of(kind) for kind in self._classes if kind}
+        )
         self._stopwatch = Stopwatch(plan.move_limit)
         return None
 
@@ -77,7 +81,7 @@ class Referee:
         times = [tally.scores[entrant].think_microseconds for entrant in entrants]
 
         def listening(hook: str) -> list[int]:
-            return [seat for seat, guard in enumerate(guards) if hook in hooks_of(type(guard.player))]
+            return [seat for seat, guard in enumerate(guards) if hook in self._hooks[type(guard.player)]]
 
         round = rules.begin_round(hands, 1, self._plan.house)
         for seat in listening("on_round_start"):

@@ -8,9 +8,8 @@ from typing import Any
 from blondes_client.arena.plan import Plan
 from blondes_client.arena.tally import Score, Tally
 from blondes_client.locale import _, ngettext
-from blondes_client.sdk.bot_loading import split
+from blondes_client.sdk.bot_loading import short_name
 from blondes_client.sdk.bot_mistakes import Slip, word_mistake
-from blondes_node.strategies import NAMES
 from blondes_node.wire.text import clean
 
 _BAR_COLUMNS = 24
@@ -18,7 +17,7 @@ _BAR_COLUMNS = 24
 
 def labels(plan: Plan) -> list[str]:
     """Short names, by entrant: a class goes by its own name unless another has it too."""
-    short = [name if name in NAMES else split(name)[1] or split(name)[0].stem for name in plan.entrants]
+    short = [short_name(name) for name in plan.entrants]
     unique = len(set(short)) == len(set(plan.entrants))
     return [
         clean(label if unique or short.count(label) == 1 else entrant)

@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 from blondes_client.cli.frame import INTERRUPTED, Failure, command, print_json, run_async
-from blondes_client.cli.host import _between as between
-from blondes_client.cli.host import _house_rule as house_rule
+from blondes_client.cli.host import between, house_rule
 from blondes_client.locale import _, ngettext
 from blondes_node.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from blondes_node.strategies import NAMES

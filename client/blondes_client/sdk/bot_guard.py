@@ -5,7 +5,6 @@ import operator
 import reprlib
 import traceback
 from collections.abc import Callable
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -31,7 +30,6 @@ class TooSlow(BaseException):
     """Raised into a bot that is past its limit, in seconds. `except Exception` does not catch it."""
 
 
-@cache
 def hooks_of(kind: type) -> frozenset[str]:
     """The hooks that this class has written. The others need not be called."""
     if not issubclass(kind, Bot):

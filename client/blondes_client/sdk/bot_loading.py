@@ -14,7 +14,7 @@ from types import ModuleType
 from blondes_client.locale import _
 from blondes_client.sdk.bot import Bot
 from blondes_node.strategies import NAMES, Strategy, create
-from blondes_node.wire.text import clean
+from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
 
 loading: ContextVar[bool] = ContextVar("loading", default=False)
 """True while a bot's file is being run for its classes."""
@@ -38,6 +38,14 @@ def split(strategy: str) -> tuple[Path, str]:
     if not path.is_file():
         raise BadBot(_("There is no file {path}.").format(path=path))
     return path, name
+
+
+def short_name(strategy: str) -> str:
+    """Fit for a seat at a table."""
+    if strategy in NAMES:
+        return strategy
+    path, name = split(strategy)
+    return clean(name or path.stem)[:MAX_NAME_CHARACTERS]
 
 
 def maker_of(strategy: str) -> Callable[[int], Strategy]:
