@@ -9,6 +9,7 @@ import pytest
 
 from blondes_client.locale import set_language
 from tests.support.processes import Processes
+from tests.support.tables import party  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

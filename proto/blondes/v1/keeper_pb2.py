@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from blondes.v1 import game_pb2 as blondes_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62londes/v1/keeper.proto\x12\nblondes.v1\x1a\x15\x62londes/v1/game.proto\"P\n\x06\x43\x61ller\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x63\x65rtificate\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12\x0c\n\x04port\x18\x04 \x01(\r\"\x99\x01\n\x06\x41ppend\x12\x17\n\x0fprevious_length\x18\x01 \x01(\r\x12\x16\n\x0eprevious_epoch\x18\x02 \x01(\r\x12\x0f\n\x07\x65ntries\x18\x03 \x03(\x0c\x12\x14\n\x0c\x66inal_length\x18\x04 \x01(\r\x12\x0f\n\x07stalled\x18\x05 \x01(\x08\x12\x13\n\x0bwants_share\x18\x06 \x01(\x08\x12\x11\n\thand_over\x18\x07 \x01(\x08\"L\n\x03\x41\x63k\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x12\x0e\n\x06length\x18\x02 \x01(\r\x12\x14\n\x0c\x66inal_length\x18\x03 \x01(\r\x12\r\n\x05share\x18\x04 \x01(\x0c\";\n\x06\x42\x61llot\x12\r\n\x05trial\x18\x01 \x01(\x08\x12\x0e\n\x06length\x18\x02 \x01(\r\x12\x12\n\nlast_epoch\x18\x03 \x01(\r\"\x15\n\x04Vote\x12\r\n\x05trial\x18\x01 \x01(\x08\"\xe0\x01\n\rKeeperMessage\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12$\n\x06\x61ppend\x18\x02 \x01(\x0b\x32\x12.blondes.v1.AppendH\x00\x12\x1e\n\x03\x61\x63k\x18\x03 \x01(\x0b\x32\x0f.blondes.v1.AckH\x00\x12$\n\x06\x62\x61llot\x18\x04 \x01(\x0b\x32\x12.blondes.v1.BallotH\x00\x12 \n\x04vote\x18\x05 \x01(\x0b\x32\x10.blondes.v1.VoteH\x00\x12*\n\tsuccessor\x18\x06 \x01(\x0b\x32\x15.blondes.v1.SuccessorH\x00\x42\x06\n\x04kind\"\x82\x01\n\x0e\x44\x65liverRequest\x12\"\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Caller\x12+\n\x08messages\x18\x02 \x03(\x0b\x32\x19.blondes.v1.KeeperMessage\x12\x1f\n\x05hints\x18\x03 \x03(\x0b\x32\x10.blondes.v1.Node\"\x11\n\x0f\x44\x65liverResponse\"2\n\x0c\x46\x65tchRequest\x12\"\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Caller\"J\n\rFetchResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x03(\x0c\x12(\n\tsuccessor\x18\x02 \x01(\x0b\x32\x15.blondes.v1.Successor2\x91\x01\n\rKeeperService\x12\x42\n\x07\x44\x65liver\x12\x1a.blondes.v1.DeliverRequest\x1a\x1b.blondes.v1.DeliverResponse\x12<\n\x05\x46\x65tch\x12\x18.blondes.v1.FetchRequest\x1a\x19.blondes.v1.FetchResponseB>\n\nblondes.v1B\x0bKeeperProtoP\x01Z\x14\x62londes/v1;blondesv1\xaa\x02\nBlondes.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x62londes/v1/keeper.proto\x12\nblondes.v1\x1a\x15\x62londes/v1/game.proto\"P\n\x06\x43\x61ller\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x63\x65rtificate\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\x12\x0c\n\x04port\x18\x04 \x01(\r\"\x99\x01\n\x06\x41ppend\x12\x17\n\x0fprevious_length\x18\x01 \x01(\r\x12\x16\n\x0eprevious_epoch\x18\x02 \x01(\r\x12\x0f\n\x07\x65ntries\x18\x03 \x03(\x0c\x12\x14\n\x0c\x66inal_length\x18\x04 \x01(\r\x12\x0f\n\x07stalled\x18\x05 \x01(\x08\x12\x13\n\x0bwants_share\x18\x06 \x01(\x08\x12\x11\n\thand_over\x18\x07 \x01(\x08\"L\n\x03\x41\x63k\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x12\x0e\n\x06length\x18\x02 \x01(\r\x12\x14\n\x0c\x66inal_length\x18\x03 \x01(\r\x12\r\n\x05share\x18\x04 \x01(\x0c\";\n\x06\x42\x61llot\x12\r\n\x05trial\x18\x01 \x01(\x08\x12\x0e\n\x06length\x18\x02 \x01(\r\x12\x12\n\nlast_epoch\x18\x03 \x01(\r\"\x15\n\x04Vote\x12\r\n\x05trial\x18\x01 \x01(\x08\"\x19\n\x06\x45nding\x12\x0f\n\x07\x65ntries\x18\x01 \x03(\x0c\"\x86\x02\n\rKeeperMessage\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12$\n\x06\x61ppend\x18\x02 \x01(\x0b\x32\x12.blondes.v1.AppendH\x00\x12\x1e\n\x03\x61\x63k\x18\x03 \x01(\x0b\x32\x0f.blondes.v1.AckH\x00\x12$\n\x06\x62\x61llot\x18\x04 \x01(\x0b\x32\x12.blondes.v1.BallotH\x00\x12 \n\x04vote\x18\x05 \x01(\x0b\x32\x10.blondes.v1.VoteH\x00\x12*\n\tsuccessor\x18\x06 \x01(\x0b\x32\x15.blondes.v1.SuccessorH\x00\x12$\n\x06\x65nding\x18\x07 \x01(\x0b\x32\x12.blondes.v1.EndingH\x00\x42\x06\n\x04kind\"\x82\x01\n\x0e\x44\x65liverRequest\x12\"\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Caller\x12+\n\x08messages\x18\x02 \x03(\x0b\x32\x19.blondes.v1.KeeperMessage\x12\x1f\n\x05hints\x18\x03 \x03(\x0b\x32\x10.blondes.v1.Node\"\x11\n\x0f\x44\x65liverResponse\"2\n\x0c\x46\x65tchRequest\x12\"\n\x06\x63\x61ller\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Caller\"J\n\rFetchResponse\x12\x0f\n\x07\x65ntries\x18\x01 \x03(\x0c\x12(\n\tsuccessor\x18\x02 \x01(\x0b\x32\x15.blondes.v1.Successor2\x91\x01\n\rKeeperService\x12\x42\n\x07\x44\x65liver\x12\x1a.blondes.v1.DeliverRequest\x1a\x1b.blondes.v1.DeliverResponse\x12<\n\x05\x46\x65tch\x12\x18.blondes.v1.FetchRequest\x1a\x19.blondes.v1.FetchResponseB>\n\nblondes.v1B\x0bKeeperProtoP\x01Z\x14\x62londes/v1;blondesv1\xaa\x02\nBlondes.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,16 +43,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BALLOT']._serialized_end=437
   _globals['_VOTE']._serialized_start=439
   _globals['_VOTE']._serialized_end=460
-  _globals['_KEEPERMESSAGE']._serialized_start=463
-  _globals['_KEEPERMESSAGE']._serialized_end=687
-  _globals['_DELIVERREQUEST']._serialized_start=690
-  _globals['_DELIVERREQUEST']._serialized_end=820
-  _globals['_DELIVERRESPONSE']._serialized_start=822
-  _globals['_DELIVERRESPONSE']._serialized_end=839
-  _globals['_FETCHREQUEST']._serialized_start=841
-  _globals['_FETCHREQUEST']._serialized_end=891
-  _globals['_FETCHRESPONSE']._serialized_start=893
-  _globals['_FETCHRESPONSE']._serialized_end=967
-  _globals['_KEEPERSERVICE']._serialized_start=970
-  _globals['_KEEPERSERVICE']._serialized_end=1115
+  _globals['_ENDING']._serialized_start=462
+  _globals['_ENDING']._serialized_end=487
+  _globals['_KEEPERMESSAGE']._serialized_start=490
+  _globals['_KEEPERMESSAGE']._serialized_end=752
+  _globals['_DELIVERREQUEST']._serialized_start=755
+  _globals['_DELIVERREQUEST']._serialized_end=885
+  _globals['_DELIVERRESPONSE']._serialized_start=887
+  _globals['_DELIVERRESPONSE']._serialized_end=904
+  _globals['_FETCHREQUEST']._serialized_start=906
+  _globals['_FETCHREQUEST']._serialized_end=956
+  _globals['_FETCHRESPONSE']._serialized_start=958
+  _globals['_FETCHRESPONSE']._serialized_end=1032
+  _globals['_KEEPERSERVICE']._serialized_start=1035
+  _globals['_KEEPERSERVICE']._serialized_end=1180
 # @@protoc_insertion_point(module_scope)

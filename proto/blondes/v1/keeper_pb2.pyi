@@ -165,6 +165,26 @@ class Vote(google.protobuf.message.Message):
 global___Vote = Vote
 
 @typing.final
+class Ending(google.protobuf.message.Message):
+    """To a keeper that does not know that the match is over: the whole journal, all of it final."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: builtins.int
+    @property
+    def entries(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """Encoded `Entry` messages."""
+
+    def __init__(
+        self,
+        *,
+        entries: collections.abc.Iterable[builtins.bytes] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["entries", b"entries"]) -> None: ...
+
+global___Ending = Ending
+
+@typing.final
 class KeeperMessage(google.protobuf.message.Message):
     """One message between two keepers."""
 
@@ -176,6 +196,7 @@ class KeeperMessage(google.protobuf.message.Message):
     BALLOT_FIELD_NUMBER: builtins.int
     VOTE_FIELD_NUMBER: builtins.int
     SUCCESSOR_FIELD_NUMBER: builtins.int
+    ENDING_FIELD_NUMBER: builtins.int
     epoch: builtins.int
     """The sender's epoch or, for a trial ballot and its votes, the one that the candidate would open."""
     @property
@@ -198,6 +219,10 @@ class KeeperMessage(google.protobuf.message.Message):
     def successor(self) -> blondes.v1.game_pb2.Successor:
         """The sender has left this match for another."""
 
+    @property
+    def ending(self) -> global___Ending:
+        """The match is over."""
+
     def __init__(
         self,
         *,
@@ -207,10 +232,11 @@ class KeeperMessage(google.protobuf.message.Message):
         ballot: global___Ballot | None = ...,
         vote: global___Vote | None = ...,
         successor: blondes.v1.game_pb2.Successor | None = ...,
+        ending: global___Ending | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "epoch", b"epoch", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["append", "ack", "ballot", "vote", "successor"] | None: ...
+    def HasField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "epoch", b"epoch", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["append", "ack", "ballot", "vote", "successor", "ending"] | None: ...
 
 global___KeeperMessage = KeeperMessage
 

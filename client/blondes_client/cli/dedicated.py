@@ -1,0 +1,136 @@
+"""`blondes host --dedicated`: tables with no player and no screen."""
+
+import argparse
+import asyncio
+import contextlib
+import math
+import sys
+from typing import TYPE_CHECKING
+
+from blondes_client.cli.frame import command, run_async
+from blondes_client.cli.host import settings_from
+from blondes_client.locale import _
+from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
+
+if TYPE_CHECKING:
+    from blondes_node.journal.match import Match
+    from blondes_node.node import Node
+    from blondes_node.venue import Residence
+
+DEFAULT_TABLE = "Les blondes"
+_POLL_SECONDS = 0.02
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_async(_host(args))
+
+
+async def _host(args: argparse.Namespace) -> None:
+    from dataclasses import replace
+
+    from blondes_client.awake import keep_awake
+    from blondes_client.cli.printer import Printer
+    from blondes_client.cli.session import Session, plan_of
+    from blondes_client.wording import explain
+
+    name = args.table or DEFAULT_TABLE
+    opening = Session.open(
+        "dedicated",
+        same_key(name),
+        args.interfaces,
+        port=args.port,
+        plaintext=args.plaintext,
+        local_keepers=args.local_keepers,
+    )
+    async with Printer(sys.stdout) as out, Printer(sys.stderr) as err, opening as session:
+        node = session.node
+        assert node
+        ended = asyncio.Event()
+
+        def on_match_end(match: "Match") -> None:
+            out.print(_result(match, args.json))
+            ended.set()
+
+        session.on_trouble(lambda trouble: err.print(explain(trouble) or repr(trouble)))
+        node.venue.on_match_end = on_match_end
+        plan = await plan_of(name, settings_from(args), (args.level,) * args.bots, args.passphrase)
+        residences = [
+            node.open_dedicated(replace(plan, name=each), args.matches or math.inf)
+            for each in _names(name, args.tables)
+        ]
+        for residence in residences:
+            out.print(_announcement(node, residence, args.json))
+        if not args.json:
+            out.print(_("To play: {command} join. To stop: Ctrl-C.").format(command=command()))
+
+        async with keep_awake() as warning:
+            if warning:
+                err.print(warning)
+            while any(residence.matches_left > 0 for residence in residences):
+                await ended.wait()
+                ended.clear()
+            await _let_players_go(node)
+
+
+async def _let_players_go(node: "Node") -> None:
+    """A player who has left, or asked for another match, has the result."""
+    from blondes_node.node import PARTING_SECONDS
+
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(PARTING_SECONDS):
+            while any(not human.ready for table in node.venue.tables.values() for human in table.company.humans):
+                await asyncio.sleep(_POLL_SECONDS)
+
+
+def _names(name: str, tables: int) -> list[str]:
+    if tables == 1:
+        return [name]
+    stem = name[: MAX_TABLE_NAME_CHARACTERS - len(f" {tables}")]
+    return [f"{stem} {number}" for number in range(1, tables + 1)]
+
+
+def _announcement(node: "Node", residence: "Residence", as_json: bool) -> str | dict[str, object]:
+    from blondes_node.wire.addresses import Address
+
+    port = node.plaintext_port or node.port
+    address, invite = str(Address(node.discovery.hosts[0], port)), node.machine.invite(residence.number)
+    if as_json:
+        return {
+            "event": "listening",
+            "table": residence.plan.name,
+            "port": port,
+            "invite": invite,
+            "address": address,
+            "pin": node.pin,
+            "number": residence.number,
+            "table_id": residence.table_id,
+        }
+    return _("“{table}” is open at {address}. Invite: {invite}").format(
+        table=residence.plan.name, address=address, invite=invite
+    )
+
+
+def _result(match: "Match", as_json: bool) -> str | dict[str, object]:
+    from blondes_node.table.standings import standings_after
+
+    table, number = match.opening.table_name, match.opening.match_number
+    scores = {match.members[each].name: match.scores[each] for each in match.podium or match.members}
+    if as_json:
+        return {
+            "event": "match_ended",
+            "table": table,
+            "match": match.id,
+            "number": number,
+            "finished": match.finished,
+            "rounds": len(match.results),
+            "podium": list(scores) if match.finished else [],
+            "scores": scores,
+            "standings": [
+                {"name": each.name, "matches": each.matches, "wins": each.wins, "points": each.points}
+                for each in standings_after(match)
+            ],
+        }
+    if not match.finished:
+        return _("“{table}”, match {number}: given up.").format(table=table, number=number)
+    points = ", ".join(f"{name} {score}" for name, score in scores.items())
+    return _("“{table}”, match {number}: {points}.").format(table=table, number=number, points=points)

@@ -1,0 +1,141 @@
+"""Looks for a table's host: asks its keepers and, failing them, every node in sight."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+
+import grpc
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.seats import Seat
+from blondes_node.discovery import Discovery
+from blondes_node.wire.addresses import usable_hints
+from blondes_node.wire.dial import Connection, Unreachable, dial
+from blondes_node.wire.stubs import table_stub
+
+# Quick at first, since a hand-over takes a few hundredths of a second; then slower, since a stall may take hours.
+FIRST_ASK_SECONDS, LATER_ASK_SECONDS = 0.03, 0.2
+ANSWER_SECONDS = 2.0
+# The keepers get this long before strangers are asked, and before another match is taken for her own.
+KEEPERS_FIRST_SECONDS = 1.0
+BROWSE_SECONDS = 1.0
+# A large party.
+MAX_NODES = 64
+
+
+class Search:
+    """`own` is her own node, which may well be the next host."""
+
+    def __init__(self, seat: Seat, discovery: Discovery | None, own: game_pb2.Node | None = None) -> None:
+        self._seat = seat
+        self._discovery = discovery
+        self._addresses = {pin: list(addresses) for pin, addresses in seat.addresses.items()}
+        if own:
+            self._addresses[own.pin] = list(own.addresses)
+        self._began = time.monotonic()
+        self._askers: dict[str, asyncio.Task[None]] = {}
+        self._connections: dict[str, Connection] = {}
+        self._news = asyncio.Event()
+        self.answers: dict[str, pb.LocateResponse | None] = {}
+        """The last word of each node that is answering. None if it knows nothing of the table."""
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._began
+
+    async def find(self, suits: Callable[[str, pb.LocateResponse], bool], meanwhile: Callable[[], None]) -> Connection:
+        """The connection to the best host that suits. `meanwhile` is called while there is none, and may raise."""
+        browsed_at = 0.0
+        try:
+            while True:
+                self._ask(self._addresses)
+                if self._discovery and self.age > KEEPERS_FIRST_SECONDS:
+                    self._ask(self._discovery.sightings)
+                if self._discovery and time.monotonic() - browsed_at > BROWSE_SECONDS:
+                    browsed_at = time.monotonic()
+                    self._discovery.ask()
+                if (pin := self._best(suits)) is not None:
+                    return self._connections.pop(pin)
+                meanwhile()
+                self._news.clear()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(LATER_ASK_SECONDS):
+                        await self._news.wait()
+        finally:
+            for asker in self._askers.values():
+                asker.cancel()
+            await asyncio.gather(*self._askers.values(), return_exceptions=True)
+            for connection in self._connections.values():
+                await connection.close()
+
+    def _best(self, suits: Callable[[str, pb.LocateResponse], bool]) -> str | None:
+        seat = self._seat
+        hosts = {
+            pin: answer
+            for pin, answer in self.answers.items()
+            if answer and answer.hosting and self._is_not_behind(answer) and suits(pin, answer)
+        }
+        if not hosts:
+            return None
+
+        def merit(pin: str) -> tuple[bool, bool, int, int]:
+            answer = hosts[pin]
+            return not answer.stalled, answer.match_id == seat.match_id, answer.match_number, answer.epoch
+
+        best = max(hosts, key=merit)
+        # Her own match may be going on at a node that has yet to answer.
+        doubtful = seat.in_match and (hosts[best].stalled or hosts[best].match_id != seat.match_id)
+        waiting = self.age < KEEPERS_FIRST_SECONDS and not self.answers.keys() >= seat.addresses.keys()
+        return None if doubtful and waiting else best
+
+    def _is_not_behind(self, answer: pb.LocateResponse) -> bool:
+        seat = self._seat
+        if seat.match_id and answer.match_id == seat.match_id:
+            return answer.epoch >= seat.epoch
+        return answer.match_number >= seat.match_number + bool(seat.match_id)
+
+    def _ask(self, pins: Iterable[str]) -> None:
+        for pin in pins:
+            if pin not in self._askers and len(self._askers) < MAX_NODES:
+                self._askers[pin] = asyncio.create_task(self._keep_asking(pin))
+
+    async def _keep_asking(self, pin: str) -> None:
+        while True:
+            try:
+                answer = self.answers[pin] = await self._ask_once(pin)
+                if answer and answer.host.pin:
+                    hints = usable_hints(answer.host.addresses)
+                    hints = self._discovery.within_reach(hints) if self._discovery else hints
+                    known = self._addresses.get(answer.host.pin, [])
+                    self._addresses[answer.host.pin] = usable_hints([*hints, *known])
+                self._news.set()
+            except (Unreachable, grpc.RpcError):
+                self.answers.pop(pin, None)
+                if connection := self._connections.pop(pin, None):
+                    await connection.close()
+            await asyncio.sleep(min(LATER_ASK_SECONDS, FIRST_ASK_SECONDS * (1 + self.age)))
+
+    async def _ask_once(self, pin: str) -> pb.LocateResponse | None:
+        if pin not in self._connections:
+            seen = self._discovery.addresses(pin) if self._discovery else []
+            self._connections[pin] = await dial([*self._addresses.get(pin, []), *seen], pin)
+        request = pb.LocateRequest(table_id=self._seat.table_id)
+        try:
+            return await table_stub(self._connections[pin]).Locate(request, timeout=ANSWER_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            if error.code() == grpc.StatusCode.NOT_FOUND:
+                return None
+            raise
+
+
+async def is_hosted(seat: Seat, discovery: Discovery | None, own: game_pb2.Node | None) -> bool:
+    """Whether the keepers lead at once to a host of that seat's table."""
+    try:
+        async with asyncio.timeout(KEEPERS_FIRST_SECONDS):
+            connection = await Search(seat, discovery, own).find(lambda pin, answer: True, lambda: None)
+    except TimeoutError:
+        return False
+    await connection.close()
+    return True

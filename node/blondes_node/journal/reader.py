@@ -1,0 +1,62 @@
+"""Reads matches back from a journal file."""
+
+import sqlite3
+import zlib
+from pathlib import Path
+from typing import Any
+
+from blondes_node.journal.saved import JournalError, Saved, Trouble, Vows
+from blondes_node.journal.schema import open_to_read, trouble_of
+
+# A match with only its first entry never started.
+_STARTED = "EXISTS (SELECT 1 FROM entries WHERE match = key AND position = 2)"
+
+
+class Reader:
+    """Every method raises JournalError."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._db = open_to_read(path)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def match_ids(self) -> list[str]:
+        """Every match that started, oldest first."""
+        return [match_id for (match_id,) in self._rows(f"SELECT id FROM matches WHERE {_STARTED} ORDER BY key")]
+
+    def latest(self, table_id: str) -> str | None:
+        """The last match that started at this table."""
+        return self._first(f"SELECT id FROM matches WHERE table_id = ? AND {_STARTED} ORDER BY number DESC", table_id)
+
+    def latest_dedicated(self, pin: str, table_name: str) -> str | None:
+        """The last match that started at this dedicated host's table of that name."""
+        where = f"dedicated_pin = ? AND table_name = ? AND {_STARTED}"
+        return self._first(f"SELECT id FROM matches WHERE {where} ORDER BY key DESC", pin, table_name)
+
+    def load(self, match_id: str) -> Saved | None:
+        columns = "key, final_length, secret, epoch, voted_for, hosted_epoch, successor"
+        found = self._rows(f"SELECT {columns} FROM matches WHERE id = ?", match_id)
+        if not found:
+            return None
+        key, final_length, secret, *vows = found[0]
+        rows = self._rows("SELECT position, entry, checksum FROM entries WHERE match = ? ORDER BY position", key)
+        # SQLite notices damage to its own structures, but not to the bytes that they hold.
+        whole = all(
+            position == expected and isinstance(entry, bytes) and zlib.crc32(entry) == checksum
+            for expected, (position, entry, checksum) in enumerate(rows, start=1)
+        )
+        if not whole or len(rows) < max(1, final_length):
+            raise JournalError(Trouble.DAMAGED, self.path, f"match {match_id}")
+        return Saved([entry for _, entry, _ in rows], Vows(*vows), final_length, secret)
+
+    def _first(self, query: str, *parameters: object) -> str | None:
+        rows = self._rows(f"{query} LIMIT 1", *parameters)
+        return str(rows[0][0]) if rows else None
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        try:
+            return self._db.execute(query, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise trouble_of(error, self.path) from error

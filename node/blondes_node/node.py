@@ -1,0 +1,178 @@
+"""A node: puts the journal, the tables, the keepers, the services and the advertisement together."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from pathlib import Path
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_node import stall
+from blondes_node.discovery import Discovery
+from blondes_node.machine import Machine
+from blondes_node.server.door import Door
+from blondes_node.server.keepers import KeeperService
+from blondes_node.server.listening import Listening, listen
+from blondes_node.server.tables import TableService
+from blondes_node.table import messages
+from blondes_node.table.table import Plan
+from blondes_node.venue import Residence, Venue
+from blondes_node.world import TICK_SECONDS
+
+# The longest that an exiting node waits for its heir, or for a match's last entry.
+PARTING_SECONDS = 2.0
+# Streams have ended by then, unless their readers are stuck.
+DRAIN_SECONDS = 0.3
+
+
+class Node:
+    """Made by `Node.start`, and stopped by `close`."""
+
+    _listening: Listening
+
+    def __init__(self, folder: Path, name: str, discovery: Discovery) -> None:
+        self.discovery = discovery
+        self.machine = Machine(folder, name, discovery, self._keepers_of)
+        self.venue = Venue(self.machine)
+        self.pin = self.venue.me
+        self._tasks: list[asyncio.Task[None]] = []
+        self._hosts = list(discovery.hosts)
+        self._moved: set[str] = set()
+        self._unsubscribe: Callable[[], None] = lambda: None
+
+    @classmethod
+    async def start(
+        cls,
+        folder: Path,
+        discovery: Discovery,
+        *,
+        name: str = "",
+        interfaces: Collection[str] = (),
+        port: int | None = None,
+        plaintext: bool = False,
+        local_keepers: bool = False,
+    ) -> "Node":
+        """Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
+        node = cls(folder, name, discovery)
+        venue, machine = node.venue, node.machine
+        public = TableService(venue, Door(venue, machine, local_keepers), node.describe)
+        handlers = [public.handlers(), KeeperService(venue, machine).handlers()]
+        try:
+            node._listening = await listen(handlers, machine.identity, list(interfaces), port, plaintext)
+        except BaseException:
+            await machine.close()
+            raise
+        machine.links.port = node.port
+        caretaker = stall.Caretaker(venue, machine)
+        public.on_sought = caretaker.sought
+        venue.on_listing = node.advertise
+        machine.book.on_change = node._moved.add
+        node._unsubscribe = discovery.subscribe(node._network_changed)
+        node._tasks = [asyncio.create_task(node._tick()), asyncio.create_task(caretaker.run())]
+        node.advertise()
+        return node
+
+    @property
+    def port(self) -> int:
+        """The TLS port."""
+        return self._listening.port
+
+    @property
+    def plaintext_port(self) -> int | None:
+        return self._listening.plaintext_port
+
+    @property
+    def contact(self) -> game_pb2.Node:
+        return game_pb2.Node(pin=self.pin, addresses=self.machine.addresses(self.pin))
+
+    def describe(self) -> pb.DescribeResponse:
+        return pb.DescribeResponse(
+            node=self.contact,
+            name=self.machine.name,
+            version=_version(),
+            tables=map(messages.summary, self.venue.listed()),
+            plaintext_port=self.plaintext_port,
+        )
+
+    def advertise(self) -> None:
+        self.discovery.advertise(self.pin, self.machine.name, self.port, self.plaintext_port)
+
+    def offer(self, table_id: str, host: str) -> pb.KeeperOffer:
+        """For the Join of the player on this machine. That host may then make this node a keeper."""
+        self.venue.expect(table_id, host)
+        certificate = self.machine.identity.certificate
+        return pb.KeeperOffer(certificate=certificate, port=self.port, addresses=self.contact.addresses)
+
+    def open_dedicated(self, plan: Plan, matches: float = math.inf) -> Residence:
+        """Raises JournalError if its unfinished match cannot be read."""
+        last = self.machine.reader.latest_dedicated(self.pin, plan.name)
+        if last:
+            self.machine.reader.load(last)
+        return self.venue.open_residence(plan, last, matches)
+
+    def resume(self, table_id: str, hints: Iterable[game_pb2.Node] = ()) -> None:
+        """Takes up this node's part in a table's last match. Raises JournalError if that cannot be read."""
+        if last := self.machine.reader.latest(table_id):
+            self.machine.reader.load(last)
+        for hint in hints:
+            self.machine.book.hint(hint.pin, hint.addresses)
+        self.venue.resume(table_id)
+
+    async def continue_here(self, table_id: str) -> None:
+        await stall.continue_here(self.venue, self.machine, table_id)
+
+    async def close(self, ended: Collection[str] = ()) -> None:
+        """Hands over what it hosts. `ended` are matches known to be over, whose last entry it waits for."""
+        venue = self.venue
+        venue.quit()
+        kept = [replica.match for match_id, replica in venue.replicas.items() if match_id in ended]
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(PARTING_SECONDS):
+                while not (venue.may_exit and all(match.over or match.fault for match in kept)):
+                    await asyncio.sleep(0.005)
+        await self.stop()
+
+    async def stop(self) -> None:
+        """Stops with no hand-over."""
+        self._unsubscribe()
+        self.venue.on_listing = lambda: None
+        self.venue.close()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._listening.server.stop(DRAIN_SECONDS)
+        await self.machine.close()
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            self.venue.tick()
+            if self._moved:
+                self._tell_of_moves()
+
+    def _network_changed(self) -> None:
+        if self._hosts != self.discovery.hosts:
+            self._hosts = list(self.discovery.hosts)
+            self._moved.add(self.pin)
+
+    def _tell_of_moves(self) -> None:
+        """Players must know where the keepers are before they lose the host."""
+        for table in list(self.venue.tables.values()):
+            if self.pin in self._moved or (table.replica and not self._moved.isdisjoint(table.replica.pins)):
+                self.venue.guarded(table.id, table.announce)
+        self._moved.clear()
+
+    def _keepers_of(self, match_id: str) -> list[game_pb2.Node]:
+        replica = self.venue.replicas.get(match_id)
+        return (
+            [game_pb2.Node(pin=pin, addresses=self.machine.addresses(pin)) for pin in replica.pins] if replica else []
+        )
+
+
+@cache
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("les-blondes")

@@ -1,0 +1,1 @@
+"""Keepers and takeover. docs/failover.md gives the reasons."""

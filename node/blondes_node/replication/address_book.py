@@ -1,0 +1,39 @@
+"""Where other nodes may be. Addresses are only hints: a node is known by its pin."""
+
+from collections.abc import Callable, Iterable
+
+from blondes_node.discovery import Discovery
+from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
+
+# The players of several hundred tables.
+MAX_NODES = 4096
+
+
+class AddressBook:
+    def __init__(self, discovery: Discovery) -> None:
+        self._discovery = discovery
+        self._known: dict[str, list[str]] = {}
+        self.on_change: Callable[[str], None] = lambda pin: None
+
+    def addresses(self, pin: str) -> list[str]:
+        known = self._known.get(pin, [])
+        return list(dict.fromkeys([*known[:1], *self._discovery.addresses(pin), *known]))[:MAX_ADDRESSES]
+
+    def met(self, pin: str, address: str) -> None:
+        """The node has just called from there."""
+        if self._known.get(pin, [])[:1] != [address]:
+            self._keep(pin, [*usable_hints([address]), *self._known.get(pin, [])])
+
+    def hint(self, pin: str, addresses: Iterable[str]) -> None:
+        """Somebody thinks that the node is there. Fresh hints push out stale ones, but never where it last was."""
+        known = self._known.get(pin, [])
+        new = [each for each in self._discovery.within_reach(usable_hints(addresses)) if each not in known]
+        if new:
+            self._keep(pin, [*known[:1], *new, *known])
+
+    def _keep(self, pin: str, addresses: list[str]) -> None:
+        self._known.pop(pin, None)
+        self._known[pin] = list(dict.fromkeys(addresses))[:MAX_ADDRESSES]
+        if len(self._known) > MAX_NODES:
+            del self._known[next(iter(self._known))]
+        self.on_change(pin)

@@ -1,0 +1,151 @@
+"""One keeper's copy of a match: its entries, its vows, how much is on disk, and the fold of what is final."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+
+from blondes.v1 import game_pb2, journal_pb2
+from blondes_node.journal.match import Match
+from blondes_node.journal.saved import Saved, Vows, Write
+from blondes_node.world import World
+
+Entry = journal_pb2.Entry
+
+# A disk that has synced nothing for this long is full or failing, and not merely busy.
+STUCK_SECONDS = 5.0
+# Replies that wait for a stuck disk. Older ones are dropped, as the network might drop them.
+_MAX_WAITING = 32
+
+
+class Copy:
+    def __init__(self, world: World, saved: Saved, on_synced: Callable[[], None]) -> None:
+        self._world = world
+        self._on_synced = on_synced
+        self.entries = list(saved.entries)
+        self.epochs = [Entry.FromString(entry).epoch for entry in self.entries]
+        self.vows = saved.vows
+        self.secret = saved.secret
+        self.match = Match(Entry.FromString(self.entries[0]).opening)
+        self.synced = len(self.entries)
+        """How many entries are on disk."""
+        self.final = 1
+        """How many entries are final, and folded into `match`."""
+        self._stored_final = saved.final_length
+        self._writes: deque[int] = deque()
+        """For each write not yet synced, how many of the present entries will then be on disk."""
+        self._writes_synced = 0
+        self._busy_since = 0.0
+        self._waiting: deque[tuple[int, Callable[[], None]]] = deque(maxlen=_MAX_WAITING)
+        while self.final < saved.final_length:
+            self.finalise_next()
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @property
+    def idle(self) -> bool:
+        return not self._writes
+
+    @property
+    def stuck(self) -> bool:
+        return bool(self._writes) and self._world.now() - self._busy_since > STUCK_SECONDS
+
+    def epoch_at(self, length: int) -> int:
+        return self.epochs[length - 1] if length else 0
+
+    def create(self) -> None:
+        """Stores a new match, which has only its first entry."""
+        self.synced = 0
+        self._write(Write(self.match.id, self.entries[:1], opening=self.match.opening, vows=self.vows))
+
+    def vow(self, vows: Vows) -> None:
+        self.vows = vows
+        self._write(Write(self.match.id, vows=vows))
+
+    def keep_secret(self, secret: bytes) -> None:
+        self.secret = secret
+        self._write(Write(self.match.id, secret=secret))
+
+    def append(
+        self, entry: Entry, *, secret: bytes | None = None, vows: Vows | None = None, alone: bool = False
+    ) -> None:
+        """Adds the host's own entry. `alone` says that it is final as soon as it is synced here."""
+        write = Write(self.match.id, (entry.SerializeToString(),), len(self), secret=secret, vows=vows)
+        self.entries += write.entries
+        self.epochs.append(entry.epoch)
+        self.secret = secret or self.secret
+        self.vows = vows or self.vows
+        if alone and _is_milestone(entry):
+            write.final_length = self._stored_final = len(self)
+        self._write(write)
+
+    def merge(self, after: int, entries: Sequence[bytes]) -> None:
+        """Takes the host's entries, dropping only those of its own that conflict with them."""
+        for index, entry in enumerate(entries):
+            kept = after + index
+            if kept < len(self) and self.entries[kept] == entry:
+                continue
+            if kept < self.final:
+                raise AssertionError(f"final entry {kept + 1} of match {self.match.id} was contradicted")
+            new = entries[index:]
+            epochs = [Entry.FromString(each).epoch for each in new]
+            write = Write(self.match.id, new, kept, drop_tail=kept < len(self))
+            self.entries[kept:], self.epochs[kept:] = new, epochs
+            self.synced = min(self.synced, kept)
+            self._writes = deque(min(length, kept) for length in self._writes)
+            self._write(write)
+            return
+
+    def finalise_next(self) -> tuple[Entry, list[game_pb2.Event]]:
+        """Folds one more entry, and says what happened."""
+        entry = Entry.FromString(self.entries[self.final])
+        self.final += 1
+        events = self.match.fold(self.final, entry)
+        if entry.HasField("deal"):
+            events += self.unlock()
+        if self._stored_final < self.final and _is_milestone(entry):
+            self._stored_final = self.final
+            self._write(Write(self.match.id, final_length=self.final))
+        return entry, events
+
+    def unlock(self) -> list[game_pb2.Event]:
+        """Deals the round in play, if this node has its secret."""
+        match = self.match
+        if match.in_round and not match.round and self.secret and match.keeps_promise(self.secret):
+            return match.unlock(self.secret)
+        return []
+
+    def open_deal(self) -> journal_pb2.Deal | None:
+        """The deal of the round that has no result, counting entries that are not final yet."""
+        for encoded in reversed(self.entries):
+            entry = Entry.FromString(encoded)
+            if entry.HasField("deal"):
+                return entry.deal
+            if _is_milestone(entry):
+                break
+        return None
+
+    def when_synced(self, callback: Callable[[], None]) -> None:
+        """Calls back once all that was written so far is on disk."""
+        if self._writes:
+            self._waiting.append((self._writes_synced + len(self._writes), callback))
+        else:
+            callback()
+
+    def _write(self, write: Write) -> None:
+        if not self._writes:
+            self._busy_since = self._world.now()
+        self._writes.append(len(self))
+        self._world.write(write, self._synced)
+
+    def _synced(self) -> None:
+        self.synced = self._writes.popleft()
+        self._writes_synced += 1
+        self._busy_since = self._world.now()
+        while self._waiting and self._waiting[0][0] <= self._writes_synced:
+            self._waiting.popleft()[1]()
+        self._on_synced()
+
+
+def _is_milestone(entry: Entry) -> bool:
+    """Whether the entry ends a round or the match, and so changes what the history shows."""
+    return entry.WhichOneof("kind") in ("reveal", "abandon")

@@ -1,0 +1,43 @@
+"""What every public call goes through: reading its request, and turning a refusal into a status."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+
+from blondes.v1 import table_pb2 as pb
+from blondes_node.wire.refusal import REASON_KEY, STATUS, Refused
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+Request = TypeVar("Request", bound=Message)
+
+# The largest honest request is a Join with a certificate and sixteen addresses: under 3 kB.
+MAX_REQUEST_BYTES = 16 * 1024
+
+
+def parse(kind: type[Request], encoded: bytes) -> Request:
+    """Handlers take bytes, because gRPC's own answer to a message that it cannot read is INTERNAL."""
+    if len(encoded) > MAX_REQUEST_BYTES:
+        raise Refused(pb.REASON_MALFORMED, f"a request has at most {MAX_REQUEST_BYTES} bytes")
+    try:
+        return kind.FromString(encoded)
+    except DecodeError:
+        raise Refused(pb.REASON_MALFORMED, f"not a {kind.__name__}") from None
+
+
+async def refuse(context: Context, refusal: Refused) -> None:
+    await context.abort(grpc.StatusCode[STATUS[refusal.reason]], str(refusal), ((REASON_KEY, refusal.name),))
+
+
+def unary(
+    kind: type[Request], handle: Callable[[Request, Context], Awaitable[Message]]
+) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def behave(encoded: bytes, context: Context) -> bytes:
+        try:
+            return (await handle(parse(kind, encoded or b""), context)).SerializeToString()
+        except Refused as refusal:
+            await refuse(context, refusal)
+            raise
+
+    return grpc.unary_unary_rpc_method_handler(behave)

@@ -1,0 +1,79 @@
+"""KeeperService: only for the other keepers of a match, and only on TLS."""
+
+from functools import lru_cache
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from blondes.v1 import keeper_pb2 as pb
+from blondes_node.machine import Machine
+from blondes_node.replication.links import signed_text
+from blondes_node.server.calls import Context
+from blondes_node.venue import Venue
+from blondes_node.wire.addresses import Address, peer_host
+from blondes_node.wire.identity import is_signed_by, pin_of
+
+NAME = pb.DESCRIPTOR.services_by_name["KeeperService"].full_name
+# Bounds what the cache of checked signatures holds.
+MAX_CALLER_BYTES = 2048
+
+# A keeper signs once for each match and callee.
+_is_signed_by = lru_cache(maxsize=1024)(is_signed_by)
+
+
+class KeeperService:
+    def __init__(self, venue: Venue, machine: Machine) -> None:
+        self._venue = venue
+        self._machine = machine
+
+    def handlers(self) -> grpc.GenericRpcHandler:
+        methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
+            "Deliver": grpc.unary_unary_rpc_method_handler(self._deliver),
+            "Fetch": grpc.unary_unary_rpc_method_handler(self._fetch),
+        }
+        return grpc.method_handlers_generic_handler(NAME, methods)
+
+    async def _deliver(self, encoded: bytes, context: Context) -> bytes:
+        try:
+            request = pb.DeliverRequest.FromString(encoded or b"")
+        except DecodeError:
+            request = pb.DeliverRequest()
+        match_id, sender = request.caller.match_id, self._signer(request.caller, context)
+        replica = None
+        if sender and request.messages:
+            replica = self._venue.admit(sender, match_id, request.messages[0])
+        if not sender or not replica:
+            return await _deny(context)
+        self._machine.book.met(sender, str(Address(peer_host(context.peer()), request.caller.port)))
+        for hint in request.hints:
+            if hint.pin in replica.pins:
+                self._machine.book.hint(hint.pin, hint.addresses)
+        for message in request.messages:
+            self._venue.receive(sender, match_id, message)
+        return b""
+
+    async def _fetch(self, encoded: bytes, context: Context) -> bytes:
+        try:
+            caller = pb.FetchRequest.FromString(encoded or b"").caller
+        except DecodeError:
+            caller = pb.Caller()
+        sender = self._signer(caller, context)
+        if not sender or not (replica := self._venue.kept_with(sender, caller.match_id)):
+            return await _deny(context)
+        self._venue.resume(replica.match.opening.table_id)
+        # Only what is synced: a host never lets out an entry that it could still lose.
+        entries = replica.copy.entries[: replica.copy.synced]
+        return pb.FetchResponse(entries=entries, successor=replica.successor or replica.offered).SerializeToString()
+
+    def _signer(self, caller: pb.Caller, context: Context) -> str | None:
+        if caller.ByteSize() > MAX_CALLER_BYTES or b"ssl" not in context.auth_context().get(
+            "transport_security_type", ()
+        ):
+            return None
+        pin = pin_of(caller.certificate)
+        text = signed_text(caller.match_id, pin, self._venue.me)
+        return pin if _is_signed_by(caller.certificate, caller.signature, text) else None
+
+
+async def _deny(context: Context) -> bytes:
+    await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")

@@ -1,0 +1,123 @@
+"""TableService, the public one."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+import grpc
+
+from blondes.v1 import table_pb2 as pb
+from blondes_node.server.calls import Context, parse, refuse, unary
+from blondes_node.server.door import Door
+from blondes_node.table.company import Viewer, hash_token
+from blondes_node.table.stream import Stream
+from blondes_node.table.table import Done, Table
+from blondes_node.venue import Venue
+from blondes_node.wire.addresses import peer_host
+from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
+
+NAME = pb.DESCRIPTOR.services_by_name["TableService"].full_name
+MAX_RUN_CHARACTERS = 64
+
+
+class TableService:
+    def __init__(self, venue: Venue, door: Door, describe: Callable[[], pb.DescribeResponse]) -> None:
+        self._venue = venue
+        self._door = door
+        self._description = describe
+        self.on_sought: Callable[[str], None] = lambda table_id: None
+        """Somebody is looking for that table's host."""
+
+    def handlers(self) -> grpc.GenericRpcHandler:
+        methods = {
+            "Describe": unary(pb.DescribeRequest, self._describe),
+            "Join": unary(pb.JoinRequest, self._join),
+            "Act": unary(pb.ActRequest, self._act),
+            "Leave": unary(pb.LeaveRequest, self._leave),
+            "Locate": unary(pb.LocateRequest, self._locate),
+            "Watch": grpc.unary_stream_rpc_method_handler(self._watch),
+            "Sit": grpc.stream_stream_rpc_method_handler(self._sit),
+        }
+        return grpc.method_handlers_generic_handler(NAME, methods)
+
+    async def _describe(self, request: pb.DescribeRequest, context: Context) -> pb.DescribeResponse:
+        return self._description()
+
+    async def _join(self, request: pb.JoinRequest, context: Context) -> pb.JoinResponse:
+        return await self._door.join(request, peer_host(context.peer()))
+
+    async def _act(self, request: pb.ActRequest, context: Context) -> pb.ActResponse:
+        table, viewer, _ = self._caller(context)
+        await self._outcome(table, lambda done: table.act(viewer, request.action, done))
+        return pb.ActResponse()
+
+    async def _leave(self, request: pb.LeaveRequest, context: Context) -> pb.LeaveResponse:
+        table, viewer, _ = self._caller(context)
+        await self._outcome(table, lambda done: table.leave(viewer, done))
+        return pb.LeaveResponse()
+
+    async def _locate(self, request: pb.LocateRequest, context: Context) -> pb.LocateResponse:
+        if (answer := self._venue.locate(request.table_id)) is None:
+            raise Refused(pb.REASON_NO_SUCH_TABLE)
+        self.on_sought(request.table_id)
+        return answer
+
+    async def _watch(self, request: bytes, context: Context) -> None:
+        await self._stream(context, two_way=False)
+
+    async def _sit(self, requests: AsyncIterator[bytes], context: Context) -> None:
+        await self._stream(context, two_way=True)
+
+    def _caller(self, context: Context) -> tuple[Table, Viewer, str]:
+        metadata = {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
+        if TOKEN_KEY not in metadata:
+            raise Refused(pb.REASON_UNKNOWN_TOKEN, f"the metadata have no {TOKEN_KEY}")
+        if TABLE_KEY not in metadata:
+            raise Refused(pb.REASON_MALFORMED, f"the metadata have no {TABLE_KEY}")
+        table = self._door.table(metadata[TABLE_KEY])
+        if not (viewer := table.company.holder_of(hash_token(metadata[TOKEN_KEY]))):
+            raise Refused(pb.REASON_UNKNOWN_TOKEN)
+        return table, viewer, metadata.get(RUN_KEY, "")[:MAX_RUN_CHARACTERS]
+
+    async def _outcome(self, table: Table, ask: Callable[[Done], None]) -> None:
+        outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
+        self._venue.guarded(table.id, ask, lambda refusal: None if outcome.done() else outcome.set_result(refusal))
+        if not outcome.done() and self._venue.tables.get(table.id) is not table:
+            raise Refused(pb.REASON_NOT_HOST)
+        if refusal := await outcome:
+            raise refusal
+
+    async def _stream(self, context: Context, two_way: bool) -> None:
+        work = asyncio.Event()
+        stream = Stream(work.set)
+        try:
+            table, viewer, run = self._caller(context)
+            table.attach(viewer, stream, run)
+        except Refused as refusal:
+            await refuse(context, refusal)
+            return
+        reader = asyncio.create_task(self._read(context, table, viewer, stream)) if two_way else None
+        try:
+            # This task alone writes: two writes at once would leave the stream silent.
+            while stream.queue or not stream.ending:
+                if stream.queue:
+                    await context.write(stream.queue.popleft())
+                else:
+                    work.clear()
+                    await work.wait()
+        except (grpc.aio.InternalError, grpc.aio.UsageError):
+            return
+        finally:
+            if reader:
+                reader.cancel()
+            self._venue.guarded(table.id, table.detach, viewer, stream)
+        await refuse(context, stream.ending)
+
+    async def _read(self, context: Context, table: Table, viewer: Viewer, stream: Stream) -> None:
+        try:
+            while isinstance(encoded := await context.read(), bytes) and not stream.ending:
+                request = parse(pb.SitRequest, encoded)
+                self._venue.guarded(table.id, table.act, viewer, request.action, stream.outcome_for(request.number))
+        except Refused as refusal:
+            stream.end(refusal)
+        except (grpc.aio.InternalError, grpc.aio.UsageError):
+            return

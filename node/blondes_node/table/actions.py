@@ -1,0 +1,202 @@
+"""What each kind of action does to a table. Each returns the entry that it needs, if any, or raises Refused."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_node import rules, strategies
+from blondes_node.table import settings
+from blondes_node.table.company import Viewer
+from blondes_node.table.dealer import STAND_IN_STRATEGY, Dealer, Entry, choice_in, gift_of_place, vacancy, was_answered
+from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean
+
+if TYPE_CHECKING:
+    from blondes_node.table.table import Table
+
+Handler = Callable[["Table", Viewer, pb.Action], Entry | None]
+
+
+def answer(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
+    _must_play(viewer)
+    if table.replica and was_answered(table.replica.match, viewer, action):
+        return None
+    if not table.dealer:
+        choice_in(action)
+        raise Refused(pb.REASON_NOT_YOUR_TURN, "no match is under way")
+    return table.dealer.answer(viewer, action)
+
+
+def rematch(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    # In a match it is a late or repeated wish that has come true.
+    if not table.dealer and not viewer.ready:
+        viewer.ready = True
+        table.announce()
+
+
+def chat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    text = clean(action.chat.text) if len(action.chat.text) <= MAX_CHAT_CHARACTERS else ""
+    if not text:
+        raise Refused(pb.REASON_MALFORMED, f"a chat line has from 1 to {MAX_CHAT_CHARACTERS} characters")
+    table.speech.spend(viewer.id, table.world.now())
+    said = game_pb2.Said(speaker_id=viewer.id, name=viewer.name, text=text)
+    table.announce(game_pb2.Event(said=said), with_table=False)
+
+
+def nudge(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    slow = [player_id for player_id in table.awaited() if player_id != viewer.id]
+    if not slow:
+        raise Refused(pb.REASON_WRONG_PHASE, "nobody else is waited for")
+    table.nudges.spend(viewer.id, table.world.now())
+    table.announce(game_pb2.Event(nudged=game_pb2.Nudged(name=viewer.name, player_ids=slow)), with_table=False)
+
+
+def stand_in(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    _must_play(viewer)
+    player = viewer
+    if action.stand_in.player_id not in ("", viewer.id):
+        _must_own(table, viewer)
+        player = _named(table, action.stand_in.player_id, lambda each: not each.spectator and not each.house_bot)
+    _in_match(table)
+    if player.stand_in != action.stand_in.active:
+        player.stand_in = action.stand_in.active
+        table.announce()
+
+
+def ask_seat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    if viewer.spectator and table.free_seats:
+        _seat(table, viewer)
+    elif viewer.spectator and not viewer.wants_seat:
+        viewer.wants_seat = True
+        table.announce()
+
+
+def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    _must_own(table, viewer)
+    if table.dealer:
+        return
+    if len(table.company.players) < rules.MIN_PLAYERS:
+        raise Refused(pb.REASON_TOO_FEW_PLAYERS)
+    if table.held:
+        raise Refused(pb.REASON_WRONG_PHASE, "this node is not to host the next match")
+    table.start()
+
+
+def configure(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    _must_own(table, viewer)
+    _in_waiting_room(table)
+    chosen = settings.changed(table.settings, action.configure.settings)
+    if chosen.seats < len(table.company.players):
+        raise Refused(pb.REASON_TABLE_FULL, "more players than that are seated")
+    table.settings = chosen
+    table.announce()
+
+
+def add_bot(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    _must_own(table, viewer)
+    strategy = action.add_bot.strategy or STAND_IN_STRATEGY
+    if strategy not in strategies.NAMES:
+        raise Refused(pb.REASON_MALFORMED, f"the strategies are {', '.join(strategies.NAMES)}")
+    _in_waiting_room(table)
+    if not table.free_seats:
+        raise Refused(pb.REASON_TABLE_FULL)
+    table.announce(joined(table.company.admit_bot(strategy)))
+
+
+def remove(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
+    _must_own(table, viewer)
+    gone = _named(table, action.remove.id, lambda each: each is not viewer and not (table.dealer and each.house_bot))
+    return show_out(table, gone, removed=True)
+
+
+def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
+    _must_own(table, viewer)
+    paused = action.pause.paused
+    return Entry(pause=journal_pb2.Break(paused=paused)) if _in_match(table).match.paused != paused else None
+
+
+def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
+    _must_own(table, viewer)
+    spectator = _named(table, action.give_seat.spectator_id, lambda each: each.spectator)
+    place = _named(table, action.give_seat.player_id, lambda each: not each.spectator and not each.stream)
+    if place is viewer:
+        raise Refused(pb.REASON_NO_SUCH_PLAYER, "the owner is not absent")
+    if not table.dealer:
+        show_out(table, place, removed=True)
+        _seat(table, spectator)
+    elif place.house_bot and table.dealer.match.in_round:
+        for each in table.company.spectators:
+            each.promised = "" if each.promised == place.id else each.promised
+        spectator.promised = place.id
+        table.announce()
+    else:
+        return gift_of_place(place, spectator)
+    return None
+
+
+def show_out(table: "Table", viewer: Viewer, *, removed: bool) -> Entry | None:
+    if table.dealer and not viewer.spectator:
+        return vacancy(viewer, removed=removed)
+    table.company.dismiss(viewer, removed=removed)
+    table.announce(*([] if viewer.spectator else [left(viewer)]))
+    return None
+
+
+def joined(player: Viewer) -> game_pb2.Event:
+    return game_pb2.Event(player_joined=game_pb2.PlayerJoined(player_id=player.id, name=player.name))
+
+
+def left(player: Viewer) -> game_pb2.Event:
+    return game_pb2.Event(player_left=game_pb2.PlayerLeft(player_id=player.id, name=player.name))
+
+
+ANSWERS = ("play", "pass_turn", "give_back", "call_round")
+AT_ONCE: dict[str, Handler] = {"chat": chat, "nudge": nudge, "stand_in": stand_in}
+"""These need no entry, so they work at a stalled table too."""
+IN_TURN: dict[str, Handler] = {
+    **dict.fromkeys(ANSWERS, answer),
+    "rematch": rematch,
+    "ask_seat": ask_seat,
+    "start": start,
+    "configure": configure,
+    "add_bot": add_bot,
+    "remove": remove,
+    "pause": pause,
+    "give_seat": give_seat,
+}
+"""These wait until the entry in flight is final."""
+
+
+def _seat(table: "Table", spectator: Viewer) -> None:
+    table.company.seat(spectator)
+    table.announce(joined(spectator))
+
+
+def _must_play(viewer: Viewer) -> None:
+    if viewer.spectator:
+        raise Refused(pb.REASON_NOT_A_PLAYER)
+
+
+def _must_own(table: "Table", viewer: Viewer) -> None:
+    _must_play(viewer)
+    if table.company.acting_owner is not viewer:
+        raise Refused(pb.REASON_NOT_OWNER)
+
+
+def _in_match(table: "Table") -> Dealer:
+    if not table.dealer:
+        raise Refused(pb.REASON_WRONG_PHASE, "no match is under way")
+    return table.dealer
+
+
+def _in_waiting_room(table: "Table") -> None:
+    if table.dealer:
+        raise Refused(pb.REASON_WRONG_PHASE, "a match is under way")
+
+
+def _named(table: "Table", viewer_id: str, suits: Callable[[Viewer], bool]) -> Viewer:
+    viewer = table.company.viewers.get(viewer_id)
+    if viewer is None or not suits(viewer):
+        raise Refused(pb.REASON_NO_SUCH_PLAYER)
+    return viewer

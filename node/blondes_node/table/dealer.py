@@ -1,0 +1,211 @@
+"""Runs one match at the host: turns answers into entries, deals, and moves for bots, stand-ins and the clock."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_node import deal, rules
+from blondes_node.journal.match import CALL, Match
+from blondes_node.replication.replica import Replica
+from blondes_node.table.company import Company, Viewer
+from blondes_node.wire import convert
+from blondes_node.wire.refusal import Refused
+from blondes_node.world import Choice, World
+
+Entry = journal_pb2.Entry
+
+STAND_IN_STRATEGY = "casual"
+# Time to read the scores and to change chairs, at a pace of 1.
+CALL_SECONDS = 15.0
+TIME_OUTS_FOR_A_STAND_IN = 2
+# A dedicated table is then free for others.
+DESERTED_SECONDS = 600.0
+
+
+def choice_in(action: pb.Action) -> Choice | Literal["call"]:
+    kind = action.WhichOneof("kind")
+    if kind == "play":
+        try:
+            return convert.play_from(action.play)
+        except rules.MalformedPlay as error:
+            raise Refused(pb.REASON_MALFORMED, str(error)) from None
+    if kind == "give_back":
+        return tuple(sorted(action.give_back.cards))
+    return CALL if kind == "call_round" else None
+
+
+def was_answered(match: Match, viewer: Viewer, action: pb.Action) -> bool:
+    """Whether this action repeats a final one. Raises Refused if its decision was made otherwise."""
+    made = match.answers.get(action.decision_id)
+    if made is None or made.player_id != viewer.id:
+        return False
+    choice = choice_in(action)
+    # A round that began by itself is all that a late call asks for.
+    if made.choice != choice or (made.actor != game_pb2.ACTOR_PLAYER and choice != CALL):
+        raise Refused(pb.REASON_DECISION_CLOSED, f"made by {game_pb2.Actor.Name(made.actor)}")
+    return True
+
+
+class Dealer:
+    def __init__(self, world: World, replica: Replica, company: Company, wake: Callable[[], None]) -> None:
+        self._world = world
+        self._company = company
+        self._wake = wake
+        self.replica = replica
+        self.match = replica.match
+        self._settings = self.match.opening.settings
+        self._deserted_for = 0.0
+        self._opened_at = -1
+        self._waited = 0.0
+        self._asked: dict[str, game_pb2.Actor.ValueType] = {}
+        """The open decisions that a bot was asked to make, and in whose name."""
+        self._chosen: dict[str, Choice] = {}
+
+    @property
+    def running(self) -> bool:
+        """Clocks run and bots move. House bots do not finish a match alone."""
+        return not self.match.paused and not self.replica.stalled and self._attended()
+
+    def awaited(self) -> dict[str, str]:
+        """The decisions to put to the players now, by player id."""
+        if self.match.paused or (not self.match.in_round and not self._settings.pace):
+            return {}
+        return self.match.awaited()
+
+    def time_left(self) -> float | None:
+        limit = self._limit()
+        if limit is None or not self.running or not self.awaited():
+            return None
+        return max(0.0, limit - self._waited_now())
+
+    def tick(self, seconds: float) -> None:
+        self._deserted_for = 0.0 if self._attended() else self._deserted_for + seconds
+        self._waited = self._waited_now() + (seconds if self.running else 0.0)
+
+    def answer(self, viewer: Viewer, action: pb.Action) -> Entry:
+        """The entry for a player's answer to her open decision. Raises Refused."""
+        choice = choice_in(action)
+        if self.match.awaited().get(viewer.id) != action.decision_id:
+            raise Refused(pb.REASON_NOT_YOUR_TURN, "no open decision of yours has that id")
+        if self.match.paused:
+            raise Refused(pb.REASON_PAUSED)
+        entry = self._entry_for(viewer, choice, game_pb2.ACTOR_PLAYER)
+        viewer.time_outs = 0
+        return entry
+
+    def propose(self, entry: Entry) -> None:
+        secret = None
+        if entry.HasField("deal"):
+            secret = self._world.random_bytes(deal.SECRET_BYTES)
+            entry.deal.promise = deal.promise_of(self.match.id, self.match.next_round, secret)
+        self.replica.propose(entry, secret)
+
+    def duty(self) -> Entry | None:
+        """The entry that must come before any player's."""
+        match = self.match
+        if match.round is None:
+            return Entry(deal=journal_pb2.Deal())
+        if match.round.turn is None and match.in_round and match.round.over:
+            return Entry(reveal=journal_pb2.Reveal(secret=match.secret))
+        if not match.in_round:
+            for spectator in self._company.spectators:
+                place = self._company.viewers.get(spectator.promised)
+                if place and place.house_bot:
+                    return gift_of_place(place, spectator)
+        return None
+
+    def initiative(self) -> Entry | None:
+        """The entry to make when no player's is waiting: a bot's move, a time-out, or giving up."""
+        match = self.match
+        if not self.running:
+            deserted = match.opening.dedicated_pin and self._deserted_for >= DESERTED_SECONDS
+            return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._company.humans else None
+        waited, limit = self._waited_now(), self._limit()
+        late = limit is not None and waited >= limit
+        for player_id, decision_id in match.awaited().items():
+            player = self._company.viewers[player_id]
+            if player.house_bot or player.stand_in:
+                actor = game_pb2.ACTOR_PLAYER if player.house_bot else game_pb2.ACTOR_STAND_IN
+            elif late:
+                actor = game_pb2.ACTOR_CLOCK
+            else:
+                continue
+            if not match.in_round:
+                return self._entry_for(player, CALL, actor)
+            if self._asked.get(decision_id) != actor:
+                self._ask(player, decision_id, actor)
+            elif decision_id in self._chosen:
+                if actor == game_pb2.ACTOR_CLOCK:
+                    player.time_outs += 1
+                return self._entry_for(player, self._chosen[decision_id], actor)
+        return None
+
+    def _attended(self) -> bool:
+        return any(viewer.stream and not viewer.spectator for viewer in self._company.viewers.values())
+
+    def _limit(self) -> float | None:
+        solo = len(self._company.humans) == 1
+        if self.match.in_round:
+            return None if solo else self._settings.clock_seconds or None
+        waits_for_her = solo and self._settings.pace and not self.match.opening.dedicated_pin
+        return None if waits_for_her else CALL_SECONDS * self._settings.pace
+
+    def _waited_now(self) -> float:
+        if self._opened_at != self.match.opened_at:
+            self._opened_at, self._waited, self._asked, self._chosen = self.match.opened_at, 0.0, {}, {}
+        return self._waited
+
+    def _ask(self, player: Viewer, decision_id: str, actor: game_pb2.Actor.ValueType) -> None:
+        match = self.match
+        assert match.round
+        self._asked[decision_id] = actor
+        self._chosen.pop(decision_id, None)
+        seat = match.seating.index(player.id)
+        scores = tuple(match.scores[each] for each in match.seating)
+        view = rules.view_of(match.round, seat, scores, tuple(match.members[each].name for each in match.seating))
+        due = self._world.now() + (0.0 if actor == game_pb2.ACTOR_CLOCK else self._settings.pace)
+
+        def choose(choice: Choice) -> None:
+            if self._asked.get(decision_id) == actor:
+                self._chosen[decision_id] = choice
+                self._wake()
+
+        def chosen(choice: Choice) -> None:
+            # Thinking counts towards the delay, so a bot's speed says nothing of its hand.
+            self._world.call_later(max(0.0, due - self._world.now()), partial(choose, choice))
+
+        self._world.think(player.house_bot or STAND_IN_STRATEGY, view, rules.owed(match.round, seat), chosen)
+
+    def _entry_for(self, player: Viewer, choice: Choice | Literal["call"], actor: game_pb2.Actor.ValueType) -> Entry:
+        match, round = self.match, self.match.round
+        assert round
+        seat = match.seating.index(player.id)
+        try:
+            if not match.in_round and choice == CALL:
+                return Entry(deal=journal_pb2.Deal(actor=actor))
+            if round.in_tribute and isinstance(choice, tuple):
+                rules.give_back(round, seat, choice)
+                nonce = self._world.random_bytes(deal.NONCE_BYTES)
+                sealed = deal.seal_gift(match.secret, match.decision_id(seat), choice, nonce)
+                return Entry(gift=journal_pb2.SealedGift(seat=seat, sealed=sealed, actor=actor))
+            if round.turn is not None and (choice is None or isinstance(choice, rules.Play)):
+                rules.check_play(round.hands[seat], round.to_beat, choice)
+                return Entry(move=convert.move_message(rules.Move(seat, choice), actor))
+        except rules.IllegalMove as refusal:
+            raise Refused.by_rules(refusal) from None
+        raise Refused(pb.REASON_WRONG_ACTION, "the decision asks for another kind of action")
+
+
+def vacancy(place: Viewer, *, removed: bool) -> Entry:
+    """Gives a player's place to a house bot."""
+    member = journal_pb2.Member(id=place.id, name=place.name, house_bot=STAND_IN_STRATEGY, vacated=True)
+    return Entry(replacement=journal_pb2.Replacement(member=member, removed=removed))
+
+
+def gift_of_place(place: Viewer, spectator: Viewer) -> Entry:
+    """A latecomer brings her own name to a bot's place; an absent player's new machine keeps hers."""
+    name = spectator.name if place.house_bot else place.name
+    member = journal_pb2.Member(id=place.id, name=name, token_hash=spectator.token_hash)
+    return Entry(replacement=journal_pb2.Replacement(member=member, removed=True))

@@ -1,0 +1,171 @@
+"""What viewers are sent. Every card in it comes from `view_of`, or from a round whose secret is revealed."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1 import table_pb2
+from blondes_node import rules
+from blondes_node.journal.match import Match
+from blondes_node.replication import quorum
+from blondes_node.table.company import Viewer
+from blondes_node.table.stream import Stream
+from blondes_node.wire import convert
+
+if TYPE_CHECKING:
+    from blondes_node.table.table import Table
+
+HEARTBEATS = {
+    stalled: table_pb2.SitResponse(heartbeat=pb.Heartbeat(stalled=stalled)).SerializeToString()
+    for stalled in (False, True)
+}
+
+
+def send_snapshot(table: "Table", viewer: Viewer, stream: Stream) -> None:
+    match = table.shown_to(viewer)
+    response = table_pb2.SitResponse()
+    snapshot = response.snapshot
+    snapshot.viewer_id = viewer.id
+    _fill_table(snapshot.table, table, match)
+    if match and match.round:
+        _fill_round(snapshot.round, table, match, match.round)
+        _fill_own_part(snapshot, viewer, match, match.round, table.awaited())
+        snapshot.moves.extend(match.moves)
+    if match:
+        snapshot.results.extend(match.results)
+    stream.sequence = 0
+    stream.send(response.SerializeToString())
+
+
+def send_update(table: "Table", viewers: Sequence[Viewer], events: Sequence[pb.Event], with_table: bool) -> None:
+    """The public part is built once for all who are shown the same match."""
+    built: dict[Match | None, table_pb2.SitResponse] = {}
+    awaited = table.awaited()
+    for viewer in viewers:
+        if not (stream := viewer.stream):
+            continue
+        match = table.shown_to(viewer)
+        if not (response := built.get(match)):
+            response = built[match] = table_pb2.SitResponse()
+            response.update.events.extend(events)
+            if with_table:
+                _fill_table(response.update.table, table, match)
+            if match and match.round:
+                _fill_round(response.update.round, table, match, match.round)
+        update = response.update
+        update.sequence = stream.sequence = stream.sequence + 1
+        if match and match.round:
+            _fill_own_part(update, viewer, match, match.round, awaited)
+        stream.send(response.SerializeToString())
+
+
+def summary(table: "Table") -> table_pb2.TableSummary:
+    return table_pb2.TableSummary(
+        id=table.id,
+        number=table.number,
+        name=table.name,
+        phase=_phase(table.dealer.match if table.dealer else None),
+        settings=table.settings,
+        player_names=[] if table.passphrase else [player.name for player in table.company.players],
+        free_seats=table.free_seats,
+        has_passphrase=table.passphrase is not None,
+        dedicated=bool(table.dedicated_pin),
+    )
+
+
+def _fill_own_part(
+    message: pb.Snapshot | pb.Update, viewer: Viewer, match: Match, round: rules.Round, awaited: dict[str, str]
+) -> None:
+    message.ClearField("hand")
+    message.ClearField("decision")
+    if viewer.spectator or viewer.id not in match.seating:
+        return
+    view = rules.view_of(round, match.seating.index(viewer.id))
+    hand = message.hand
+    hand.seat = view.seat
+    hand.cards.extend(view.hand)
+    for exchange in view.exchanges:
+        if exchange.paid:
+            hand.exchange.CopyFrom(convert.exchange_message(exchange))
+    if decision_id := awaited.get(viewer.id):
+        decision = message.decision
+        decision.id = decision_id
+        if view.turn is not None:
+            decision.turn.may_pass = view.to_beat is not None
+            decision.turn.legal.extend(map(convert.play_message, view.legal))
+        elif match.in_round:
+            decision.give_back.count = hand.exchange.count
+        else:
+            decision.call_round.SetInParent()
+
+
+def _fill_round(message: pb.Round, table: "Table", match: Match, round: rules.Round) -> None:
+    view = rules.view_of(round, rules.SPECTATOR)
+    message.number = view.round
+    message.player_ids.extend(match.seating)
+    message.titles.extend(map(pb.Title.ValueType, view.titles))
+    message.cards_left.extend(view.cards_left)
+    message.exchanges.extend(map(convert.exchange_message, view.exchanges))
+    if view.turn is not None:
+        message.turn = view.turn
+    if view.to_beat and view.holder is not None:
+        message.to_beat.CopyFrom(convert.play_message(view.to_beat))
+        message.holder = view.holder
+    if view.passed:
+        message.passed.extend(view.passed)
+    if view.finish:
+        message.finish.extend(view.finish)
+    if table.dealer and (seconds := table.dealer.time_left()) is not None:
+        message.time_left_ms = int(seconds * 1000)
+    message.promise = match.promise.hex()
+
+
+def _phase(match: Match | None) -> pb.Phase.ValueType:
+    if match and match.finished:
+        return pb.PHASE_FINISHED
+    if match is None or match.round is None:
+        return pb.PHASE_WAITING
+    if not match.in_round:
+        return pb.PHASE_BETWEEN_ROUNDS
+    return pb.PHASE_TRIBUTE if match.round.in_tribute else pb.PHASE_TRICKS
+
+
+def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
+    world, company = table.world, table.company
+    message.id, message.name, message.phase = table.id, table.name, _phase(match)
+    message.settings.CopyFrom(match.opening.settings if match else table.settings)
+    message.dedicated = bool(table.dedicated_pin)
+    message.match_number = match.opening.match_number if match else table.match_number
+    message.invite = world.invite(table.number)
+    message.host.CopyFrom(_keeper(table, world.identity.pin, world.name, in_reach=True))
+    message.standings.extend(table.standings)
+    if owner := company.acting_owner:
+        message.owner_id = owner.id
+    for each in company.spectators:
+        message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat, promised_player_id=each.promised)
+
+    # The podium still shows those who have gone home.
+    for member in match.members.values() if match else map(Viewer.member, company.players):
+        player = message.players.add(id=member.id, name=member.name, house_bot=member.house_bot)
+        player.score = match.scores[member.id] if match else 0
+        if viewer := company.viewers.get(member.id):
+            player.connected, player.stand_in = viewer.connected, viewer.stand_in
+            player.ready = viewer.ready and (match is None or match.over)
+
+    # A waiting room lists the last match's keepers, one of whom may host the rematch if this node goes.
+    if replica := table.replica:
+        for pin, keeper in zip(replica.pins, replica.match.opening.keepers, strict=True):
+            message.keepers.append(_keeper(table, pin, keeper.name, pin in replica.in_reach))
+    if match and replica:
+        message.match_id, message.epoch = match.id, replica.epoch
+        message.draws.extend(pb.Draw(player_id=player_id, cards=cards) for player_id, cards in match.draws)
+        message.podium.extend(match.podium)
+        if not match.over:
+            message.paused, message.stalled = match.paused, replica.stalled
+            message.margin = max(0, len(replica.in_reach) - quorum.to_elect(len(replica.pins)))
+            if replica.offered:
+                message.successor.CopyFrom(replica.offered)
+
+
+def _keeper(table: "Table", pin: str, name: str, in_reach: bool) -> pb.Keeper:
+    return pb.Keeper(node=pb.Node(pin=pin, addresses=table.world.addresses(pin)), name=name, in_reach=in_reach)

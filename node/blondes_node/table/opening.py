@@ -1,0 +1,92 @@
+"""The start of a match: its first entry, and the wait until every keeper has it."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Protocol
+
+from blondes.v1.journal_pb2 import KeeperIdentity, Opening
+from blondes_node.journal.match import Match
+from blondes_node.replication.replica import Replica
+from blondes_node.table.company import MAX_REMOVED
+from blondes_node.wire.identity import pin_of
+from blondes_node.world import World
+
+if TYPE_CHECKING:
+    from blondes_node.table.table import Table
+
+# A first call on poor Wi-Fi takes over a second; players wait this long only for a keeper that has just gone.
+START_SECONDS = 3.0
+
+
+class Keeping(Protocol):
+    """The node's part in starting a match."""
+
+    def create(self, opening: Opening) -> Replica: ...
+
+    def discard(self, replica: Replica) -> None: ...
+
+
+class Start:
+    """Whoever fails to sync the first entry is left out of a fresh one, since a match's keepers never change."""
+
+    def __init__(self, world: World, keeping: Keeping, opening: Opening) -> None:
+        self._world = world
+        self._keeping = keeping
+        self._try(opening, left_out=())
+
+    def started(self) -> Replica | None:
+        lacking = self.replica.lacking_opening()
+        if lacking and self._world.now() > self._deadline:
+            self._keeping.discard(self.replica)
+            self._try(self.replica.match.opening, lacking)
+        return self.replica if self.replica.serving and not self.replica.lacking_opening() else None
+
+    def _try(self, draft: Opening, left_out: Collection[str]) -> None:
+        opening = Opening()
+        opening.CopyFrom(draft)
+        opening.match_id, opening.started_at = self._world.random_bytes(8).hex(), self._world.date()
+        del opening.keepers[:]
+        opening.keepers.extend(keeper for keeper in draft.keepers if pin_of(keeper.certificate) not in left_out)
+        self._deadline = self._world.now() + START_SECONDS
+        self.replica = self._keeping.create(opening)
+
+
+def next_opening(table: "Table") -> Opening:
+    """For a table's first match, or a rematch. Its keepers are the host and at most one node a machine."""
+    world, company = table.world, table.company
+    keepers = [KeeperIdentity(certificate=world.identity.certificate, name=world.name)]
+    taken = {"", world.identity.pin}
+    for player in company.humans:
+        offer = player.offer
+        if offer and not offer.unreachable and taken.isdisjoint((offer.machine, offer.pin)):
+            taken.update((offer.machine, offer.pin))
+            keepers.append(KeeperIdentity(certificate=offer.certificate, name=player.name))
+    return Opening(
+        table_id=table.id,
+        table_name=table.name,
+        match_number=table.match_number,
+        parent_id=table.replica.match.id if table.replica else "",
+        settings=table.settings,
+        owner_id=company.owner_id,
+        members=[player.member() for player in company.players],
+        keepers=keepers,
+        standings=table.standings,
+        passphrase=table.passphrase,
+        dedicated_pin=table.dedicated_pin,
+        removed=company.removed,
+    )
+
+
+def continuation(stalled: Match, host: str, present: Collection[str]) -> Opening:
+    """For "continue here": the same players and scores, with the keepers who are present."""
+    opening = Opening()
+    opening.CopyFrom(stalled.opening)
+    opening.match_number += 1
+    opening.parent_id, opening.continues = stalled.id, True
+    del opening.members[:], opening.keepers[:], opening.removed[:], opening.carried[:]
+    opening.members.extend(stalled.members.values())
+    opening.removed.extend(stalled.removed[-MAX_REMOVED:])
+    opening.carried.extend(stalled.results)
+    keepers = {pin_of(keeper.certificate): keeper for keeper in stalled.opening.keepers}
+    opening.keepers.append(keepers.pop(host))
+    opening.keepers.extend(keeper for pin, keeper in keepers.items() if pin in present)
+    return opening

@@ -1,0 +1,33 @@
+"""A table's settings: their defaults and their bounds."""
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1.table_pb2 import REASON_MALFORMED
+from blondes_node import rules
+from blondes_node.wire.convert import house_rules_from, house_rules_message
+from blondes_node.wire.refusal import Refused
+
+DEFAULTS = pb.Settings(seats=5, rounds=rules.DEFAULT_ROUNDS, clock_seconds=60, pace=1, house_rules=pb.HouseRules())
+
+# The most rounds keeps a snapshot, which holds them all, near 100 kB.
+BOUNDS = {
+    "seats": (rules.MIN_PLAYERS, rules.MAX_PLAYERS),
+    "rounds": (1, 99),
+    "clock_seconds": (0, 3600),
+    "pace": (0, 60),
+}
+
+
+def changed(settings: pb.Settings, changes: pb.Settings) -> pb.Settings:
+    """The settings with every field that `changes` sets. Raises Refused for a value out of bounds."""
+    try:
+        house = house_rules_from((changes if changes.HasField("house_rules") else settings).house_rules)
+    except rules.BadHouseRule as error:
+        raise Refused(REASON_MALFORMED, f"no such house rule: {error}") from None
+    result = pb.Settings(house_rules=house_rules_message(house))
+    asked = {field.name for field, _ in changes.ListFields()}
+    for name, (least, most) in BOUNDS.items():
+        value = getattr(changes if name in asked else settings, name)
+        if not least <= value <= most:
+            raise Refused(REASON_MALFORMED, f"{name} is from {least} to {most}")
+        setattr(result, name, value)
+    return result

@@ -1,0 +1,420 @@
+"""All the tables that a node hosts and all the matches that it keeps, and how one leads to the other.
+
+It does no I/O: a node and the simulator both drive it through a World.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import count
+
+from google.protobuf.message import DecodeError
+
+from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.journal.match import Match, fold_journal
+from blondes_node.journal.saved import Saved, Write
+from blondes_node.replication.replica import FAREWELL_SECONDS, Replica
+from blondes_node.table.opening import continuation
+from blondes_node.table.table import Plan, Table
+from blondes_node.wire.identity import pin_of
+from blondes_node.world import World
+
+# A longer gap between ticks is sleep, and counts against nobody.
+MAX_STEP_SECONDS = 0.5
+# How long a stand-in host leaves the dedicated one to reopen its table.
+HOLD_SECONDS = 3.0
+# A fault that repeats itself then costs the other tables little.
+RECOVERY_SECONDS = 1.0
+# The old host must hear of a rematch elsewhere, and a message may be lost.
+_TELL_AGAIN_SECONDS = (0.3, 1.0, 2.5)
+
+
+@dataclass(eq=False)
+class Residence:
+    """A dedicated host's table, which comes back to it after a takeover or a restart."""
+
+    plan: Plan
+    number: int
+    table_id: str
+    matches_left: float = math.inf
+
+
+class Venue:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.me = world.identity.pin
+        self.tables: dict[str, Table] = {}
+        self.replicas: dict[str, Replica] = {}
+        """The matches in memory, by id."""
+        self.residences: dict[str, Residence] = {}
+        self.on_listing: Callable[[], None] = lambda: None
+        """A table opened or closed."""
+        self.on_match_end: Callable[[Match], None] = lambda match: None
+        self.quitting = False
+        self._awake: set[str] = set()
+        self._expected: dict[str, str] = {}
+        self._unclaimed: set[str] = set()
+        self._ticked_at = world.now()
+
+    # Tables.
+
+    def open_table(self, plan: Plan) -> Table:
+        """A player's table. It stays out of sight until she has joined it, so that she is its owner."""
+        table = self._add(Table(self.world, self, self._new_id(), self._free_number(), plan))
+        self._unclaimed.add(table.id)
+        return table
+
+    def open_residence(self, plan: Plan, last_match_id: str | None = None, matches: float = math.inf) -> Residence:
+        """A dedicated table, which first resumes its last match if that is unfinished."""
+        replica = self._load(last_match_id) if last_match_id else None
+        if replica and replica.match.over:
+            replica = None
+        table_id = replica.match.opening.table_id if replica else self._new_id()
+        residence = self.residences[table_id] = Residence(plan, self._free_number(), table_id, matches)
+        if replica:
+            self._wake(replica)
+        else:
+            self._open_afresh(residence)
+        return residence
+
+    def listed(self) -> list[Table]:
+        return [table for table in self.tables.values() if table.open and table.id not in self._unclaimed]
+
+    def claim(self, table: Table) -> None:
+        """Somebody has joined the table."""
+        if table.id in self._unclaimed:
+            self._unclaimed.remove(table.id)
+            self.on_listing()
+
+    def locate(self, table_id: str) -> pb.LocateResponse | None:
+        """None if this node knows nothing of the table."""
+        table = self.tables.get(table_id)
+        if table and table.open and not table.dealer:
+            return pb.LocateResponse(hosting=True, match_number=table.match_number)
+        if not (replica := table.replica if table and table.replica else self.latest(table_id)):
+            return None
+        successor = replica.successor or replica.offered
+        host = successor.host.pin if successor else replica.host
+        return pb.LocateResponse(
+            hosting=bool(table and table.open),
+            stalled=replica.lost_host and not replica.match.over,
+            match_id=replica.match.id,
+            match_number=replica.match.opening.match_number,
+            epoch=replica.epoch,
+            host=self._node(host) if host not in ("", self.me) else None,
+            over=replica.match.over,
+        )
+
+    def tick(self) -> None:
+        now = self.world.now()
+        seconds, self._ticked_at = min(now - self._ticked_at, MAX_STEP_SECONDS), now
+        for replica in list(self.replicas.values()):
+            self.guarded(replica.match.opening.table_id, self._tick_replica, replica, now)
+        for table in list(self.tables.values()):
+            self.guarded(table.id, self._tick_table, table, seconds)
+        for residence in list(self.residences.values()):
+            if residence.table_id not in self.tables and not self.quitting:
+                self.guarded(residence.table_id, self._reopen, residence)
+
+    def guarded(self, table_id: str, function: Callable[..., None], *arguments: object) -> None:
+        """A fault at one table stays there. Its players reconnect to a table rebuilt from the match."""
+        try:
+            function(*arguments)
+        except Exception as fault:
+            self.world.report(fault)
+            self.world.call_later(RECOVERY_SECONDS, lambda: self._recover(table_id))
+            if table := self.tables.get(table_id):
+                self._close(table, pb.REASON_NOT_HOST)
+
+    def quit(self) -> None:
+        """Stops taking actions, and hands every hosted match over. `may_exit` says when that is done."""
+        self.quitting = True
+        for table in self.tables.values():
+            table.closing = True
+        for replica in list(self.replicas.values()):
+            replica.quit()
+
+    @property
+    def may_exit(self) -> bool:
+        return all(
+            replica.handed_over and not (replica.match.over and replica.behind())
+            for replica in self.replicas.values()
+            if replica.quitting
+        )
+
+    def close(self) -> None:
+        self.quitting = True
+        for table in list(self.tables.values()):
+            # Players go on looking for a table that can be resumed, or whose rematch another keeper can host.
+            lives_on = table.dealer or (table.replica and len(table.replica.pins) > 1)
+            self._close(table, pb.REASON_NOT_HOST if lives_on else pb.REASON_TABLE_CLOSED)
+
+    # Matches.
+
+    def expect(self, table_id: str, host: str) -> None:
+        """The player on this machine has joined that table: its host may make this node a keeper."""
+        self._expected[table_id] = host
+
+    def latest(self, table_id: str) -> Replica | None:
+        """The last match that started at this table, of those that this node keeps."""
+        if stored := self.world.latest(table_id):
+            self._load(stored)
+        started = (r for r in self.replicas.values() if r.match.opening.table_id == table_id and len(r.copy) > 1)
+        return max(started, key=lambda replica: replica.match.opening.match_number, default=None)
+
+    def resume(self, table_id: str) -> None:
+        """Takes up this node's part in the table's last match."""
+        if replica := self.latest(table_id):
+            self._wake(replica)
+
+    def kept_with(self, keeper: str, match_id: str) -> Replica | None:
+        """The match, if that node and this one are both among its keepers."""
+        replica = self._load(match_id)
+        return replica if replica and keeper in replica.pins else None
+
+    def admit(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> Replica | None:
+        """The match that the message is for, which it may be starting. None if the sender is a stranger to it."""
+        return self.kept_with(sender, match_id) or self._accept(sender, match_id, message)
+
+    def receive(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
+        if replica := self.admit(sender, match_id, message):
+            self._wake(replica)
+            replica.receive(sender, message)
+
+    def continue_here(self, parent: Replica, journals: Mapping[str, list[bytes]]) -> None:
+        """Starts a successor from the furthest of these keepers' journals, and this node's own."""
+        if parent.match.opening.table_id in self.tables and not parent.hosting:
+            return
+        furthest = max([parent.copy.entries, *journals.values()], key=lambda e: (Entry.FromString(e[-1]).epoch, len(e)))
+        match = fold_journal(furthest)
+        if match.over:
+            self.host_rematch(parent, match=match)
+            return
+        parent.leave_for(self._successor())
+        table = self._add(Table.of(self.world, self, self._number_for(match), match))
+        table.match_number += 1
+        table.start(continuation(match, self.me, journals))
+
+    def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> Table:
+        """Opens the waiting room that follows a match that is over, and calls its players here."""
+        match = match or replica.match
+        replica.leave_for(self._successor())
+        for delay in _TELL_AGAIN_SECONDS:
+            self.world.call_later(delay, replica.tell_of_successor)
+        if not (table := self.tables.get(match.opening.table_id)):
+            table = self._add(Table.of(self.world, self, self._number_for(match), match))
+            table.replica = replica
+            table.conclude(match)
+        table.company.owner_id = owner_id or table.company.owner_id
+        return table
+
+    def give_up(self, replica: Replica) -> None:
+        """Leaves a stalled match for good, so that a dedicated table can reopen."""
+        replica.leave_for(self._successor())
+
+    def follow_successor(self, table_id: str) -> None:
+        replica = self.latest(table_id)
+        if replica and replica.offered and not replica.successor:
+            replica.leave_for(replica.offered)
+
+    # For a table that starts a match.
+
+    def create(self, opening: journal_pb2.Opening) -> Replica:
+        return self._create(Entry(epoch=1, opening=opening).SerializeToString(), opening)
+
+    def discard(self, replica: Replica) -> None:
+        self._forget(replica)
+        self.world.write(Write(replica.match.id, discard=True), lambda: None)
+
+    # For replicas.
+
+    def folded(self, replica: Replica, entry: Entry, events: list[game_pb2.Event]) -> None:
+        match = replica.match
+        table = self.tables.get(match.opening.table_id)
+        if any(event.HasField("match_ended") for event in events):
+            self._ended(replica, table)
+        if table and table.dealer and table.replica is replica:
+            self.guarded(table.id, table.folded, entry, events)
+
+    def changed(self, replica: Replica) -> None:
+        if self.replicas.get(replica.match.id) is not replica:
+            return
+        match = replica.match
+        table = self.tables.get(match.opening.table_id)
+        if table is None:
+            if replica.serving and not self.quitting and self.latest(match.opening.table_id) is replica:
+                table = self._add(Table.of(self.world, self, self._number_for(match), match))
+                table.run(replica)
+                table.advance()
+        elif table.starting:
+            if table.starting.replica is replica:
+                table.advance()
+        elif table.replica is replica:
+            if not replica.hosting if table.dealer else self._yields(replica):
+                self._close(table, pb.REASON_NOT_HOST)
+            elif table.dealer:
+                table.announce()
+
+    def _ended(self, replica: Replica, table: Table | None) -> None:
+        match, opening = replica.match, replica.match.opening
+        if (residence := self.residences.get(opening.table_id)) and match.finished:
+            residence.matches_left -= 1
+        if table and table.replica is replica:
+            if residence:
+                table.held = residence.matches_left <= 0
+            elif opening.dedicated_pin in replica.in_reach:
+                table.held = True
+                self.world.call_later(HOLD_SECONDS, lambda: setattr(table, "held", False))
+        self.on_match_end(match)
+
+    def _yields(self, replica: Replica) -> bool:
+        """Whether this node's waiting room gives way to another keeper's. Of two rooms, the lower pin's stays."""
+        theirs, dedicated = replica.offered, replica.match.opening.dedicated_pin
+        if not theirs or self.me in (theirs.host.pin, dedicated):
+            return False
+        if replica.successor and not theirs.match_id and theirs.host.pin != dedicated and self.me < theirs.host.pin:
+            return False
+        replica.copy.vow(replica.copy.vows._replace(successor=theirs.SerializeToString()))
+        return True
+
+    def _accept(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> Replica | None:
+        """Becomes a keeper, only of a match that is starting: a node that lost its file has forgotten its votes."""
+        append = message.append
+        if match_id in self.replicas or message.epoch != 1 or append.previous_length or len(append.entries) != 1:
+            return None
+        try:
+            opening = Entry.FromString(append.entries[0]).opening
+        except DecodeError:
+            return None
+        pins = [pin_of(keeper.certificate) for keeper in opening.keepers]
+        if opening.match_id != match_id or pins[:1] != [sender] or self.me not in pins or self.quitting:
+            return None
+        parent = self.kept_with(sender, opening.parent_id)
+        if opening.continues:
+            if not parent or not self._may_leave(parent, sender):
+                return None
+        elif self._expected.get(opening.table_id) != sender:
+            return None
+        for other in list(self.replicas.values()):
+            if other.match.opening.table_id == opening.table_id and len(other.copy) == 1 and other.pins[0] == sender:
+                self._forget(other)
+        return self._create(append.entries[0], opening)
+
+    def _may_leave(self, parent: Replica, asker: str) -> bool:
+        self._wake(parent)
+        if not (vowed := parent.successor):
+            return parent.lost_host and not parent.match.over
+        # The successor that it left for may never have started, and its host may be trying again.
+        other = self._load(vowed.match_id)
+        if other and len(other.copy) > 1:
+            return False
+        if vowed.host.pin == self.me:
+            return parent.match.opening.table_id not in self.tables
+        return vowed.host.pin == asker or other is None or other.lost_host
+
+    def _create(self, encoded: bytes, opening: journal_pb2.Opening) -> Replica:
+        parent = self.replicas.get(opening.parent_id)
+        if parent and len(parent.pins) > 1 and not (opening.continues or parent.match.over):
+            # It missed the end of the last match, and will be told when it asks for votes.
+            self._wake(parent)
+        elif parent and (opening.continues or len(parent.pins) > 1):
+            host = opening.keepers[0]
+            node = self._node(pin_of(host.certificate))
+            parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name))
+        replica = self.replicas[opening.match_id] = Replica(self.world, Saved([encoded]), self)
+        self._awake.add(opening.match_id)
+        replica.create()
+        return replica
+
+    def _load(self, match_id: str) -> Replica | None:
+        """A match read from disk sleeps until its player or another keeper has use for it."""
+        if match_id not in self.replicas and (saved := self.world.load(match_id)):
+            self.replicas[match_id] = Replica(self.world, saved, self)
+        return self.replicas.get(match_id)
+
+    def _wake(self, replica: Replica) -> None:
+        if replica.match.id not in self._awake and not self.quitting:
+            self._awake.add(replica.match.id)
+            replica.resume()
+
+    def _forget(self, replica: Replica) -> None:
+        self.replicas.pop(replica.match.id, None)
+        self._awake.discard(replica.match.id)
+
+    def _tick_replica(self, replica: Replica, now: float) -> None:
+        match = replica.match
+        awake = match.id in self._awake
+        if awake:
+            replica.tick()
+        done = not awake or match.over or replica.copy.vows.successor or len(replica.copy) == 1
+        if done and replica.copy.idle and now - replica.touched_at > FAREWELL_SECONDS:
+            table = self.tables.get(match.opening.table_id)
+            if not table or replica not in (table.replica, table.starting and table.starting.replica):
+                self._forget(replica)
+
+    def _tick_table(self, table: Table, seconds: float) -> None:
+        if self.tables.get(table.id) is not table:
+            return
+        table.tick(seconds)
+        if table.dealer or table.starting or table.id in self._unclaimed or table.company.humans:
+            return
+        if residence := self.residences.get(table.id):
+            table.refurnish(residence.plan)
+        elif not table.dedicated_pin:
+            self._close(table, pb.REASON_TABLE_CLOSED)
+
+    def _reopen(self, residence: Residence) -> None:
+        """A deposed dedicated host is an ordinary keeper until the match ends, and then hosts the next."""
+        replica = self.latest(residence.table_id)
+        if residence.matches_left <= 0:
+            return
+        elsewhere = replica and (replica.successor or replica.offered)
+        if replica and not elsewhere:
+            if replica.match.over:
+                self.host_rematch(replica)
+        elif not (elsewhere and elsewhere.match_id in self.replicas):
+            # The others carried on without it, so their table is theirs.
+            del self.residences[residence.table_id]
+            residence.table_id = self._new_id()
+            self.residences[residence.table_id] = residence
+            self._open_afresh(residence)
+
+    def _open_afresh(self, residence: Residence) -> None:
+        table = Table(self.world, self, residence.table_id, residence.number, residence.plan)
+        table.dedicated_pin = self.me
+        self._add(table)
+
+    def _recover(self, table_id: str) -> None:
+        for replica in list(self.replicas.values()):
+            if replica.match.opening.table_id == table_id and replica.serving and not replica.match.over:
+                self.guarded(table_id, self.changed, replica)
+
+    def _add(self, table: Table) -> Table:
+        self.tables[table.id] = table
+        self.on_listing()
+        return table
+
+    def _close(self, table: Table, reason: pb.Reason.ValueType) -> None:
+        del self.tables[table.id]
+        self._unclaimed.discard(table.id)
+        table.close(reason)
+        self.on_listing()
+
+    def _new_id(self) -> str:
+        return self.world.random_bytes(8).hex()
+
+    def _free_number(self) -> int:
+        taken = {each.number for each in self.tables.values()} | {each.number for each in self.residences.values()}
+        return next(number for number in count(1) if number not in taken)
+
+    def _number_for(self, match: Match) -> int:
+        residence = self.residences.get(match.opening.table_id)
+        return residence.number if residence else self._free_number()
+
+    def _node(self, pin: str) -> game_pb2.Node:
+        return game_pb2.Node(pin=pin, addresses=self.world.addresses(pin))
+
+    def _successor(self) -> game_pb2.Successor:
+        return game_pb2.Successor(host=self._node(self.me), host_name=self.world.name)
