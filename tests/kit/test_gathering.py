@@ -13,7 +13,7 @@ from blondes_client.cli import main
 from blondes_client.kit.contents import Kit
 from blondes_client.kit.own_wheel import build_own_wheel
 from blondes_client.kit.targets import Target, supported_pythons
-from tests.support.party import small_kit, small_wheel
+from tests.support.kits import small_kit, small_wheel
 from tests.support.processes import free_port
 
 

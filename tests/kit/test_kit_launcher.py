@@ -6,7 +6,7 @@ import pytest
 from blondes_client.kit.contents import Kit, launcher_source
 from blondes_client.kit.targets import SYSTEMS, Target
 from tests.support.needs import need
-from tests.support.party import BARE_PYTHON, HERE, small_kit
+from tests.support.kits import BARE_PYTHON, HERE, small_kit
 
 ELSEWHERE = Target("windows" if HERE.system != "windows" else "linux", HERE.python)
 

@@ -16,7 +16,7 @@ from blondes_client.share.host_key import load_host_key
 from blondes_client.share.limits import Attempts
 from blondes_client.share.listening import port_of
 from tests.support.needs import need
-from tests.support.party import ssh_options
+from tests.support.openssh import ssh_options
 
 
 async def parrot(visitor, variables):

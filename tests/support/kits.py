@@ -65,15 +65,8 @@ def installed_kit(folder):
         wheels[name] = made / f"{name}-{distribution.version}-py3-none-any.whl"
         with zipfile.ZipFile(wheels[name], "w") as wheel:
             for file in distribution.files:
-                if ".." not in file.parts and file.locate().exists():
+                if ".." not in file.parts and file.suffix != ".pyc":
                     wheel.write(file.locate(), file.as_posix())
     write_kit(folder, {HERE: list(wheels.values())})
     shutil.rmtree(made)
     return folder
-
-
-def ssh_options(folder):
-    """For OpenSSH as a guest's machine would run it: no keys or settings, and "yes" to a key that is new."""
-    settings = [f"UserKnownHostsFile={folder / 'known_hosts'}", "StrictHostKeyChecking=accept-new"]
-    settings += ["PubkeyAuthentication=no", "BatchMode=yes", "IdentityAgent=none"]
-    return ["-F", os.devnull, *(word for setting in settings for word in ("-o", setting))]
