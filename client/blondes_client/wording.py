@@ -9,6 +9,7 @@ from blondes_node.wire.text import clean
 
 # Enough of what somebody typed for her to recognise it.
 MAX_QUOTED_CHARACTERS = 60
+MAX_LISTED_TABLES = 10
 
 REASONS = {
     pb.REASON_MALFORMED: N_("The table cannot take that: it is empty, too long or out of range."),
@@ -81,11 +82,31 @@ def quote(text: str) -> str:
 def _explain_network(error: BaseException) -> str | None:
     # Imported here, since they load gRPC and most users of this module only raise Explained.
     from blondes_client.cli.frame import command
+    from blondes_client.sdk.finder import AmbiguousTable, NoTable
     from blondes_node.wire.addresses import BadAddress
     from blondes_node.wire.dial import Unreachable, WrongPin
     from blondes_node.wire.invite import BadInvite
 
     match error:
+        case NoTable() if error.address:
+            return _("The game at {address} has no such table open: ask its host for a fresh invite.").format(
+                address=error.address
+            )
+        case NoTable() if error.table and error.in_sight:
+            names = ", ".join(quote(each.summary.name) for each in error.in_sight[:MAX_LISTED_TABLES])
+            return _("No table named “{table}” is in sight: choose among {tables}.").format(
+                table=quote(error.table), tables=names
+            )
+        case NoTable():
+            return _(
+                "No table is in sight: open one with “{command} host”, or give the address or the invite that "
+                "your host's screen shows."
+            ).format(command=command())
+        case AmbiguousTable():
+            choices = (f"{quote(t.summary.name)} ({t.invite or t.address})" for t in error.choices[:MAX_LISTED_TABLES])
+            return _("Several tables fit: give the name or the invite of one of {tables}.").format(
+                tables=", ".join(choices)
+            )
         case BadInvite():
             return _("“{text}” is not a valid invite: check it letter by letter against the host's screen.").format(
                 text=quote(error.text)
@@ -107,8 +128,17 @@ def _explain_network(error: BaseException) -> str | None:
 
 
 def _explain_disk(error: BaseException) -> str | None:
+    from blondes_node.journal.saved import JournalError, Trouble
     from blondes_node.wire.identity import DamagedIdentity
 
+    if isinstance(error, JournalError):
+        sentences = {
+            Trouble.NEWER: _("A newer version of the game wrote {path}: update the game to open it."),
+            Trouble.DAMAGED: _("The journal {path} is damaged, and was left untouched: move it away to start afresh."),
+            Trouble.FULL: _("The disk is full, so no move can be saved in {path}: free some space."),
+            Trouble.UNUSABLE: _("The journal {path} cannot be read or written: check its permissions and the disk."),
+        }
+        return sentences[error.kind].format(path=error.path)
     if isinstance(error, DamagedIdentity):
         return _("The identity file {path} is damaged: move it away, and the game will make another.").format(
             path=error.path

@@ -25,20 +25,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--table", type=one_line(MAX_TABLE_NAME_CHARACTERS), metavar=_("NAME"), help=_("the table's name"))
     add_name(parser)
-    add("--seats", type=_between(MIN_PLAYERS, MAX_PLAYERS), default=5, metavar="N", help=_("3 to 6 (default: 5)"))
-    add("--bots", type=_between(0, MAX_PLAYERS - 1), default=0, metavar="N", help=_("house bots to seat (default: 0)"))
+    add("--seats", type=between(MIN_PLAYERS, MAX_PLAYERS), default=5, metavar="N", help=_("3 to 6 (default: 5)"))
+    add("--bots", type=between(0, MAX_PLAYERS - 1), default=0, metavar="N", help=_("house bots to seat (default: 0)"))
     add("--level", choices=NAMES, default="casual", help=_("how the house bots play (default: casual)"))
-    add("--rounds", type=_between(1, 99), default=DEFAULT_ROUNDS, metavar="N", help=_("in a match (default: 5)"))
+    add("--rounds", type=between(1, 99), default=DEFAULT_ROUNDS, metavar="N", help=_("in a match (default: 5)"))
     add(
         "--clock",
-        type=_between(0.0, 3600.0),
+        type=between(0.0, 3600.0),
         default=60.0,
         metavar=_("SECONDS"),
         help=_("for each decision; 0 means no clock (default: 60)"),
     )
     add(
         "--pace",
-        type=_between(0.0, 60.0),
+        type=between(0.0, 60.0),
         default=1.0,
         metavar=_("SECONDS"),
         help=_("the house bots' delay, which also scales every wait made for the eye; 0 means none (default: 1)"),
@@ -48,20 +48,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         dest="rules",
         action="append",
         default=[],
-        type=_house_rule,
+        type=house_rule,
         metavar=_("RULE"),
         help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join([*SWITCHES, "target-score=N"])),
     )
     add_passphrase(parser, _("let in only those who know it"))
-    add("--port", type=_between(0, 65535), help=_("the port to listen on (default: the usual one, or a free one)"))
+    add("--port", type=between(0, 65535), help=_("the port to listen on (default: the usual one, or a free one)"))
     add("--plaintext", action="store_true", help=_("also serve without TLS, for first experiments with the protocol"))
     add("--local-keepers", action="store_true", help=_("let several nodes of one machine keep the match"))
     add_interface(parser)
     add_display(parser)
     add = parser.add_argument_group(_("with no player and no screen")).add_argument
     add("--dedicated", action="store_true", help=_("only host; a match starts when the seats are full"))
-    add("--matches", type=_between(1, 10**9), metavar="N", help=_("exit after that many matches (default: never)"))
-    add("--tables", type=_between(1, MAX_TABLES), default=1, metavar="N", help=_("open that many tables (default: 1)"))
+    add("--matches", type=between(1, 10**9), metavar="N", help=_("exit after that many matches (default: never)"))
+    add("--tables", type=between(1, MAX_TABLES), default=1, metavar="N", help=_("open that many tables (default: 1)"))
     add("--json", action="store_true", help=_("print one JSON object a line"))
     parser.set_defaults(wrong_usage=parser.error)
 
@@ -93,7 +93,7 @@ def settings_from(args: argparse.Namespace) -> "game_pb2.Settings":
     )
 
 
-def _between(least: Number, most: Number) -> Callable[[str], Number]:
+def between(least: Number, most: Number) -> Callable[[str], Number]:
     def read(text: str) -> Number:
         try:
             # The French write a decimal comma.
@@ -108,7 +108,7 @@ def _between(least: Number, most: Number) -> Callable[[str], Number]:
     return read
 
 
-def _house_rule(text: str) -> str:
+def house_rule(text: str) -> str:
     try:
         HouseRules.parse([text])
     except BadHouseRule as error:

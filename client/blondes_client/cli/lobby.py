@@ -1,0 +1,18 @@
+"""`blondes` with no command."""
+
+import argparse
+
+from blondes_client.cli.frame import add_interface
+from blondes_client.cli.screen import add_display, add_name, on_screen
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_name(parser)
+    add_interface(parser)
+    add_display(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from blondes_client.tui.flows import lobby
+
+    return on_screen(args, lobby)

@@ -1,0 +1,198 @@
+"""The ways through the screens: one for each command."""
+
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from blondes.v1 import game_pb2, table_pb2
+from blondes_client.sdk.client import Client
+from blondes_client.sdk.finder import AmbiguousTable, Listing
+from blondes_client.sdk.seats import Seat
+from blondes_client.tui.joining import choose_among, sit_down
+from blondes_client.tui.laptop import Laptop, open_laptop
+from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
+from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
+from blondes_client.tui.screens.lobby import Lobby
+from blondes_client.tui.screens.options import bot_level, pace
+from blondes_client.tui.session import Opener, Plan, Session
+from blondes_client.tui.shell import Shell
+from blondes_client.tui.table.screen import stay_at_table
+from blondes_client.tui.widgets.choices import Choice
+from blondes_client.voice import _
+from blondes_client.wording import explain
+from blondes_node.rules import DEFAULT_ROUNDS
+from blondes_node.strategies import LEVELS
+from blondes_node.wire.addresses import MAX_PASTED_CHARACTERS
+from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
+
+# An address answers at once or not at all.
+ADDRESS_SECONDS = 2.0
+# A table of the same name is the same table within one evening.
+SAME_EVENING_SECONDS = 6 * 3600
+
+Private = Callable[[Session], Awaitable[Client]]
+"""Sits her at a table that nobody else can reach."""
+
+
+async def lobby(shell: Shell, opener: Opener) -> None:
+    while True:
+        async with open_laptop(shell, opener) as laptop:
+            chosen = await shell.show(_HomeLobby(shell, laptop.session))
+            if isinstance(chosen, Client):
+                await _stay_then_return(shell, chosen, laptop)
+                continue
+        if chosen is None:
+            return
+        async with open_laptop(shell, opener, private=True) as laptop:
+            try:
+                await _stay_then_return(shell, await chosen(laptop.session), laptop)
+            except Exception as error:
+                _notify(shell, error)
+
+
+async def host(shell: Shell, opener: Opener, plan: Plan) -> None:
+    async with open_laptop(shell, opener) as laptop:
+        session = laptop.session
+        table = plan.table or _usual_table_name(session)
+        seat = next(
+            (
+                seat
+                for seat in session.unfinished()
+                if _is_same_table(seat, table) and opener.settings_of(seat) == plan.settings
+            ),
+            None,
+        )
+        client = await (
+            session.resume(seat) if seat else session.host(table, plan.settings, plan.bots, plan.passphrase)
+        )
+        await stay_at_table(shell, client, laptop)
+
+
+async def join(shell: Shell, opener: Opener, table: str | None, wait: float, passphrase: str, spectator: bool) -> None:
+    async with open_laptop(shell, opener) as laptop:
+        session = laptop.session
+        search = session.finder.find(table, wait) if spectator else session.seat_for(table, wait)
+        try:
+            found = await wait_for(shell, _("Looking for the table…"), search)
+        except AmbiguousTable as ambiguous:
+            found = await choose_among(shell, ambiguous.choices)
+        if isinstance(found, Listing):
+            client = await sit_down(shell, session, found, spectator, passphrase, watch_if_full=False)
+        else:
+            client = await session.resume(found) if found else None
+        if client:
+            await stay_at_table(shell, client, laptop)
+
+
+class _HomeLobby(Lobby[Client | Private]):
+    def __init__(self, shell: Shell, session: Session) -> None:
+        super().__init__(shell, session, partial(sit_down, shell, session))
+        self._session, self._seats = session, session.unfinished()
+        self.hosts, self.extras, self.unfinished, self.resume = True, self._extras, lambda: self._seats, self._resume
+
+    def press(self, key: str) -> bool:
+        if key.lower() == "x" and (seat := next((s for s in self._seats if s.table_id == self.selected), None)):
+            self.spawn(self._forget(seat))
+            return True
+        return super().press(key)
+
+    def _extras(self) -> list[Choice]:
+        shell = self.shell
+        return [
+            Choice(
+                _("Play against bots"),
+                lambda: self.finish(partial(_against_bots, shell, guided=False)),
+                key="b",
+                hint=_("Press Enter to play against bots, right now."),
+                id="bots",
+            ),
+            Choice(
+                _("Host a table"),
+                self.attempt(self._host),
+                key="h",
+                hint=_("Press Enter to open a table for your friends."),
+                id="host",
+            ),
+            Choice(
+                _("Join with an address or an invite"),
+                self.attempt(self._join_by_address),
+                key="j",
+                hint=_("For a table that is not in the list: its host's screen shows both."),
+                id="address",
+            ),
+            Choice(
+                _("Learn in one guided round"),
+                lambda: self.finish(partial(_against_bots, shell, guided=True)),
+                key="g",
+                hint=_("Press Enter for one round against easy bots, with advice at every step."),
+                id="guided",
+            ),
+        ]
+
+    async def _host(self) -> Client | None:
+        plan = await self.shell.show(HostForm(self.shell, _usual_table_name(self._session), usual_settings(self.shell)))
+        return await self._session.host(plan.table, plan.settings, plan.bots, plan.passphrase) if plan else None
+
+    async def _join_by_address(self) -> Client | None:
+        shell, typed = self.shell, ""
+        title, text = _("Join with an address or an invite"), _("Type either one, as the host's screen shows it.")
+        while answer := await shell.show(Ask(shell, title, text, MAX_PASTED_CHARACTERS, typed)):
+            typed = answer
+            try:
+                search = self._session.finder.find_all(typed, ADDRESS_SECONDS)
+                listings = await wait_for(shell, _("Looking for the table…"), search)
+            except Exception as error:
+                if not (text := explain(error) or ""):
+                    raise
+            else:
+                listing = await choose_among(shell, listings) if listings else None
+                return await sit_down(shell, self._session, listing, False) if listing else None
+        return None
+
+    async def _resume(self, seat: Seat) -> Client | Private:
+        return (lambda session: session.resume(seat)) if seat.private else await self._session.resume(seat)
+
+    async def _forget(self, seat: Seat) -> None:
+        options = [(_("Keep it"), "", False), (_("Forget it"), "", True)]
+        text = _("If you forget this match, you cannot take your seat back.")
+        if await self.shell.show(Pick(self.shell, seat.table_name, options, text)):
+            await self._session.forget(seat)
+            self._seats = self._session.unfinished()
+
+
+async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Client:
+    if guided:
+        shell.remember("guide", True)
+    settings = game_pb2.Settings(
+        seats=USUAL_SEATS,
+        rounds=1 if guided else DEFAULT_ROUNDS,
+        clock_seconds=0,
+        pace=pace(shell) * (1.5 if guided else 1),
+    )
+    level = LEVELS[0] if guided else bot_level(shell)
+    client = await session.host(_("Against the bots"), settings, [level] * (USUAL_SEATS - 1))
+    await client.act(table_pb2.Action(start=table_pb2.Start()))
+    return client
+
+
+async def _stay_then_return(shell: Shell, client: Client, laptop: Laptop) -> None:
+    try:
+        await stay_at_table(shell, client, laptop)
+    except Exception as error:
+        _notify(shell, error)
+    shell.farewell = ""
+
+
+def _notify(shell: Shell, error: Exception) -> None:
+    if not (sentence := explain(error)):
+        raise error
+    shell.notify(sentence, "bad")
+
+
+def _usual_table_name(session: Session) -> str:
+    return _("{name}'s table").format(name=session.name)[:MAX_TABLE_NAME_CHARACTERS]
+
+
+def _is_same_table(seat: Seat, table: str) -> bool:
+    recent = time.time() - seat.saved_at < SAME_EVENING_SECONDS
+    return recent and not seat.private and same_key(seat.table_name) == same_key(table)

@@ -1,0 +1,202 @@
+"""The full-screen front: prompt_toolkit reads the keys, and sends the terminal what changed in each frame."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, WritePosition
+from prompt_toolkit.layout.screen import Screen as Raster
+from prompt_toolkit.output import ColorDepth, Output
+
+from blondes_client.tui import keys
+from blondes_client.tui.canvas import Canvas, Cell
+from blondes_client.tui.frame import paint
+from blondes_client.tui.output import Writer
+from blondes_client.tui.shell import GAME, Shell
+from blondes_client.tui.style import Colours, Look, style_of
+from blondes_client.tui.text import clip, in_ascii, printable
+
+# How long a lone Esc may still turn out to be the start of an arrow key.
+ESCAPE_SECONDS = 0.02
+MAX_TITLE_COLUMNS = 80
+# Chat can bring any number of different characters.
+MAX_KNOWN_CELLS = 8192
+
+_DEPTHS = {
+    Colours.NONE: ColorDepth.DEPTH_1_BIT,
+    Colours.SIXTEEN: ColorDepth.DEPTH_4_BIT,
+    Colours.PALETTE: ColorDepth.DEPTH_8_BIT,
+    Colours.TRUE: ColorDepth.DEPTH_24_BIT,
+}
+_NAMES: dict[str, str] = {
+    Keys.ControlM: keys.ENTER,
+    Keys.ControlJ: keys.ENTER,
+    Keys.Escape: keys.ESCAPE,
+    Keys.ControlI: keys.TAB,
+    Keys.BackTab: keys.UP,
+    Keys.ControlH: keys.BACKSPACE,
+    Keys.ControlU: keys.ERASE_LINE,
+    Keys.Up: keys.UP,
+    Keys.Down: keys.DOWN,
+    Keys.Left: keys.LEFT,
+    Keys.Right: keys.RIGHT,
+    Keys.Home: keys.HOME,
+    Keys.End: keys.END,
+    Keys.PageUp: keys.PAGE_UP,
+    Keys.PageDown: keys.PAGE_DOWN,
+    Keys.ScrollUp: keys.UP,
+    Keys.ScrollDown: keys.DOWN,
+}
+_CLICK = "click"
+_BUTTONS = {0: _CLICK, 64: keys.UP, 65: keys.DOWN}
+_WINDOWS_EVENTS = {"LEFT;MOUSE_DOWN": _CLICK, "NONE;SCROLL_UP": keys.UP, "NONE;SCROLL_DOWN": keys.DOWN}
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+
+
+class FullScreen:
+    def __init__(self, shell: Shell, output: Output, writer: Writer | None) -> None:
+        self._shell, self._writer = shell, writer
+        self._stale = self._bell = False
+        self._title = ""
+        bindings = KeyBindings()
+        bindings.add(Keys.Any, eager=True)(self._key)
+        self._app: Application[None] = Application(
+            layout=Layout(_Picture(shell)),
+            key_bindings=bindings,
+            full_screen=True,
+            erase_when_done=True,
+            mouse_support=Condition(lambda: shell.wants("mouse")),
+            color_depth=_DEPTHS[shell.look.colours],
+            include_default_pygments_style=False,
+            max_render_postpone_time=0,
+            after_render=lambda _: self._signal(),
+            output=output,
+        )
+        self._app.ttimeoutlen = ESCAPE_SECONDS
+        if writer:
+            writer.on_drained = self._catch_up
+
+    async def run(self) -> None:
+        """Until it is cancelled, or the terminal is gone."""
+        output = self._app.output
+        output.write_raw(_SAVE_TITLE)
+        try:
+            with suppress(EOFError):
+                await self._app.run_async(handle_sigint=False, set_exception_handler=False)
+        finally:
+            with suppress(OSError):
+                output.clear_title()
+                output.write_raw(_RESTORE_TITLE)
+                output.flush()
+
+    def refresh(self) -> None:
+        # While the terminal takes no output frames are skipped, not queued.
+        self._stale = bool(self._writer and self._writer.waiting)
+        if not self._stale:
+            self._app.invalidate()
+
+    def ring(self) -> None:
+        self._bell = True
+        self.refresh()
+
+    def tell(self, line: str) -> None:
+        """The screen shows it already."""
+
+    def _catch_up(self) -> None:
+        if self._stale:
+            self.refresh()
+
+    def _signal(self) -> None:
+        shell, output = self._shell, self._app.output
+        title = next((screen.window_title() for screen in reversed(shell.screens) if not screen.dialog), GAME)
+        title = printable(clip(title, MAX_TITLE_COLUMNS))
+        if title != self._title:
+            self._title = title
+            output.set_title(title if shell.look.unicode else in_ascii(title))
+        if self._bell:
+            self._bell = False
+            output.bell()
+        output.flush()
+
+    def _key(self, event: KeyPressEvent) -> object:
+        shell, press = self._shell, event.key_sequence[0]
+        if press.key in (Keys.ControlC, Keys.SIGINT):
+            shell.quit()
+        elif press.key == Keys.ControlL:
+            self._app.renderer.clear()
+            self.refresh()
+        elif press.key == Keys.BracketedPaste:
+            shell.take(lambda screen: screen.paste(press.data))
+        elif press.key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
+            self._mouse(*read_mouse(press.data))
+        elif name := _NAMES.get(press.key, "") if isinstance(press.key, Keys) else press.key:
+            shell.take(lambda screen: screen.press(name))
+        # Tells prompt_toolkit not to draw: the shell asks for a frame once the key has had its effect.
+        return NotImplemented
+
+    def _mouse(self, action: str | None, x: int, y: int) -> None:
+        if action == _CLICK:
+            self._shell.take(partial(self._click, x, y))
+        elif action:
+            self._shell.take(lambda screen: screen.press(action))
+
+    def _click(self, x: int, y: int, _screen: object) -> None:
+        if self._shell.painted and (run := self._shell.painted.target(x, y)):
+            run()
+
+
+def read_mouse(report: str) -> tuple[str | None, int, int]:
+    """A click or a turn of the wheel, with its column and row, in any of the four ways that terminals report one."""
+    if found := re.fullmatch(r"\x1b\[(<?)(\d+);(\d+);(\d+)M", report):
+        return _BUTTONS.get(int(found[2]) - (0 if found[1] else 32)), int(found[3]) - 1, int(found[4]) - 1
+    if found := re.fullmatch(r"(?s)\x1b\[M(.)(.)(.)", report):
+        button, x, y = (ord(byte) % 0xDC00 - 32 for byte in found.groups())
+        return _BUTTONS.get(button), x - 1, y - 1
+    if found := re.fullmatch(r"(\w+;\w+);(\d+);(\d+)", report):
+        return _WINDOWS_EVENTS.get(found[1]), int(found[2]), int(found[3])
+    return None, 0, 0
+
+
+class _Chars(dict[Cell, Char]):
+    def __init__(self, look: Look) -> None:
+        self.look = look
+
+    def __missing__(self, cell: Cell) -> Char:
+        text, pen, back = cell
+        char = self[cell] = Char(text if self.look.unicode else in_ascii(text), style_of(pen, back, self.look))
+        return char
+
+
+class _Picture(Window):
+    """Copies a painted canvas straight into prompt_toolkit's raster, which costs far less than laying text out."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self._chars = _Chars(shell.look)
+
+    def write_to_screen(
+        self,
+        screen: Raster,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        with self._shell.in_callback():
+            self._shell.painted = paint(self._shell, write_position.width, write_position.height)
+            self._copy(self._shell.painted, screen)
+
+    def _copy(self, canvas: Canvas, screen: Raster) -> None:
+        if canvas.look != self._chars.look or len(self._chars) > MAX_KNOWN_CELLS:
+            self._chars = _Chars(canvas.look)
+        for y, row in enumerate(canvas.rows):
+            screen.data_buffer[y].update(enumerate(map(self._chars.__getitem__, row)))
+        screen.height = canvas.height

@@ -1,0 +1,58 @@
+"""Sitting down at a table that is in sight, with the questions that may come up on the way."""
+
+from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.client import Client
+from blondes_client.sdk.finder import AmbiguousTable, Listing
+from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
+from blondes_client.tui.screens.lobby import seats_taken
+from blondes_client.tui.session import Door
+from blondes_client.tui.shell import Shell
+from blondes_client.voice import _
+from blondes_client.wording import explain
+from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS
+
+
+async def choose_among(shell: Shell, listings: list[Listing]) -> Listing | None:
+    if len(listings) == 1:
+        return listings[0]
+    options = [(each.summary.name, f"{each.host_name or each.address}  {seats_taken(each)}", each) for each in listings]
+    pick = Pick(shell, _("Which table?"), options)
+    pick.unanswered = AmbiguousTable(listings)
+    return await shell.show(pick)
+
+
+async def sit_down(
+    shell: Shell, door: Door, listing: Listing, spectator: bool, passphrase: str = "", *, watch_if_full: bool = True
+) -> Client | None:
+    """None if she thinks better of it."""
+    name, wants_seat = listing.summary.name, False
+    while True:
+        try:
+            text = _("Joining {table}…").format(table=name)
+            client = await wait_for(shell, text, door.join(listing, passphrase, spectator))
+        except Refused as refusal:
+            full = refusal.reason == pb.REASON_TABLE_FULL and watch_if_full
+            if refusal.reason == pb.REASON_WRONG_PASSPHRASE:
+                text = (passphrase and explain(refusal)) or _("{table} is for those who know it.").format(table=name)
+                ask = Ask(shell, _("Passphrase"), text, MAX_PASSPHRASE_CHARACTERS)
+                ask.unanswered = refusal
+                if not (answer := await shell.show(ask)):
+                    return None
+                passphrase = answer
+            elif not spectator and (full or refusal.reason == pb.REASON_MATCH_UNDER_WAY):
+                options = [(_("Watch, and ask for a seat"), "", "ask"), (_("Only watch"), "", "watch")]
+                pick = Pick(shell, name, options, explain(refusal) or "")
+                pick.unanswered = refusal
+                if (choice := await shell.show(pick)) is None:
+                    return None
+                spectator, wants_seat = True, choice == "ask"
+            else:
+                raise
+        else:
+            if client and wants_seat:
+                try:
+                    await client.act(pb.Action(ask_seat=pb.AskSeat()))
+                except Refused as refusal:
+                    shell.notify(explain(refusal) or "", "bad")
+            return client

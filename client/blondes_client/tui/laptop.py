@@ -1,0 +1,46 @@
+"""Her own machine, for as long as one session lasts: its node, its ssh guests, and its sleep."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from blondes_client.awake import keep_awake
+from blondes_client.permission import prompt_to_explain, prompt_was_explained
+from blondes_client.tui.screens.dialogs import tell
+from blondes_client.tui.session import Offer, Opener, Session
+from blondes_client.tui.shell import Shell
+from blondes_client.voice import _
+
+
+class Laptop:
+    def __init__(self, opener: Opener, session: Session, stack: AsyncExitStack, private: bool) -> None:
+        self.session, self.private = session, private
+        self.offer: Offer | None = None
+        """Set once she has invited friends."""
+        self._opener, self._stack = opener, stack
+        self._sharing = asyncio.Lock()
+
+    async def share(self) -> Offer:
+        async with self._sharing:
+            if self.offer is None:
+                self.offer = await self._stack.enter_async_context(self._opener.share(self.session))
+            return self.offer
+
+    async def stay_awake(self, warn: Callable[[str], None]) -> None:
+        """Until it is cancelled."""
+        async with keep_awake() as warning:
+            if warning:
+                warn(warning)
+            await asyncio.Future()
+
+
+@asynccontextmanager
+async def open_laptop(shell: Shell, opener: Opener, *, private: bool = False) -> AsyncIterator[Laptop]:
+    if not private and (text := prompt_to_explain(shell.preferences, opener.interfaces)):
+        if shell.plain:
+            shell.front.tell(text)
+        else:
+            await tell(shell, _("Before the game looks for friends"), text)
+        prompt_was_explained(shell.preferences)
+    async with AsyncExitStack() as stack:
+        yield Laptop(opener, await stack.enter_async_context(opener.open(private=private)), stack, private)

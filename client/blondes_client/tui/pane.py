@@ -1,0 +1,62 @@
+"""What every screen, and every stage of a table, can do."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from blondes_client.tui import keys
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.text import Span
+
+# Below this body, which 80×24 gives, screens use their compact layouts.
+FULL_COLUMNS, FULL_ROWS = 80, 21
+
+
+class Command(NamedTuple):
+    key: str
+    """Empty for one that only the menu offers."""
+    label: str
+    run: Callable[[], object]
+    in_footer: bool = True
+
+
+class Pane:
+    """It is shown twice over: painted for the full screen, and in words for the plain one."""
+
+    def draw(self, canvas: Canvas) -> None:
+        """By default in words, which is the compact layout."""
+        y = 0
+        for line in self.describe():
+            y = canvas.area(1, 0, canvas.width - 2, canvas.height).paragraph(y, line)
+
+    def describe(self) -> list[str]:
+        """The plain front prints each line when it first appears."""
+        return []
+
+    def prompt(self) -> Span:
+        """The one line that says what to do now."""
+        return "", ""
+
+    def plain_prompt(self) -> str:
+        return self.prompt()[0]
+
+    def commands(self) -> list[Command]:
+        return []
+
+    def press(self, key: str) -> bool:
+        """Whether the key meant something here."""
+        for command in self.commands():
+            if command.key and command.key == key.lower():
+                command.run()
+                return True
+        return False
+
+    def paste(self, text: str) -> None:
+        """Pasted text is never taken for keys."""
+
+    def hear(self, line: str) -> bool:
+        """A line typed to the plain front. Whether it meant something here."""
+        return self.press(line or keys.ENTER)
+
+
+def roomy(canvas: Canvas) -> bool:
+    return canvas.width >= FULL_COLUMNS and canvas.height >= FULL_ROWS

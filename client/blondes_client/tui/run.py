@@ -1,0 +1,79 @@
+"""Finds out what a terminal can do, and runs a flow of screens in it."""
+
+import asyncio
+import codecs
+import os
+import sys
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from typing import Any, TextIO
+
+from prompt_toolkit.output import Output, create_output
+
+from blondes_client.home import Preferences
+from blondes_client.tui.fullscreen import FullScreen
+from blondes_client.tui.output import DeferredOutput, Writer
+from blondes_client.tui.plain import PlainFront
+from blondes_client.tui.shell import Shell
+from blondes_client.tui.style import Colours, Look
+from blondes_client.tui.text import in_ascii, printable
+
+Flow = Callable[[Shell], Awaitable[None]]
+
+
+def look_of(environment: Mapping[str, str], encoding: str = "utf-8") -> Look:
+    term = environment.get("TERM", "")
+    if environment.get("NO_COLOR") or term.startswith("vt"):
+        colours = Colours.NONE
+    elif environment.get("COLORTERM") in ("truecolor", "24bit") or "WT_SESSION" in environment:
+        colours = Colours.TRUE
+    elif term in ("linux", "ansi", "cygwin", "eterm-color") or term.endswith(("-8color", "-16color")):
+        colours = Colours.SIXTEEN
+    else:
+        colours = Colours.PALETTE
+    # Python takes the C locale for UTF-8, but whoever sets LC_ALL means it.
+    unicode = codecs.lookup(encoding).name == "utf-8" and environment.get("LC_ALL") not in ("C", "POSIX")
+    light = environment.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+    return Look(colours, unicode and not term.startswith("vt"), light)
+
+
+async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False, ascii: bool = False) -> None:
+    """In this process's own terminal, or line by line if it has none."""
+    terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    plain = plain or preferences.get("plain", False) or not terminal or os.environ.get("TERM") in ("dumb", "unknown")
+    look = look_of(os.environ, "ascii" if ascii else sys.stdout.encoding)
+    shell, writer, sink = Shell(preferences, look, plain=plain), Writer(), _own_stdout()
+    front: PlainFront | FullScreen
+    if plain:
+        front = PlainFront(shell, sys.stdin, sink, writer)
+    else:
+        output: Output = DeferredOutput(create_output(sink), writer)  # type: ignore[assignment]
+        front = FullScreen(shell, output, writer)
+    shell.front = front
+    try:
+        await run_flow(shell, front.run(), flow)
+    finally:
+        if farewell := printable(shell.farewell) if look.unicode else in_ascii(shell.farewell):
+            writer.submit(lambda: print(farewell, file=sink, flush=True))
+        await writer.close()
+
+
+async def run_flow(shell: Shell, front: Coroutine[object, object, None], flow: Flow) -> None:
+    """Until the flow ends, the player quits or something fails. However it ends, the terminal is put back."""
+    tasks: list[asyncio.Future[Any]] = [
+        asyncio.ensure_future(work) for work in (flow(shell), front, shell.read_inputs(), shell.quitting.wait())
+    ]
+    try:
+        await asyncio.wait([*tasks, shell.crash], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    for outcome in (*outcomes, shell.crash.result() if shell.crash.done() else None):
+        if isinstance(outcome, Exception):
+            raise outcome
+
+
+def _own_stdout() -> TextIO:
+    """A stream of its own, since Python cannot exit while a stuck thread holds the lock of sys.stdout."""
+    sys.stdout.flush()
+    return open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, errors="replace", closefd=False)

@@ -1,0 +1,34 @@
+"""The ? key: the game in short, its keys, then all its rules."""
+
+from blondes_client import rulebook
+from blondes_client.tui.screens.dialogs import Page
+from blondes_client.tui.shell import Shell
+from blondes_client.tui.text import Span
+from blondes_client.voice import _
+
+_KEY_COLUMNS = 14
+
+
+async def show_help(shell: Shell) -> None:
+    page = Page(shell, _("Keys and rules"), _paragraphs)
+    await shell.show(page)
+
+
+def _paragraphs() -> list[Span]:
+    keys = (
+        (_("Enter"), _("takes what is preselected, on every screen")),
+        (_("Space"), _("passes; in the tribute, picks a card")),
+        ("← →  ↑ ↓", _("choose a play; lay more or fewer cards")),
+        ("1 … 9, 0", _("choose a rank (0 is 10); again for one more card")),
+        (_("Mouse"), _("a click picks cards, and another plays them")),
+        ("h   f", _("a hint; play for me, while I go to the fridge")),
+        ("t   n", _("talk; nudge a slow player")),
+        ("s   i", _("the scores; invite friends")),
+        ("p   g", _("for the owner: pause; give a seat to a spectator")),
+        ("m   q", _("the menu, with everything else; quit")),
+    )
+    lines: list[Span] = [(rulebook.summary(), "bold"), ("", ""), (_("Keys"), "gold bold")]
+    lines += [(f"{key:<{_KEY_COLUMNS}}{meaning}", "") for key, meaning in keys]
+    for section in rulebook.sections():
+        lines += [("", ""), (section.heading, "gold bold"), (" ".join(rule.text for rule in section.rules), "")]
+    return lines

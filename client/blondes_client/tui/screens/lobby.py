@@ -1,0 +1,255 @@
+"""The first screen: the tables and the players nearby, and everything else that one can do."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from blondes.v1 import game_pb2
+from blondes_client.locale import LANGUAGES, language
+from blondes_client.sdk.finder import Listing
+from blondes_client.sdk.seats import Seat
+from blondes_client.tui import keys, words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.pane import Command, roomy
+from blondes_client.tui.screens.dialogs import Ask
+from blondes_client.tui.screens.help import show_help
+from blondes_client.tui.screens.options import Options, cycled, switch_language
+from blondes_client.tui.session import Door
+from blondes_client.tui.shell import GAME, Screen, Shell
+from blondes_client.tui.style import badge
+from blondes_client.tui.text import Span, clip, wrap
+from blondes_client.tui.widgets import letters, portraits
+from blondes_client.tui.widgets.choices import Choice, Choices
+from blondes_client.voice import _
+from blondes_node.rules import Title
+from blondes_node.wire.text import MAX_NAME_CHARACTERS
+
+Result = TypeVar("Result")
+
+# The room has answered by then. An Enter pressed sooner waits, so that it still takes the first nearby table.
+FIRST_LOOK_SECONDS = 1.5
+# More than anybody scrolls through; a dedicated host may have thousands.
+MAX_TABLES_LISTED = 50
+MAX_RESUMES_LISTED = 3
+
+_SIDE_COLUMNS = 26
+
+
+class Lobby(Screen[Result | None], Generic[Result]):
+    """It ends with what the choice that she takes gives, or with None if she quits."""
+
+    def __init__(self, shell: Shell, door: Door, join: Callable[[Listing, bool], Awaitable[Result | None]]) -> None:
+        super().__init__(shell)
+        self.door, self._join = door, join
+        self.extras: Callable[[], list[Choice]] = list
+        """What she can do besides joining a table."""
+        self.unfinished: Callable[[], list[Seat]] = list
+        self.resume: Callable[[Seat], Awaitable[Result | None]] | None = None
+        self.note = ""
+        self.hosts = False
+        self._choices = Choices(lambda: [*self._tables(), *self.extras()])
+        self._looked_at = time.monotonic() + FIRST_LOOK_SECONDS
+        self._busy = False
+        self.spawn(self._browse())
+
+    def attempt(self, work: Callable[[], Awaitable[Result | None]]) -> Callable[[], object]:
+        """The lobby ends if the work gives something, and stays if it gives None or fails."""
+
+        async def run() -> None:
+            if not self._busy:
+                self._busy = True
+                try:
+                    if (result := await work()) is not None:
+                        self.finish(result)
+                finally:
+                    self._busy = False
+
+        return lambda: self.spawn(run())
+
+    def heading(self) -> tuple[list[Span], list[Span]]:
+        return [], [(_("Playing as "), "dim"), (self.door.name, "bold")]
+
+    def draw(self, canvas: Canvas) -> None:
+        tables, extras = len(self._tables()), len(self.extras())
+        if not roomy(canvas):
+            self._choices.draw(canvas.area(1, 1, canvas.width - 2, canvas.height - 1))
+            return
+        tall = canvas.height >= 28
+        banner = 13 if tall else 9
+        canvas = canvas.middle(92, banner + 15)
+        _draw_banner(canvas.area(0, 0, canvas.width, banner), tall)
+        rows, left = canvas.height - banner, canvas.width - _SIDE_COLUMNS
+        box = canvas.area(0, banner, left, rows - extras - 2).frame(_("Tables nearby"))
+        self._choices.draw(box.area(-1, 0, box.width + 2, box.height), slice(tables))
+        if not tables:
+            looking = (
+                _("Looking for tables…")
+                if self._looking
+                else _("No table in sight yet. One appears here as soon as a friend opens it.")
+            )
+            box.paragraph((box.height - 1) // 2, looking, "dim", centred=True)
+        box = canvas.area(0, canvas.height - extras - 2, left, extras + 2).frame()
+        self._choices.draw(box.area(-1, 0, box.width + 2, box.height), slice(tables, None))
+        box = canvas.area(left, banner, _SIDE_COLUMNS, rows).frame(_("Players nearby"))
+        nearby = self._players()
+        for y, name in enumerate(nearby):
+            box.spans(0, y, [("● ", "good"), (name, "")])
+        if not nearby:
+            box.paragraph(0, _("Nobody yet. Friends on this network show up here when they start the game."), "dim")
+        for y, line in enumerate(reversed(wrap(self.note, box.width)), 1):
+            box.text(0, box.height - y, line, "info")
+
+    def describe(self) -> list[str]:
+        nearby = _("Players nearby: {names}.").format(names=", ".join(self._players())) if self._players() else ""
+        listed = [] if self._looking else self._choices.describe()
+        return [_("{game}: you play as {name}.").format(game=GAME, name=self.door.name), self.note, nearby, *listed]
+
+    def prompt(self) -> Span:
+        if self._looking and not self._choices.moved:
+            return _("Looking for tables…"), "dim"
+        selected = self._choices.selected
+        return selected.hint if selected else "", "text bold"
+
+    def plain_prompt(self) -> str:
+        return _("Looking for tables…") if self._looking else _("Type a number, or Enter alone for the first.")
+
+    def needs_a_key(self) -> bool:
+        return not (self._looking or self._busy or len(self.tasks) > 1)
+
+    def commands(self) -> list[Command]:
+        other = LANGUAGES[cycled(list(LANGUAGES), language(), 1)]
+        listing = next((each for each in self._listings() if self._is_selected(each.summary.id)), None)
+        watch = [Command("w", _("watch"), self.attempt(partial(self._join, listing, True)))] if listing else []
+        return [
+            Command(keys.ENTER, _("choose"), self._take),
+            *watch,
+            Command("n", _("name"), lambda: self.spawn(ask_name(self.shell, self.door))),
+            Command("l", other, partial(switch_language, self.shell)),
+            Command("o", _("options"), lambda: self.spawn(self.shell.show(Options(self.shell, hosts=self.hosts)))),
+            Command("?", _("help"), lambda: self.spawn(show_help(self.shell))),
+            Command("q", _("quit"), partial(self.finish, None)),
+        ]
+
+    def press(self, key: str) -> bool:
+        return self._choices.press(key) or super().press(key)
+
+    def hear(self, line: str) -> bool:
+        return self._choices.hear(line) or super().hear(line)
+
+    @property
+    def selected(self) -> str:
+        choice = self._choices.selected
+        return choice.id if choice else ""
+
+    @property
+    def _looking(self) -> bool:
+        left = self._looked_at - time.monotonic()
+        if left <= 0 or self.door.finder.tables:
+            return False
+        self.shell.refresh_in(left)
+        return True
+
+    def _is_selected(self, table_id: str) -> bool:
+        return self.selected == table_id
+
+    def _take(self) -> None:
+        self.shell.committed()
+        if not self._looking or self._choices.moved:
+            self._choices.take()
+        elif len(self.tasks) == 1:
+            self.spawn(self._take_after_looking())
+
+    async def _take_after_looking(self) -> None:
+        while self._looking:
+            await asyncio.sleep(0.05)
+        if self.shell.screens[-1] is self:
+            self._choices.take()
+
+    async def _browse(self) -> None:
+        unsubscribe = self.door.finder.subscribe(self.shell.refresh)
+        try:
+            async with self.door.finder.browse():
+                await asyncio.Future()
+        finally:
+            unsubscribe()
+
+    def _listings(self) -> list[Listing]:
+        """Those with a free seat first."""
+        return sorted(self.door.finder.tables, key=lambda each: not each.summary.free_seats)[:MAX_TABLES_LISTED]
+
+    def _players(self) -> list[str]:
+        finder = self.door.finder
+        return [node.name for node in finder.nodes if node.name and node.node.pin != finder.discovery.pin]
+
+    def _tables(self) -> list[Choice]:
+        """A match of hers that is in sight, then the other tables in sight, then the matches that she left."""
+        listings, seats = self._listings(), self.unfinished()
+        live = {listing.summary.id for listing in self.door.finder.tables}
+        mine = {seat.table_id for seat in seats}
+        return [
+            *(self._resume_choice(seat) for seat in seats if seat.table_id in live),
+            *(self._table_choice(listing) for listing in listings if listing.summary.id not in mine),
+            *[self._resume_choice(seat) for seat in seats if seat.table_id not in live][:MAX_RESUMES_LISTED],
+        ]
+
+    def _resume_choice(self, seat: Seat) -> Choice:
+        assert self.resume
+        label = _("Resume: {table}").format(table=seat.table_name)
+        hint = _("Press Enter to take your seat back in this unfinished match, or x to forget it.")
+        return Choice(
+            label, self.attempt(partial(self.resume, seat)), _("unfinished"), hint=hint, id=seat.table_id, ink="gold"
+        )
+
+    def _table_choice(self, listing: Listing) -> Choice:
+        summary = listing.summary
+        if summary.free_seats:
+            hint = _("Press Enter to sit down.")
+            if summary.player_names:
+                hint = _("Press Enter to sit down with {names}.").format(
+                    names=clip(words.listed(summary.player_names), 50)
+                )
+        else:
+            hint = _("No seat is free now: press Enter to watch, and ask for one.")
+        return Choice(
+            summary.name,
+            self.attempt(partial(self._join, listing, False)),
+            seats_taken(listing),
+            hint=hint,
+            id=summary.id,
+        )
+
+
+def seats_taken(listing: Listing) -> str:
+    summary = listing.summary
+    seats = min(summary.settings.seats, len(Title))
+    free = min(summary.free_seats, seats)
+    state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
+    locked = f"{_('passphrase')}  " * summary.has_passphrase
+    return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
+
+
+async def ask_name(shell: Shell, door: Door) -> None:
+    ask = Ask(shell, _("Your name"), _("What do your friends call you?"), MAX_NAME_CHARACTERS, door.name)
+    if name := await shell.show(ask):
+        door.rename(name)
+        shell.remember("name", name)
+
+
+def _draw_banner(canvas: Canvas, tall: bool) -> None:
+    titles: Sequence[Title] = list(Title)
+    name = GAME.upper()
+    if canvas.look.pictures:
+        inks = tuple(f"tint{title.value}" for title in titles)
+        letters.draw_letters(canvas, (canvas.width - letters.columns(name)) // 2, 0, name, inks, low=True)
+    else:
+        canvas.centre(1, " ".join(name), "gold bold")
+    columns = canvas.width // len(titles)
+    for index, title in enumerate(titles):
+        column = canvas.area(canvas.width % len(titles) // 2 + index * columns, letters.ROWS + 1, columns, 8)
+        if tall:
+            portraits.draw_seated(column, (columns - portraits.FULL_COLUMNS) // 2, 0, title, index)
+        else:
+            portraits.draw_portrait(column, (columns - portraits.COLUMNS) // 2, 0, title, index)
+        column.centre(portraits.FULL_ROWS if tall else portraits.ROWS, words.TITLES[title].center(11), badge(title))

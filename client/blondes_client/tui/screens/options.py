@@ -1,0 +1,84 @@
+"""Her preferences, which are saved as soon as they change."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from blondes_client.locale import LANGUAGES, language, set_language
+from blondes_client.tui import words
+from blondes_client.tui.screens.dialogs import Menu
+from blondes_client.tui.shell import Shell
+from blondes_client.tui.widgets.choices import Choice
+from blondes_client.voice import _
+from blondes_node.strategies import LEVELS
+
+Value = TypeVar("Value")
+
+PACES = (0.0, 0.5, 1.0, 1.5, 2.0)
+
+
+def cycled(values: Sequence[Value], value: Value, step: int) -> Value:
+    return values[(values.index(value) + step) % len(values)] if value in values else values[0]
+
+
+def setting(label: str, shown: str, adjust: Callable[[int], object], hint: str = "", id: str = "") -> Choice:
+    return Choice(label, partial(adjust, 1), shown, hint=hint or _("← and → change it."), adjust=adjust, id=id)
+
+
+def yes_or_no(value: bool) -> str:
+    return _("yes") if value else _("no")
+
+
+def bot_level(shell: Shell) -> str:
+    level = shell.preferences.get("level", "")
+    return level if level in LEVELS else LEVELS[1]
+
+
+def pace(shell: Shell) -> float:
+    value = shell.preferences.get("pace", 1.0)
+    return value if 0 <= value <= 60 else 1.0
+
+
+def switch_language(shell: Shell, step: int = 1) -> None:
+    set_language(cycled(list(LANGUAGES), language(), step))
+    shell.remember("language", language())
+
+
+class Options(Menu[None]):
+    def __init__(self, shell: Shell, *, hosts: bool) -> None:
+        super().__init__(shell, _("Options"))
+        self._hosts = hosts
+
+    def offers(self) -> Sequence[Choice]:
+        shell = self.shell
+        self.title = _("Options")
+        theme = _("light") if shell.look.light else _("dark")
+        offers = [
+            setting(_("Language"), LANGUAGES[language()], partial(switch_language, shell), id="language"),
+            setting(
+                _("Colours"), theme, lambda _step: shell.remember("theme", "dark" if shell.look.light else "light")
+            ),
+            self._switch("auto_pass", _("Pass for me when I cannot play")),
+            self._switch("bell", _("Ring on my turn")),
+            self._switch("guide", _("Guide me for one round")),
+            self._switch("animations", _("Animations")),
+            self._switch("mouse", _("Mouse")),
+            self._switch("ascii", _("ASCII characters only")),
+        ]
+        if self._hosts:
+            level, speed = bot_level(shell), pace(shell)
+            offers += [
+                setting(
+                    _("The bots' level"),
+                    words.level(level),
+                    lambda s: shell.remember("level", cycled(LEVELS, level, s)),
+                ),
+                setting(
+                    _("The bots' delay"), f"{speed:g} s", lambda s: shell.remember("pace", cycled(PACES, speed, s))
+                ),
+            ]
+        return offers
+
+    def _switch(self, key: str, label: str) -> Choice:
+        shell = self.shell
+        return setting(label, yes_or_no(shell.wants(key)), lambda _step: shell.remember(key, not shell.wants(key)))

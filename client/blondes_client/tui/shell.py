@@ -1,0 +1,214 @@
+"""One player's terminal: her stack of screens, her keys, and the work that they start."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Generic, Protocol, TypeVar
+
+from blondes_client.home import Preferences
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.pane import Pane
+from blondes_client.tui.style import Look
+from blondes_client.tui.text import Span
+from blondes_client.voice import formal
+from blondes_client.wording import explain
+
+Result = TypeVar("Result")
+
+GAME = "Les blondes"
+# Two presses closer than this are one finger bouncing, whatever the table's pace.
+BOUNCE_SECONDS = 0.25
+# Time to read two lines with a drink in one hand.
+NOTICE_SECONDS = 6.0
+# More keys than this waiting at once are a flood, and not typing.
+MAX_WAITING_KEYS = 512
+# Turns of the loop that let a key's dialog open or close before the next key is read.
+_SETTLING_TURNS = 4
+
+SWITCHES = {"auto_pass": False, "bell": True, "animations": True, "mouse": True, "guide": True, "ascii": False}
+"""The preferences that are on or off, with their defaults."""
+
+
+class Front(Protocol):
+    """Shows a shell: on the full screen, or line by line."""
+
+    def refresh(self) -> None: ...
+
+    def ring(self) -> None: ...
+
+    def tell(self, line: str) -> None: ...
+
+
+class Screen(Pane, Generic[Result]):
+    dialog = False
+    """A dialog is drawn over the screen below it."""
+    passing = False
+    """It goes away by itself, so lines from a pipe wait for the next screen."""
+    unanswered: Exception | None = None
+    """The command fails with this if nobody is there to answer."""
+
+    def __init__(self, shell: "Shell") -> None:
+        self.shell = shell
+        self.result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self.tasks: set[asyncio.Task[None]] = set()
+
+    def heading(self) -> tuple[list[Span], list[Span]]:
+        """The left and the right of the top line."""
+        return [], []
+
+    def window_title(self) -> str:
+        return GAME
+
+    def needs_a_key(self) -> bool:
+        """Whether nothing more can happen here once her input has ended."""
+        return not self.passing
+
+    def finish(self, result: Result) -> None:
+        if not self.result.done():
+            self.result.set_result(result)
+
+    def spawn(self, work: Coroutine[object, object, object]) -> asyncio.Task[None]:
+        """It ends with this screen. A foreseen error becomes a notice, and any other ends the screen."""
+
+        async def guarded() -> None:
+            try:
+                await work
+            except Exception as error:
+                if sentence := explain(error):
+                    self.shell.notify(sentence, "bad")
+                elif not self.result.done():
+                    self.result.set_exception(error)
+            self.shell.refresh()
+
+        task = asyncio.create_task(guarded())
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        task.add_done_callback(lambda _: work.close())  # It may be cancelled before it starts.
+        return task
+
+
+class Shell:
+    front: Front
+
+    def __init__(self, preferences: Preferences, look: Look, *, plain: bool = False) -> None:
+        self.preferences, self.plain = preferences, plain
+        self.screens: list[Screen[object]] = []
+        self.notice: Span | None = None
+        self.formal = False
+        """She is the Brune."""
+        self.deaf = False
+        """Her input has ended: nobody is there to press a key."""
+        self.pressed_at = 0.0
+        """When the key now being handled arrived."""
+        self.painted: Canvas | None = None
+        self.quitting = asyncio.Event()
+        self.crash: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        self.farewell = ""
+        """Printed once the screen is gone."""
+        self._look = look
+        self._notice_ends = 0.0
+        self._committed_at = -math.inf
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = math.inf
+        self._inputs: asyncio.Queue[tuple[float, Callable[[Screen[object]], object]]] = asyncio.Queue(MAX_WAITING_KEYS)
+
+    @property
+    def look(self) -> Look:
+        light = {"light": True, "dark": False}.get(self.preferences.get("theme", ""), self._look.light)
+        return replace(self._look, light=light, unicode=self._look.unicode and not self.wants("ascii"))
+
+    def wants(self, switch: str) -> bool:
+        return self.preferences.get(switch, SWITCHES[switch])
+
+    def remember(self, key: str, value: str | bool | int | float | list[str]) -> None:
+        self.preferences.set(key, value)
+        self.preferences.save()
+        if trouble := self.preferences.trouble:
+            self.notify(trouble, "bad")
+
+    async def show(self, screen: Screen[Result]) -> Result:
+        shown: Screen[object] = screen  # type: ignore[assignment]
+        self.screens.append(shown)
+        self.painted = None
+        self.refresh()
+        try:
+            return await screen.result
+        finally:
+            self.screens.remove(shown)
+            self.painted = None
+            for task in screen.tasks:
+                task.cancel()
+            self.refresh()
+
+    def refresh(self) -> None:
+        self.front.refresh()
+
+    def refresh_in(self, seconds: float) -> None:
+        """Screens ask for their next frame as they draw, so a still screen costs nothing."""
+        if (due := time.monotonic() + seconds) < self._alarm_at:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_at, self._alarm = due, asyncio.get_running_loop().call_later(seconds + 0.002, self._wake)
+
+    def notify(self, text: str, ink: str = "info") -> None:
+        """Shown above the prompt until the next key, or for a few seconds."""
+        self.notice, self._notice_ends = (text, ink), time.monotonic() + NOTICE_SECONDS
+        self.front.tell(text)
+        self.refresh()
+
+    def ring(self) -> None:
+        if self.wants("bell"):
+            self.front.ring()
+
+    def quit(self) -> None:
+        self.quitting.set()
+
+    @contextmanager
+    def in_callback(self) -> Iterator[None]:
+        """Ends the game on an error that the loop would only log, leaving a frozen screen."""
+        try:
+            yield
+        except Exception as error:
+            if not self.crash.done():
+                self.crash.set_result(error)
+
+    def commit(self) -> bool:
+        """Whether the key now being handled may do something that cannot be undone: a double press does one thing."""
+        if not self.plain and self.pressed_at - self._committed_at < BOUNCE_SECONDS:
+            return False
+        self.committed()
+        return True
+
+    def committed(self) -> None:
+        """The key now being handled has done its one thing, such as closing a dialog."""
+        self._committed_at = self.pressed_at
+
+    def before_showing(self) -> None:
+        formal.set(self.formal)
+        if self.notice and (left := self._notice_ends - time.monotonic()) > 0:
+            self.refresh_in(left)
+        else:
+            self.notice = None
+
+    def take(self, handle: Callable[[Screen[object]], object]) -> None:
+        """Queues a key, a click or a line for whichever screen is on top when its turn comes."""
+        if not self._inputs.full():
+            self._inputs.put_nowait((time.monotonic(), handle))
+
+    async def read_inputs(self) -> None:
+        while True:
+            self.pressed_at, handle = await self._inputs.get()
+            if self.screens:
+                formal.set(self.formal)
+                self.notice = None
+                handle(self.screens[-1])
+            for _ in range(_SETTLING_TURNS):
+                await asyncio.sleep(0)
+            self.refresh()
+
+    def _wake(self) -> None:
+        self._alarm, self._alarm_at = None, math.inf
+        self.refresh()

@@ -1,0 +1,58 @@
+"""Her own check of each finished round, and the alarm if one fails."""
+
+from blondes.v1 import game_pb2
+from blondes_client.faults import word_fault
+from blondes_client.tui.screens.dialogs import tell
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.text import Span
+from blondes_client.voice import _
+from blondes_client.wording import explain
+from blondes_node.deal.audit import AuditFault
+
+
+class Audits:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._checked: set[tuple[str, int]] = set()
+        self._failed: set[int] = set()
+        self._disk = ""
+
+    def follow(self) -> None:
+        state = self._sitting.client.state
+        if not state.results and self._checked:
+            self._checked, self._failed = set(), set()
+        for result in state.results:
+            if (key := (result.match_id, result.number)) not in self._checked:
+                self._checked.add(key)
+                if fault := state.audit(result):
+                    self._alarm(fault, [self._sitting.player(player).name for player in result.player_ids])
+
+    def sound(self, result: game_pb2.RoundResult) -> bool:
+        return result.number not in self._failed
+
+    def trouble(self, error: Exception) -> None:
+        """What her node found: a fault in a round, or a disk that takes no more."""
+        if isinstance(error, AuditFault):
+            self._alarm(error, [])
+        elif (sentence := explain(error) or str(error)) != self._disk:
+            self._disk = sentence
+            self._warn(_("The match cannot be saved"), sentence)
+
+    def mark(self) -> list[Span]:
+        disk = [(f" {_('DISK TROUBLE')} ", "white bold on alarm"), ("  ", "")] * bool(self._disk)
+        if self._failed:
+            return [*disk, (f" {_('✗ AUDIT FAILED')} ", "white bold on alarm"), ("  ", "")]
+        return [*disk, (_("✓ audited"), "good"), ("  ", "")] if self._checked else disk
+
+    def _alarm(self, fault: AuditFault, names: list[str]) -> None:
+        if fault.round not in self._failed:
+            self._failed.add(fault.round)
+            advice = _("The host's program is faulty, or somebody is cheating. Tell the table.")
+            self._warn(_("✗ AUDIT FAILED"), f"{word_fault(fault, names)} {advice}")
+
+    def _warn(self, title: str, text: str) -> None:
+        sitting = self._sitting
+        sitting.story.add(f"{title}. {text}", "bad bold")
+        sitting.shell.front.ring()
+        if not sitting.shell.plain:
+            sitting.spawn(tell(sitting.shell, title, text, "bad"))

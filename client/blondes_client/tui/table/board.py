@@ -1,0 +1,201 @@
+"""The table seen from above: the players round it in title order, and the felt between them."""
+
+import math
+import time
+
+from blondes.v1 import game_pb2 as pb
+from blondes_client.tui import words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.style import badge, tint
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.text import Span, clip, width
+from blondes_client.tui.widgets import portraits
+from blondes_client.tui.widgets.cards import Face, chips, draw_set
+from blondes_client.voice import _
+from blondes_node.rules import COPIES, RANKS, View
+
+SEAT_COLUMNS, SEAT_ROWS = 25, portraits.ROWS
+# From here the clock is red.
+HURRY_SECONDS = 10
+SPARKLE_SECONDS = 0.12
+
+_TALLY_COLUMNS, _TALLY_ROWS = 21, 3
+
+
+class Board:
+    def __init__(self, sitting: Sitting, view: View, round: pb.Round, sparkling: bool = False) -> None:
+        self._sitting, self._view, self._sparkling = sitting, view, sparkling
+        self._players = [sitting.player(player_id) for player_id in round.player_ids]
+
+    def draw(self, canvas: Canvas) -> None:
+        """With an odd number of players the Brune is at the head of the table; else she has its first corner."""
+        players = self._view.players
+        columns = SEAT_COLUMNS + min(4, max(0, (canvas.width - 84) // 4))
+        head = SEAT_ROWS + (canvas.height > 16) if players % 2 else 0
+        side, rows = players // 2, canvas.height - head
+        gap = (rows - side * SEAT_ROWS) / (side - 1 if side == 3 and rows < 17 else side + 1)
+        tops = [head + round((i + (side < 3 or rows >= 17)) * gap + i * SEAT_ROWS) for i in range(side)]
+        right, left = [(canvas.width - columns, y) for y in tops], [(0, y) for y in reversed(tops)]
+        first = ((canvas.width - columns) // 2, 0) if head else left.pop()
+        for seat, (x, y) in enumerate([first, *right, *left]):
+            self._seat(canvas.area(x, y, columns, SEAT_ROWS), seat)
+        felt = _felt(canvas.area(columns, head, canvas.width - 2 * columns - 1, rows))
+        if head:
+            self._tally(canvas.area(1, 0, _TALLY_COLUMNS, _TALLY_ROWS), "dim", "text")
+            self._clock(canvas.area(canvas.width - columns + 1, 1, columns - 2, 1), "text")
+        else:
+            corner = (felt.width - _TALLY_COLUMNS) // 2, felt.height - _TALLY_ROWS
+            self._tally(felt.area(*corner, _TALLY_COLUMNS, _TALLY_ROWS), "chalk", "shine")
+            self._clock(felt.area(2, 0, felt.width - 4, 1), "chalk")
+            felt = felt.area(0, 1, felt.width, felt.height - _TALLY_ROWS - 1)
+        self._middle(felt)
+
+    def draw_compact(self, canvas: Canvas) -> None:
+        """A row for each player, then the play to beat."""
+        view = self._view
+        names = min(max(width(player.name) for player in self._players), canvas.width - 32)
+        for seat, player in enumerate(self._players):
+            row = canvas.area(0, seat, canvas.width, 1)
+            if self._waited_for(seat):
+                row.fill("select")
+            title = view.titles[seat]
+            row.text(0, 0, f"{words.TITLES[title][:7]:<7}", badge(title))
+            row.text(8, 0, clip(player.name, names), f"{tint(title)} bold" + " underline" * (seat == view.seat))
+            x = row.text(9 + names, 0, f"▮{view.cards_left[seat]:<2} ★{player.score:<2} ")
+            row.spans(x, 0, self._doing(seat, row))
+        line = canvas.area(0, view.players, canvas.width, 1)
+        line.fill("felt")
+        line.spans(1, 0, [(f"{self.caption()} ", "chalk"), *chips(view.to_beat.cards if view.to_beat else (), line)])
+        if (left := self._time_left()) is not None:
+            line.right(0, f" {math.ceil(left)} s ", "shine bold")
+
+    def caption(self) -> str:
+        view, won = self._view, self._sitting.story.won
+        if view.to_beat and view.holder is not None:
+            return _("To beat:")
+        if view.turn is None:
+            return _("The tribute")
+        if won:
+            return _("{name} takes the trick.").format(name=self._players[won[0]].name)
+        return _("{name} leads").format(name=self._players[view.turn].name)
+
+    def _waited_for(self, seat: int) -> bool:
+        view = self._view
+        return seat == view.turn or any(each.receiver == seat and not each.done for each in view.exchanges)
+
+    def _seat(self, area: Canvas, seat: int) -> None:
+        view, player = self._view, self._players[seat]
+        title = view.titles[seat]
+        if self._waited_for(seat):
+            area.area(0, 0, area.width - 1, area.height).fill("select")
+        portraits.draw_portrait(area, 0, 0, title, self._sitting.dress(player.id))
+        text = area.area(portraits.COLUMNS + 1, 0, area.width - portraits.COLUMNS - 1, area.height)
+        note = f" {_('(you)')}" if seat == view.seat else ""
+        text.spans(0, 0, [(clip(player.name, text.width - 1 - width(note)), f"{tint(title)} bold"), (note, "bold")])
+        text.text(0, 1, f" {words.TITLES[title]} " if area.look.pictures else words.TITLES[title], badge(title))
+        text.spans(0, 2, [(words.cards(view.cards_left[seat]), "text"), (f" ★{player.score}", "gold")])
+        text.spans(0, 3, self._doing(seat, text))
+
+    def _doing(self, seat: int, canvas: Canvas) -> list[Span]:
+        view, player, trick = self._view, self._players[seat], self._sitting.story.trick
+        flag = _("stand-in") if player.stand_in else "" if player.connected else _("away")
+        spans = [(f"{flag} ", "bad")] * bool(flag)
+        if seat in view.finish:
+            return [*spans, (_("out, {place}").format(place=words.place(view.finish.index(seat) + 1)), "good bold")]
+        if self._waited_for(seat):
+            return [
+                ("▶ ", "gold"),
+                *(spans or [(_("your turn") if seat == view.seat else _("thinking…"), "gold bold")]),
+            ]
+        if play := trick.get(seat):
+            face = Face.PLAIN if seat == view.holder else Face.IDLE
+            short = flag or (play.count > 3 and not canvas.look.pictures)
+            return [*spans, *([(f"{play.count}×{play.rank}", "bold")] if short else chips(play.cards, canvas, face))]
+        return [*spans, (_("passed"), "dim")] if seat in trick else spans
+
+    def _middle(self, felt: Canvas) -> None:
+        view, won = self._view, self._sitting.story.won
+        felt = felt.middle(felt.width, 8)
+        if view.turn is None or (view.exchanges and not view.moves):
+            self._tribute(felt)
+            return
+        play = view.to_beat or (won[1] if won else None)
+        if play is None:
+            felt.centre(felt.height // 2, self.caption(), "chalk")
+            return
+        if self._sparkling:
+            self._sparkle(felt)
+        draw_set(
+            felt.area(0, 0, felt.width, felt.height - 2).area(0, 0, felt.width, 6),
+            play.cards,
+            Face.IDLE if won else Face.PLAIN,
+        )
+        if play.count == COPIES:
+            felt.centre(felt.height - 2, _("★ QUINTÉ! ★"), "shine bold")
+        elif not won:
+            felt.centre(felt.height - 2, _("To beat: {play}").format(play=words.set_name(play)), "shine bold")
+        if won:
+            felt.area(0, felt.height - 2 + (play.count == COPIES), felt.width, 2).paragraph(
+                0, self.caption(), "chalk", centred=True
+            )
+        elif view.holder is not None:
+            felt.centre(felt.height - 1, _("from {name}").format(name=self._players[view.holder].name), "chalk")
+
+    def _tribute(self, felt: Canvas) -> None:
+        view = self._view
+        mine = next((each for each in view.exchanges if each.paid), None)
+        felt = felt.middle(felt.width, 2 + len(view.exchanges) + 5 * bool(mine) - bool(mine))
+        felt.centre(0, _("The tribute"), "shine bold")
+        room = (felt.width - 8) // 2
+        for y, each in enumerate(view.exchanges, felt.height - len(view.exchanges)):
+            payer, receiver = (clip(self._players[seat].name, room) for seat in (each.payer, each.receiver))
+            felt.centre(y, f"{payer} {'▮' * each.size}→ {receiver}{' ✓' * each.done}", "chalk")
+        if mine:
+            shown = mine.returned if mine.done and mine.payer == view.seat else mine.paid
+            given_away = mine.payer == view.seat and not mine.done
+            draw_set(felt.area(0, 1, felt.width, 5), shown, Face.IDLE if given_away else Face.PLAIN)
+
+    def _sparkle(self, felt: Canvas) -> None:
+        beat = int(time.monotonic() / SPARKLE_SECONDS)
+        self._sitting.shell.refresh_in(SPARKLE_SECONDS)
+        for y in range(felt.height):
+            for x in range((beat * 3 + y * 5) % 7, felt.width, 7):
+                felt.text(x, y, "★·*"[(x + beat) % 3], "shine")
+
+    def _tally(self, area: Canvas, faint: str, strong: str) -> None:
+        played = self._view.played
+        area.centre(0, _("Played this round"), faint)
+        for rank in RANKS:
+            count = played.count(rank)
+            area.text(2 * rank - 2, 1, str(rank), f"{faint} underline")
+            area.text(2 * rank - 2 + (rank > 9), 2, str(count or "·"), f"{strong} bold" if count else faint)
+
+    def _time_left(self) -> float | None:
+        left = self._sitting.client.state.time_left
+        if left is None or self._sitting.table.paused or not self._sitting.connected:
+            return None
+        if left > 0:
+            self._sitting.shell.refresh_in(left % 1 or 1.0)
+        return left
+
+    def _clock(self, line: Canvas, ink: str) -> None:
+        if (left := self._time_left()) is not None:
+            room = line.width - 7
+            full = min(room, math.ceil(room * math.ceil(left) / max(1.0, self._sitting.table.settings.clock_seconds)))
+            ink = "bad bold" if left <= HURRY_SECONDS else ink
+            line.spans(0, 0, [("━" * full, ink), ("·" * (room - full), ink), (f"{math.ceil(left):>4} s", ink)])
+
+
+def _felt(area: Canvas) -> Canvas:
+    """Draws the cloth in its wooden rail, and returns the cloth."""
+    if area.look.pictures:
+        across = area.width
+        rim = ["..." + "r" * (across - 6) + "...", ".rr" + "f" * (across - 6) + "rr."]
+        area.area(0, 1, across, area.height - 2).fill("rail")
+        area.area(1, 1, across - 2, area.height - 2).fill("felt")
+        area.pixels(0, 0, rim, {"r": "rail", "f": "felt"})
+        area.pixels(0, area.height - 1, rim[::-1], {"r": "rail", "f": "felt"})
+    else:
+        area.fill("felt")
+        area.frame(ink="chalk")
+    return area.area(1, 1, area.width - 2, area.height - 2)

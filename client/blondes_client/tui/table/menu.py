@@ -1,0 +1,103 @@
+"""The keys that work on every stage of a table, and the menu that lists them."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_client.tui.pane import Command
+from blondes_client.tui.screens.dialogs import Menu, Page, Pick
+from blondes_client.tui.screens.help import show_help
+from blondes_client.tui.screens.options import Options
+from blondes_client.tui.table import company, owner
+from blondes_client.tui.table.scores import score_sheet
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.widgets.choices import Choice
+from blondes_client.voice import _
+
+
+def table_commands(
+    sitting: Sitting, leave: Callable[[], object], join_successor: Callable[[], object]
+) -> list[Command]:
+    shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
+    live, public = sitting.connected, not (sitting.laptop and sitting.laptop.private)
+    playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
+    fridge = pb.StandIn(active=not (me and me.stand_in))
+    offered = [
+        (table.HasField("successor"), Command("j", _("join the others"), join_successor)),
+        (live and not me, Command("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
+        (steers and table.spectators, Command("g", _("give a seat"), run(owner.give_seat))),
+        (live and public, Command("t", _("talk"), run(company.talk))),
+        (
+            playing and me,
+            Command("f", _("play for me") if fridge.active else _("I am back"), partial(sitting.act, stand_in=fridge)),
+        ),
+        (table.id, Command("s", _("scores"), run(_show_scores))),
+        (playing and public, Command("n", _("nudge"), partial(sitting.act, nudge=pb.Nudge()))),
+        (
+            steers,
+            Command(
+                "p",
+                _("go on") if table.paused else _("pause"),
+                partial(sitting.act, pause=pb.Pause(paused=not table.paused)),
+            ),
+        ),
+        (steers and public, Command("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
+        (steers and public, Command("", _("remove somebody"), run(owner.remove))),
+        (table.id and sitting.laptop and public, Command("i", _("invite friends"), run(company.invite), False)),
+        (
+            True,
+            Command(
+                "o", _("options"), lambda: sitting.spawn(shell.show(Options(shell, hosts=bool(sitting.laptop)))), False
+            ),
+        ),
+        (True, Command("q", _("quit"), leave)),
+        (True, Command("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
+    ]
+    return [command for able, command in offered if able]
+
+
+class TableMenu(Menu[Callable[[], object]]):
+    def __init__(self, sitting: Sitting, commands: Callable[[], list[Command]]) -> None:
+        super().__init__(sitting.shell, _("Menu"))
+        self._commands = commands
+
+    def offers(self) -> Sequence[Choice]:
+        return [
+            Choice(each.label[0].upper() + each.label[1:], partial(self.finish, each.run), key=each.key)
+            for each in self._commands()
+        ]
+
+
+async def confirm_leaving(sitting: Sitting) -> bool | None:
+    """True to give her place up, False to keep it for later, None to stay."""
+    laptop, hosting = sitting.laptop, bool(sitting.laptop and sitting.laptop.session.invites(sitting.client))
+    notes = (
+        [_("The friends who came by ssh play through this laptop, and will be cut off.")]
+        if laptop and laptop.offer
+        else []
+    )
+    options: list[tuple[str, str, bool | None]]
+    if not sitting.table.id:
+        return False
+    if sitting.in_match and sitting.me:
+        if hosting and not sitting.alone:
+            notes.append(_("You host this table: another laptop takes it over if it can."))
+        options = [
+            (_("Step away"), _("your seat is kept"), False),
+            (_("Leave for good"), _("a bot takes your seat"), True),
+        ]
+        if sitting.alone:
+            options = [(_("Stop for now"), _("you can resume later"), False), (_("Give this match up"), "", True)]
+    else:
+        if hosting and not sitting.alone and sitting.table.phase == game_pb2.PHASE_WAITING:
+            notes.append(_("You host this table: it closes when you leave."))
+        if not notes:
+            return True
+        options = [(_("Leave"), "", True)]
+    pick = Pick(sitting.shell, _("Leave the table?"), [*options, (_("Stay"), "", None)], " ".join(notes))
+    return await sitting.shell.show(pick)
+
+
+async def _show_scores(sitting: Sitting) -> None:
+    await sitting.shell.show(Page(sitting.shell, _("Scores"), partial(score_sheet, sitting), columns=60))

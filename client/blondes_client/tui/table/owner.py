@@ -1,0 +1,67 @@
+"""What only the table's owner does."""
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_client.tui import words
+from blondes_client.tui.screens.dialogs import Pick
+from blondes_client.tui.screens.host_form import HostForm
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.voice import _
+from blondes_client.wording import Explained
+
+
+async def configure(sitting: Sitting) -> None:
+    table = sitting.table
+    if plan := await sitting.shell.show(HostForm(sitting.shell, table.name, table.settings, is_open=True)):
+        await sitting.client.act(pb.Action(configure=pb.Configure(settings=plan.settings)))
+
+
+async def remove(sitting: Sitting) -> None:
+    table = sitting.table
+    players = [each for each in _others(sitting) if not (sitting.in_match and each.house_bot)]
+    options = [(each.name, _state(each), each.id) for each in sorted(players, key=lambda each: not each.house_bot)]
+    options += [(each.name, _("watching"), each.id) for each in table.spectators]
+    text = _("A bot takes her place until the end of the match.") if sitting.in_match else ""
+    if who := await _pick(sitting, _("Remove somebody"), options, text):
+        await sitting.client.act(pb.Action(remove=pb.Remove(id=who)))
+
+
+async def call_stand_in(sitting: Sitting) -> None:
+    options = [(each.name, _state(each), each.id) for each in _others(sitting) if not (each.house_bot or each.stand_in)]
+    text = _("It plays for her until she presses a key.")
+    if who := await _pick(sitting, _("Give an idle seat to a stand-in"), options, text):
+        await sitting.client.act(pb.Action(stand_in=pb.StandIn(active=True, player_id=who)))
+
+
+async def give_seat(sitting: Sitting) -> None:
+    title = _("Give a seat to a spectator")
+    spectators = sorted(sitting.table.spectators, key=lambda each: not each.wants_seat)
+    asking = [(each.name, _("asks for a seat") if each.wants_seat else "", each) for each in spectators]
+    spectator = spectators[0] if len(spectators) == 1 else await sitting.shell.show(Pick(sitting.shell, title, asking))
+    if spectator is None:
+        return
+    places = sorted(
+        (each for each in _others(sitting) if each.house_bot or not each.connected), key=lambda e: e.connected
+    )
+    if not places:
+        raise Explained(_("Only a bot's seat or an absent player's can be given, and there is none."))
+    options = [(each.name, f"{_state(each)}, {words.points(each.score)}", each.id) for each in places]
+    text = _("{name} takes its score too: an absent player's seat at once, a bot's when the round ends.")
+    if place := await _pick(sitting, title, options, text.format(name=spectator.name)):
+        await sitting.client.act(pb.Action(give_seat=pb.GiveSeat(player_id=place, spectator_id=spectator.id)))
+
+
+async def _pick(sitting: Sitting, title: str, options: list[tuple[str, str, str]], text: str) -> str | None:
+    if not options:
+        raise Explained(_("There is nobody for whom that can be done."))
+    return await sitting.shell.show(Pick(sitting.shell, title, options, text))
+
+
+def _others(sitting: Sitting) -> list[game_pb2.Player]:
+    return [player for player in sitting.table.players if player.id != sitting.client.state.viewer_id]
+
+
+def _state(player: game_pb2.Player) -> str:
+    if player.house_bot:
+        return _("{level} bot").format(level=words.level(player.house_bot))
+    return "" if player.connected else _("away")

@@ -1,0 +1,128 @@
+"""The end of a match: the podium, the chart of the scores, the evening's standings, and the rematch."""
+
+from blondes.v1 import table_pb2
+from blondes_client.tui import keys, words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.pane import Command, Pane, roomy
+from blondes_client.tui.style import badge, tint
+from blondes_client.tui.table import scores
+from blondes_client.tui.table.play import CALL_TO_ACT
+from blondes_client.tui.table.scenes import columns_for
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.text import Span, clip
+from blondes_client.tui.widgets import portraits
+from blondes_client.voice import _
+from blondes_node.rules import TITLES
+
+_STANDINGS_COLUMNS = 32
+_CONFETTI = "·*•·♦·★"
+
+
+class PodiumStage(Pane):
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+
+    def draw(self, canvas: Canvas) -> None:
+        if not roomy(canvas):
+            super().draw(canvas)
+            return
+        sitting = self._sitting
+        order = list(sitting.table.podium)
+        chart_rows = len(order) + 2
+        tall = canvas.height >= chart_rows + 20
+        steps_rows = 15 if tall else 10
+        spare = min(4, canvas.height - chart_rows - steps_rows - 2)
+        air = int(spare > 2)
+        canvas = canvas.middle(110, steps_rows + chart_rows + 2 + spare)
+        canvas.centre(air, f"★ {self._headline()} ★", "gold bold")
+        self._draw_steps(canvas.area(0, 1 + 2 * air, canvas.width, steps_rows), order, tall)
+        y = steps_rows + 1 + 2 * air
+        aside = _STANDINGS_COLUMNS if sitting.table.match_number > 1 and sitting.table.standings else 0
+        chart = canvas.area(0, y, canvas.width - aside, chart_rows).frame(_("Points, round by round"))
+        scores.draw_chart(chart, sitting, order)
+        if aside:
+            box = canvas.area(canvas.width - aside, y, aside, chart_rows).frame(_("The evening so far"))
+            scores.draw_standings(box, sitting.table.standings)
+        y += chart_rows
+        sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y))
+
+    def describe(self) -> list[str]:
+        sitting, order = self._sitting, self._sitting.table.podium
+        lines = [
+            f"{place}. {words.TITLES[title]}: {sitting.player(player).name}, {words.points(self._score(player))}"
+            for place, (title, player) in enumerate(zip(TITLES[len(order)], order, strict=True), 1)
+        ]
+        return [self._headline(), *lines]
+
+    def prompt(self) -> Span:
+        if self._must_host:
+            return _("The host has gone. Press Enter to host the rematch here, or q to leave."), CALL_TO_ACT
+        if not self._sitting.connected:
+            return _("The host has gone. Wait for a friend to host the rematch, or press q to leave."), "info"
+        if self._sitting.me is None:
+            return _("The match is over. Stay to watch the next, or press q to leave."), "info"
+        return _("Press Enter for a rematch, or q to leave."), CALL_TO_ACT
+
+    def commands(self) -> list[Command]:
+        able = self._must_host or (self._sitting.connected and self._sitting.me)
+        return [Command(keys.ENTER, _("rematch"), self._again)] if able else []
+
+    @property
+    def _must_host(self) -> bool:
+        sitting = self._sitting
+        return not sitting.connected and sitting.laptop is not None and sitting.laptop.session.keeps(sitting.client)
+
+    def _again(self) -> None:
+        if self._sitting.shell.commit():
+            self._sitting.spawn(self._rematch())
+
+    async def _rematch(self) -> None:
+        sitting = self._sitting
+        if self._must_host and sitting.laptop:
+            await sitting.laptop.session.host_rematch(sitting.client)
+            return
+        await sitting.client.rematch()
+        if sitting.alone and sitting.laptop and sitting.laptop.private:
+            await sitting.client.act(table_pb2.Action(start=table_pb2.Start()))
+
+    def _score(self, player_id: str) -> int:
+        return sum(scores.by_round(self._sitting.client.state.results, player_id))
+
+    def _headline(self) -> str:
+        winner = self._sitting.table.podium[0]
+        if winner == self._sitting.client.state.viewer_id:
+            return _("You win the match!")
+        return _("{name} wins the match!").format(name=self._sitting.player(winner).name)
+
+    def _draw_steps(self, canvas: Canvas, order: list[str], tall: bool) -> None:
+        """The winner in the middle, and the others on each side of her in turn, each a little lower."""
+        sitting, players = self._sitting, len(order)
+        places = [*reversed(range(1, players, 2)), *range(0, players, 2)]
+        left, columns = columns_for(canvas, players)
+        for spot in range(canvas.width // 3):
+            x, y = (spot * 29 + spot * spot) % canvas.width, spot * 7 % 3
+            if abs(x - left - columns * (places.index(0) + 0.5)) > columns * (0.6 + y * 0.9):
+                canvas.text(x, y, _CONFETTI[spot % len(_CONFETTI)], f"dress{spot % 6}")
+        for index, place in enumerate(places):
+            player_id, title = order[place], TITLES[players][place]
+            column = canvas.area(left + index * columns, 0, columns, canvas.height)
+            rows = portraits.FULL_ROWS if tall else portraits.ROWS
+            room = canvas.height - rows - 3
+            top = round(room * place / (players - 1))
+            if tall:
+                portraits.draw_seated(
+                    column, (columns - portraits.FULL_COLUMNS) // 2, top, title, sitting.dress(player_id)
+                )
+            else:
+                portraits.draw_portrait(
+                    column, (columns - portraits.COLUMNS) // 2, top, title, sitting.dress(player_id)
+                )
+            step = column.area(0, top + rows, columns - 1, canvas.height - top - rows)
+            step.fill("panel")
+            step.text(0, 0, " " * step.width if step.look.pictures else "_" * step.width, badge(title))
+            step.centre(0, words.TITLES[title], badge(title))
+            mine = player_id == sitting.client.state.viewer_id
+            step.centre(
+                1, clip(sitting.player(player_id).name, step.width), f"{tint(title)} bold" + " underline" * mine
+            )
+            step.centre(2, [(f"{words.place(place + 1)} ", "dim"), (words.points(self._score(player_id)), "bold")])

@@ -1,0 +1,276 @@
+"""The screen at a table. It follows the client, and hands the drawing and the keys to the stage of the moment."""
+
+import asyncio
+from collections.abc import Callable
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1 import table_pb2
+from blondes_client.sdk.client import Change, Client
+from blondes_client.tui import keys, words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.laptop import Laptop
+from blondes_client.tui.pane import Command, Pane
+from blondes_client.tui.shell import GAME, Screen, Shell
+from blondes_client.tui.table import trouble
+from blondes_client.tui.table.audits import Audits
+from blondes_client.tui.table.menu import TableMenu, confirm_leaving, table_commands
+from blondes_client.tui.table.play import PlayStage
+from blondes_client.tui.table.podium import PodiumStage
+from blondes_client.tui.table.scenes import DrawScene, Scene, SeatsScene
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.table.waiting import WaitingStage
+from blondes_client.tui.text import Span
+from blondes_client.voice import _, formal
+from blondes_node.rules import COPIES, Title
+from blondes_node.thinking import Thinker
+
+# No scene keeps her from a decision that has less time than this left.
+HURRY_SECONDS = 15
+
+
+async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str] = str) -> None:
+    """Until she leaves. Raises the reason if the table lets her go first."""
+    thinker = Thinker()
+    async with client:
+        screen = TableScreen(shell, client, laptop, code, thinker)
+        unsubscribe = client.subscribe(screen.changed)
+        try:
+            for_good = await shell.show(screen)
+        finally:
+            unsubscribe()
+            thinker.close()
+            shell.formal = False
+            formal.set(False)
+        if for_good:
+            await client.leave()
+
+
+class TableScreen(Screen[bool]):
+    """It ends with whether she gives her place up."""
+
+    def __init__(
+        self, shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str], thinker: Thinker
+    ) -> None:
+        super().__init__(shell)
+        sitting = self._sitting = Sitting(self, client, laptop, code)
+        self._waiting, self._play, self._podium = (
+            WaitingStage(sitting),
+            PlayStage(sitting, thinker),
+            PodiumStage(sitting),
+        )
+        self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
+        self._scene: Scene | None = None
+        self._drawn_for = self._rung_for = ""
+        self._lost = self._stalled = False
+        self._awake: asyncio.Task[None] | None = None
+        if laptop:
+            laptop.session.on_trouble(self._node_trouble)
+        elif code():
+            text = _("If you are cut off, the code {code} gives your seat back.")
+            sitting.story.add(text.format(code=code()), "gold")
+        self.changed(Change(snapshot=True))
+
+    def changed(self, change: Change) -> None:
+        stalled, self._stalled = self._stalled, self._sitting.client.stalled
+        if change.message is not None and change.message.HasField("heartbeat") and stalled == self._stalled:
+            return
+        with self.shell.in_callback():
+            self._follow(change)
+        self.shell.refresh()
+
+    def heading(self) -> tuple[list[Span], list[Span]]:
+        sitting, state = self._sitting, self._sitting.client.state
+        table = state.table
+        left: list[Span] = [(table.name or sitting.client.seat.table_name, "bold")]
+        right: list[Span] = []
+        if table.spectators:
+            right += [(_("{count} watching").format(count=len(table.spectators)) + "  ", "dim")]
+        if sitting.in_match and not sitting.alone and sitting.connected:
+            text, ink = trouble.margin(table)
+            right += [(f"{text}  ", ink)]
+        right += self._audits.mark()
+        if code := sitting.code():
+            right += [(_("code {code}").format(code=code) + "  ", "info bold")]
+        if state.round and sitting.in_match:
+            if table.settings.house_rules.HasField("target_score"):
+                text = _("Round {number}, {goal}").format(number=state.round.number, goal=words.length(table.settings))
+            else:
+                text = _("Round {number}/{rounds}").format(number=state.round.number, rounds=table.settings.rounds)
+            right += [(text, "bold")]
+        return left, right
+
+    def window_title(self) -> str:
+        title = f"{self._sitting.table.name} - {GAME}" if self._sitting.table.name else GAME
+        return f"▶ {_('Your turn!')} {title}" if self._awaited else title
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._sitting.table.id:
+            self._stage_behind.draw(canvas)
+        if self._trouble.active:
+            canvas.forget_clicks()
+            self._trouble.draw(canvas)
+        elif self._scene_on:
+            canvas.on_click(lambda: self.press(keys.SPACE))
+
+    def describe(self) -> list[str]:
+        return self._stage.describe()
+
+    def prompt(self) -> Span:
+        return self._overriding_prompt() or self._stage.prompt()
+
+    def plain_prompt(self) -> str:
+        return prompt[0] if (prompt := self._overriding_prompt()) else self._stage.plain_prompt()
+
+    def needs_a_key(self) -> bool:
+        """With no keyboard, the clock and the stand-in see her to the end of the match."""
+        return self._sitting.table.phase == pb.PHASE_FINISHED
+
+    def commands(self) -> list[Command]:
+        return [*self._stage.commands(), *self._table_commands(), Command("m", _("menu"), self._open_menu)]
+
+    def press(self, key: str) -> bool:
+        if self._scene and not self._trouble.active:
+            covering = self._scene_on and not (isinstance(self._scene, SeatsScene) and self._scene.current)
+            self._scene.skip()
+            if covering:
+                self.shell.committed()
+                return True
+        if key == keys.ENTER and self._wake_up():
+            return True
+        return self._stage.press(key) or super().press("m" if key == keys.ESCAPE else key)
+
+    def hear(self, line: str) -> bool:
+        return (not line and self._wake_up()) or self._stage.hear(line) or super().hear(line)
+
+    @property
+    def _awaited(self) -> bool:
+        sitting = self._sitting
+        return sitting.client.state.decision is not None and not (sitting.me and sitting.me.stand_in)
+
+    @property
+    def _scene_on(self) -> bool:
+        if self._scene is None or not self._sitting.in_match:
+            return False
+        clock = self._sitting.client.state.time_left
+        if self._awaited and clock is not None and clock < HURRY_SECONDS and self._play.turn:
+            return False
+        if (left := self._scene.time_left) > 0:
+            self.shell.refresh_in(left)
+        return left > 0
+
+    @property
+    def _stage_behind(self) -> Pane:
+        if self._scene and (self._scene_on or (isinstance(self._scene, SeatsScene) and self._scene.current)):
+            return self._scene
+        if self._sitting.in_match:
+            return self._play
+        table = self._sitting.table
+        return self._podium if table.phase == pb.PHASE_FINISHED and table.podium else self._waiting
+
+    @property
+    def _stage(self) -> Pane:
+        return self._trouble if self._trouble.active else self._stage_behind
+
+    def _overriding_prompt(self) -> Span | None:
+        sitting = self._sitting
+        if self._trouble.active or sitting.table.phase == pb.PHASE_FINISHED:
+            return None
+        if not sitting.connected:
+            return _("The connection is lost. Reconnecting…"), "white bold on alarm"
+        if sitting.table.paused:
+            text = _("The table is paused: press p to go on.") if sitting.owner else _("The table is paused.")
+            return text, "info bold on select"
+        if sitting.in_match and sitting.me and sitting.me.stand_in:
+            return _("A stand-in plays for you. Press Enter to take your cards back."), "info bold on select"
+        return None
+
+    def _wake_up(self) -> bool:
+        sitting = self._sitting
+        asleep = bool(sitting.in_match and sitting.me and sitting.me.stand_in and not self._trouble.active)
+        if asleep and self.shell.commit():
+            sitting.act(stand_in=table_pb2.StandIn(active=False))
+        return asleep
+
+    def _table_commands(self) -> list[Command]:
+        return table_commands(self._sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
+
+    def _open_menu(self) -> None:
+        async def choose() -> None:
+            if run := await self.shell.show(TableMenu(self._sitting, self._table_commands)):
+                run()
+
+        self.spawn(choose())
+
+    async def _leave(self) -> None:
+        if (for_good := await confirm_leaving(self._sitting)) is not None:
+            self.finish(for_good)
+
+    def _node_trouble(self, error: Exception) -> None:
+        if not self.result.done():
+            self._audits.trouble(error)
+            self.shell.refresh()
+
+    def _follow(self, change: Change) -> None:
+        sitting, client = self._sitting, self._sitting.client
+        state, over = client.state, client.state.table.phase == pb.PHASE_FINISHED
+        if self.result.done():
+            return
+        if client.ending and not (over and client.ending.reason == table_pb2.REASON_TABLE_CLOSED):
+            self.result.set_exception(client.ending)
+            return
+        self.shell.formal = sitting.title is Title.BRUNE
+        voice = formal.set(self.shell.formal)
+        try:
+            self._follow_link(change)
+            sitting.story.follow(change, state)
+            self._audits.follow()
+            self._play.follow()
+            self._trouble.follow()
+            self._follow_scenes(change)
+            self._follow_events(change)
+            self._hold_awake()
+        finally:
+            formal.reset(voice)
+
+    def _follow_link(self, change: Change) -> None:
+        sitting = self._sitting
+        if change.old_host:
+            mine = bool(sitting.laptop and sitting.laptop.session.invites(sitting.client))
+            news = trouble.takeover(change.old_host, sitting.table.host, mine)
+            sitting.story.add(news, "gold bold")
+        elif self._lost and sitting.connected:
+            sitting.story.add(_("The connection is back."), "good")
+        self._lost = bool(sitting.table.id) and not sitting.connected
+
+    def _follow_scenes(self, change: Change) -> None:
+        sitting, state = self._sitting, self._sitting.client.state
+        if state.table.draws and self._drawn_for != state.table.match_id:
+            self._drawn_for = state.table.match_id
+            if state.round and state.round.number == 1 and not state.moves and sitting.in_match:
+                self._scene = DrawScene(sitting)
+        ended = any(event.HasField("round_ended") for event in change.events)
+        shown = isinstance(self._scene, SeatsScene) and self._scene.current
+        if state.results and (ended or (state.table.phase == pb.PHASE_BETWEEN_ROUNDS and not shown)):
+            result = state.results[-1]
+            self._scene = SeatsScene(sitting, result, self._audits.sound(result), animated=ended)
+        if ended and sitting.me and self.shell.wants("guide"):
+            self.shell.remember("guide", False)
+
+    def _follow_events(self, change: Change) -> None:
+        state = self._sitting.client.state
+        if any(event.moved.play.count == COPIES for event in change.events):
+            self._play.celebrate()
+        if any(state.viewer_id in event.nudged.player_ids for event in change.events):
+            self.shell.ring()
+        if state.decision and self._awaited and self._rung_for != state.decision.id:
+            self._rung_for = state.decision.id
+            if not getattr(self._play.turn, "automatic", False):
+                self.shell.ring()
+
+    def _hold_awake(self) -> None:
+        """Others depend on this laptop while it hosts them, or keeps their match."""
+        sitting, laptop = self._sitting, self._sitting.laptop
+        if self._awake or not laptop or sitting.alone:
+            return
+        if laptop.session.invites(sitting.client) or laptop.session.keeps(sitting.client):
+            self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info")))

@@ -1,0 +1,90 @@
+"""One player's stay at one table: what all its stages look at."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1 import table_pb2
+from blondes_client.sdk.client import Client, Link
+from blondes_client.tui.laptop import Laptop
+from blondes_client.tui.shell import Screen, Shell
+from blondes_client.tui.table.story import Story
+from blondes_node.rules import Title
+
+IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
+
+
+class Sitting:
+    def __init__(self, screen: Screen[Any], client: Client, laptop: Laptop | None, code: Callable[[], str]) -> None:
+        self.shell: Shell = screen.shell
+        self.spawn = screen.spawn
+        self.client = client
+        self.laptop = laptop
+        """None for a guest who came by ssh."""
+        self.code = code
+        """What gives such a guest her seat back."""
+        self.story = Story(self.shell.front.tell)
+
+    @property
+    def table(self) -> pb.Table:
+        return self.client.state.table
+
+    @property
+    def me(self) -> pb.Player | None:
+        return self.client.state.me
+
+    @property
+    def connected(self) -> bool:
+        return self.client.link is Link.CONNECTED
+
+    @property
+    def owner(self) -> bool:
+        return bool(self.me and self.me.id == self.table.owner_id)
+
+    @property
+    def in_match(self) -> bool:
+        return self.table.phase in IN_MATCH
+
+    @property
+    def alone(self) -> bool:
+        """Only house bots keep her company."""
+        return sum(not player.house_bot for player in self.table.players) + len(self.table.spectators) == 1
+
+    @property
+    def pace(self) -> float:
+        return self.table.settings.pace
+
+    @property
+    def show_time(self) -> float:
+        """What an animation's seconds are multiplied by."""
+        return self.pace if self.shell.wants("animations") and not self.shell.plain else 0.0
+
+    @property
+    def title(self) -> Title | None:
+        """Hers now: a round's result already gives the next ones."""
+        state = self.client.state
+        if not (self.me and state.round):
+            return None
+        seating = list(state.round.player_ids)
+        if self.table.phase == pb.PHASE_FINISHED:
+            seating = list(self.table.podium)
+        elif self.table.phase == pb.PHASE_BETWEEN_ROUNDS:
+            seating = [seating[seat] for seat in state.round.finish]
+        return Title(state.round.titles[seating.index(self.me.id)]) if self.me.id in seating else None
+
+    def player(self, player_id: str) -> pb.Player:
+        """One who has left since the match ended is still in the standings."""
+        for player in self.table.players:
+            if player.id == player_id:
+                return player
+        name = next((each.name for each in self.table.standings if each.player_id == player_id), "?")
+        return pb.Player(id=player_id, name=name)
+
+    def dress(self, player_id: str) -> int:
+        return next((index for index, player in enumerate(self.table.players) if player.id == player_id), 0)
+
+    def act(self, **kind: Any) -> None:
+        self.spawn(self.client.act(table_pb2.Action(**kind)))
+
+    def run(self, work: Callable[["Sitting"], Coroutine[object, object, object]]) -> Callable[[], object]:
+        return lambda: self.spawn(work(self))

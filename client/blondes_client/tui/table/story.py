@@ -1,0 +1,169 @@
+"""What has happened at the table, in plain words."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from blondes.v1 import game_pb2 as pb
+from blondes_client.sdk.client import Change
+from blondes_client.sdk.state import State
+from blondes_client.tui import words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.text import wrap
+from blondes_client.voice import _, says_tu
+from blondes_node.rules import COPIES, Play
+from blondes_node.wire.convert import play_from
+
+# More than the tallest side panel shows.
+MAX_LINES = 200
+
+
+class Line(NamedTuple):
+    text: str
+    ink: str
+    on_board: bool
+    """The board shows this too, so a short log leaves it out."""
+
+
+class Story:
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        self.lines: deque[Line] = deque(maxlen=MAX_LINES)
+        self.trick: dict[int, Play | None] = {}
+        """Each seat's last move in this trick, or in the one just won."""
+        self.won: tuple[int, Play] | None = None
+        """The trick just won, until the next is led."""
+        self._tell = tell
+        self._seating: list[str] = []
+        self._names: dict[str, str] = {}
+        self._table = pb.Table()
+        self._tribute_told: set[tuple[str, int, bool]] = set()
+
+    def add(self, text: str, ink: str = "dim", *, on_board: bool = False) -> None:
+        self.lines.append(Line(text, ink, on_board))
+        self._tell(text)
+
+    def draw(self, canvas: Canvas, *, whole: bool = False) -> None:
+        rows: list[tuple[str, str]] = []
+        for line in reversed(self.lines):
+            if len(rows) >= canvas.height:
+                break
+            if whole or not line.on_board:
+                # A message too long for the log keeps its start, which says who spoke.
+                rows[:0] = [(part, line.ink) for part in wrap(line.text, canvas.width)[: canvas.height]]
+        shown = rows[max(0, len(rows) - canvas.height) :]
+        for y, row in enumerate(shown, canvas.height - len(shown)):
+            canvas.text(0, y, *row)
+
+    def follow(self, change: Change, state: State) -> None:
+        self._names.update((player.id, player.name) for player in state.table.players)
+        if change.snapshot and (round := state.round):
+            self._seating, self.won = list(round.player_ids), None
+            self.trick = dict.fromkeys(round.passed)
+            if round.HasField("to_beat"):
+                self.trick[round.holder] = play_from(round.to_beat)
+        for event in change.events:
+            self._event(event, state)
+        self._tribute(state)
+        if state.table != self._table:
+            if self._table.id:
+                self._company(self._table, state.table, state.viewer_id)
+            self._table.CopyFrom(state.table)
+
+    def _name(self, seat: int) -> str:
+        return self._names.get(self._seating[seat], "?") if seat < len(self._seating) else "?"
+
+    def _event(self, event: pb.Event, state: State) -> None:
+        match event.WhichOneof("kind"):
+            case "player_joined":
+                self.add(_("{name} sits down.").format(name=event.player_joined.name))
+            case "player_left":
+                self.add(_("{name} leaves the table.").format(name=event.player_left.name))
+            case "match_started":
+                draws = [
+                    f"{self._names.get(d.player_id, '?')} {'/'.join(map(str, d.cards))}" for d in state.table.draws
+                ]
+                self.add(_("The draw: {draws}.").format(draws=", ".join(draws)), on_board=True)
+            case "round_started":
+                self._seating = list(state.round.player_ids) if state.round else []
+                self.trick, self.won = {}, None
+                text = _("Round {number}: {brune} is the Brune, {blonde} the Blonde.")
+                number, last = event.round_started.number, len(self._seating) - 1
+                self.add(text.format(number=number, brune=self._name(0), blonde=self._name(last)), "gold")
+            case "moved":
+                self._move(event.moved)
+            case "went_out":
+                text = _("{name} is out of cards, {place}.")
+                self.add(
+                    text.format(name=self._name(event.went_out.seat), place=words.place(event.went_out.place)), "good"
+                )
+            case "trick_won":
+                self.won = event.trick_won.seat, play_from(event.trick_won.play)
+                self.add(_("{name} takes the trick.").format(name=self._name(event.trick_won.seat)), on_board=True)
+            case "match_ended" if event.match_ended.unfinished:
+                self.add(_("The match was given up before its end."), "bad")
+            case "said":
+                self._said(event.said, state)
+            case "nudged":
+                waited = words.listed([self._names.get(player, "?") for player in event.nudged.player_ids])
+                self.add(_("{name} drums her fingers at {slow}.").format(name=event.nudged.name, slow=waited), "info")
+
+    def _move(self, move: pb.Move) -> None:
+        if self.won:
+            self.trick, self.won = {}, None
+        play = self.trick[move.seat] = play_from(move.play) if move.HasField("play") else None
+        name = self._name(move.seat)
+        if move.actor == pb.ACTOR_CLOCK:
+            self.add(_("Time is up for {name}: the table moves for her.").format(name=name), "bad")
+        if play is None:
+            self.add(_("{name} passes.").format(name=name), on_board=True)
+        elif play.count == COPIES:
+            self.add(_("Quinté! {name} lays all five {rank}s!").format(name=name, rank=play.rank), "gold bold")
+        else:
+            self.add(_("{name} plays {play}.").format(name=name, play=words.play(play)), "text", on_board=True)
+
+    def _said(self, said: pb.Said, state: State) -> None:
+        self.add(_("{name}: {text}").format(name=said.name, text=said.text), "text bold")
+        brune = state.round.player_ids[0] if state.round else None
+        if brune and said.speaker_id != brune and says_tu(said.text):
+            # A "tu" is for the Brune unless it names somebody else and not her.
+            named = {player.id for player in state.table.players if words.names(said.text, player.name)}
+            if brune in named or "brune" in said.text.lower() or not named - {said.speaker_id}:
+                self.add(_("Tut tut, {name}: one says “vous” to the Brune!").format(name=said.name), "info")
+
+    def _tribute(self, state: State) -> None:
+        if not (state.hand and state.round and state.hand.HasField("exchange")) or len(state.moves) > 1:
+            return
+        exchange, paying = state.hand.exchange, state.hand.exchange.payer == state.hand.seat
+        other = self._name(exchange.receiver if paying else exchange.payer)
+        paid = _("Tribute: you give {name} your {cards}.") if paying else _("Tribute: {name} gives you {cards}.")
+        back = _("{name} gives you back {cards}.") if paying else _("You give {name} back {cards}.")
+        for done, text, cards in ((False, paid, exchange.paid), (True, back, exchange.returned)):
+            if cards and (told := (state.table.match_id, state.round.number, done)) not in self._tribute_told:
+                self._tribute_told.add(told)
+                self.add(text.format(name=other, cards=words.ranks(cards)), "info")
+
+    def _company(self, before: pb.Table, now: pb.Table, viewer: str) -> None:
+        """What no event tells: it shows as a difference between two tables."""
+        were = {player.id: player for player in before.players}
+        for player in now.players:
+            if (was := were.get(player.id)) is None or (player.house_bot and not was.house_bot):
+                continue
+            if player.stand_in and not was.stand_in:
+                self.add(_("A stand-in plays for {name}.").format(name=player.name), "info")
+            elif was.connected and not player.connected:
+                self.add(_("{name} is away.").format(name=player.name), "info")
+            elif player.id != viewer and ((was.stand_in and not player.stand_in) or player.connected > was.connected):
+                self.add(_("{name} is back.").format(name=player.name), "good")
+        watched = {spectator.id: spectator for spectator in before.spectators}
+        for spectator in now.spectators:
+            seen = watched.get(spectator.id, pb.Spectator())
+            if spectator.promised_player_id and not seen.promised_player_id:
+                self.add(_("{name} will play from the next round.").format(name=spectator.name), "good")
+            elif spectator.wants_seat and not seen.wants_seat:
+                owner = viewer == now.owner_id
+                text = _("{name} asks for a seat: press g to give her one.") if owner else _("{name} asks for a seat.")
+                self.add(text.format(name=spectator.name), "gold")
+            elif not seen.id:
+                self.add(_("{name} is watching.").format(name=spectator.name))
+        if now.paused != before.paused:
+            self.add(_("The table is paused.") if now.paused else _("Play goes on."), "info")

@@ -1,0 +1,130 @@
+"""When the table cannot go on by itself: who is missing, and what she can do about it."""
+
+from functools import partial
+
+from blondes.v1 import game_pb2
+from blondes_client.tui import keys, words
+from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.pane import Command, Pane
+from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.text import Span, wrap
+from blondes_client.tui.widgets.choices import Choice, Choices
+from blondes_client.voice import _, ngettext
+
+_COLUMNS = 62
+
+
+def takeover(old: game_pb2.Keeper, new: game_pb2.Keeper, mine: bool) -> str:
+    gone = _("{name}'s laptop is gone.").format(name=old.name) if old.name else _("The host is gone.")
+    if mine:
+        return f"{gone} {_('You now host the table.')}"
+    return f"{gone} {_('{name} now hosts the table.').format(name=new.name or _('The server'))}"
+
+
+def margin(table: game_pb2.Table) -> Span:
+    if table.margin:
+        return ngettext("{count} laptop to spare", "{count} laptops to spare", table.margin).format(
+            count=table.margin
+        ), "dim"
+    return _("no laptop to spare"), "dim"
+
+
+class TroubleStage(Pane):
+    """A box over the table."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._declined: game_pb2.Successor | None = None
+        self._choices = Choices(self._offers)
+
+    @property
+    def offered(self) -> bool:
+        table = self._sitting.table
+        return table.HasField("successor") and (table.successor != self._declined or self._sitting.client.stalled)
+
+    @property
+    def active(self) -> bool:
+        sitting = self._sitting
+        over = sitting.table.phase == game_pb2.PHASE_FINISHED
+        return self.offered or not sitting.table.id or (sitting.client.stalled and not over)
+
+    def follow(self) -> None:
+        if not self.active and self._choices.moved:
+            self._choices = Choices(self._offers)
+
+    def draw(self, canvas: Canvas) -> None:
+        title, text = self._words()
+        lines, offers = wrap(text, min(_COLUMNS, canvas.width) - 4), len(self._offers())
+        box = canvas.middle(_COLUMNS, len(lines) + offers + 2 + bool(offers))
+        box.fill("panel")
+        inside = box.frame(title, "info" if self.offered or not self._sitting.client.stalled else "bad")
+        inside.paragraph(0, text)
+        self._choices.draw(inside.area(0, inside.height - offers, inside.width, offers))
+
+    def describe(self) -> list[str]:
+        return [*self._words(), *self._choices.describe()]
+
+    def prompt(self) -> Span:
+        selected = self._choices.selected
+        return selected.hint if selected else _("Nothing to do but wait: play goes on by itself."), "text bold"
+
+    def commands(self) -> list[Command]:
+        return [Command(keys.ENTER, _("choose"), self._take)] if self._offers() else []
+
+    def press(self, key: str) -> bool:
+        return self._choices.press(key) or super().press(key)
+
+    def hear(self, line: str) -> bool:
+        return self._choices.hear(line) or super().hear(line)
+
+    def join_successor(self) -> None:
+        sitting = self._sitting
+        if sitting.laptop:
+            sitting.laptop.session.follow_successor(sitting.client)
+        else:
+            sitting.client.follow_successor()
+
+    def _take(self) -> None:
+        if self._sitting.shell.commit():
+            self._choices.take()
+
+    def _words(self) -> tuple[str, str]:
+        client, table = self._sitting.client, self._sitting.table
+        if self.offered:
+            text = _("The others carry on at {name}'s table, with the scores. Join them?")
+            return _("The match has moved"), text.format(name=table.successor.host_name or _("the server"))
+        if not client.stalled:
+            return client.seat.table_name, _("Looking for the table…")
+        missing = [keeper.name or _("the server") for keeper in client.missing]
+        text = (
+            _("No answer from {names}.").format(names=words.listed(missing))
+            if missing
+            else _("The host does not answer.")
+        )
+        return _(
+            "The table is stalled"
+        ), f"{text} {_('Nothing is lost: play goes on by itself as soon as enough laptops are back.')}"
+
+    def _offers(self) -> list[Choice]:
+        sitting = self._sitting
+        if self.offered:
+            stay = partial(
+                setattr, self, "_declined", game_pb2.Successor.FromString(sitting.table.successor.SerializeToString())
+            )
+            offers = [
+                Choice(_("Join them"), self.join_successor, key="j", hint=_("Press Enter to join them."), ink="good")
+            ]
+            hint = _("The two matches will never become one again.")
+            return offers if sitting.client.stalled else [*offers, Choice(_("Stay here"), stay, hint=hint)]
+        if not (sitting.client.stalled and (laptop := sitting.laptop) and laptop.session.keeps(sitting.client)):
+            return []
+        # Waiting comes first: a stray Enter during a hiccup of the Wi-Fi must not split the table in two.
+        return [
+            Choice(_("Wait for them"), lambda: None, hint=_("Wait, or press c to continue here without them.")),
+            Choice(
+                _("Continue here"),
+                lambda: sitting.spawn(laptop.session.continue_here(sitting.client)),
+                key="c",
+                hint=_("This laptop hosts, the scores are kept, and this round is dealt again."),
+            ),
+        ]

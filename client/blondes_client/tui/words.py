@@ -1,0 +1,95 @@
+"""The game's own words: titles, sets, places, house rules."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from blondes.v1 import game_pb2 as pb
+from blondes_client.voice import N_, _, ngettext, pgettext
+from blondes_node.rules import HouseRules, Play, Title
+from blondes_node.wire.convert import house_rules_from
+from blondes_node.wire.text import same_key
+
+# The titles are the game's own, in every language.
+TITLES = dict(zip(Title, ("Brune", "Châtain", "Auburn", "Rousse", "Vénitienne", "Blonde"), strict=True))
+
+HOUSE_RULES = {
+    "pass-locks-out": N_("A pass locks you out"),
+    "brune-answers-first": N_("The Brune answers first"),
+    "no-first-tribute": N_("No first tribute"),
+    "second-last-pays": N_("The second last pays"),
+}
+
+_SETS = ("Paire", "Brelan", "Carré", "Quinté")
+_PLAYS = (
+    N_("a single {rank}"),
+    N_("a Paire of {rank}s"),
+    N_("a Brelan of {rank}s"),
+    N_("a Carré of {rank}s"),
+    N_("a Quinté of {rank}s"),
+)
+_PLACES = (N_("1st"), N_("2nd"), N_("3rd"), N_("4th"), N_("5th"), N_("6th"))
+
+
+def play(cards: Play) -> str:
+    return _(_PLAYS[cards.count - 1]).format(rank=cards.rank)
+
+
+def ranks(cards: Iterable[int]) -> str:
+    return listed([str(card) for card in cards])
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) < 2:
+        return "".join(names)
+    return _("{some} and {last}").format(some=", ".join(names[:-1]), last=names[-1])
+
+
+def place(number: int) -> str:
+    return _(_PLACES[number - 1])
+
+
+def cards(count: int) -> str:
+    return ngettext("{count} card", "{count} cards", count).format(count=count)
+
+
+def points(count: int) -> str:
+    return ngettext("{count} pt", "{count} pts", count).format(count=count)
+
+
+def level(strategy: str) -> str:
+    named = {
+        "lowest": pgettext("level", "easy"),
+        "casual": pgettext("level", "fair"),
+        "master": pgettext("level", "hard"),
+    }
+    return named.get(strategy, strategy)
+
+
+def clock(seconds: float) -> str:
+    return _("{seconds:g} s a move").format(seconds=seconds) if seconds else _("no clock")
+
+
+def length(settings: pb.Settings) -> str:
+    if settings.house_rules.HasField("target_score"):
+        return _("first to {points}").format(points=points(settings.house_rules.target_score))
+    return ngettext("{count} round", "{count} rounds", settings.rounds).format(count=settings.rounds)
+
+
+def house_rules(house: HouseRules) -> list[str]:
+    return [_(HOUSE_RULES[name]) for name in house.names() if name in HOUSE_RULES]
+
+
+def terms(settings: pb.Settings) -> list[str]:
+    return [length(settings), clock(settings.clock_seconds), *house_rules(house_rules_from(settings.house_rules))]
+
+
+def names(text: str, name: str) -> bool:
+    """Whether the text has that name in it, as a word."""
+    return re.search(rf"(?<!\w){re.escape(same_key(name))}(?!\w)", same_key(text)) is not None
+
+
+def set_name(cards: Play) -> str:
+    """Short, as in "Paire of 7"."""
+    if cards.count == 1:
+        return str(cards.rank)
+    return _("{set} of {rank}s").format(set=_SETS[cards.count - 2], rank=cards.rank)
