@@ -15,6 +15,8 @@ from blondes_node.machine import Machine
 from blondes_node.server.door import Door
 from blondes_node.server.keepers import KeeperService
 from blondes_node.server.listening import Listening, listen
+from blondes_node.server.meter import Meter
+from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
 from blondes_node.table import messages
 from blondes_node.table.table import Plan
@@ -57,8 +59,9 @@ class Node:
         """Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
         node = cls(folder, name, discovery)
         venue, machine = node.venue, node.machine
-        public = TableService(venue, Door(venue, machine, local_keepers), node.describe)
-        handlers = [public.handlers(), KeeperService(venue, machine).handlers()]
+        meter = Meter()
+        public = TableService(venue, Door(venue, machine, local_keepers), meter, node.describe)
+        handlers = [public.handlers(), KeeperService(venue, machine, meter).handlers(), StandardServices(meter)]
         try:
             node._listening = await listen(handlers, machine.identity, list(interfaces), port, plaintext)
         except BaseException:

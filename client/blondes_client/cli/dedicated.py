@@ -18,11 +18,25 @@ if TYPE_CHECKING:
     from blondes_node.venue import Residence
 
 DEFAULT_TABLE = "Les blondes"
+# The most that macOS allows: two thousand tables of five.
+MAX_OPEN_FILES = 10_240
 _POLL_SECONDS = 0.02
 
 
 def run(args: argparse.Namespace) -> int:
+    allow_many_connections()
     return run_async(_host(args))
+
+
+def allow_many_connections() -> None:
+    """Each client is an open file, and a shell starts a program with room for as few as 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):
+            wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 async def _host(args: argparse.Namespace) -> None:

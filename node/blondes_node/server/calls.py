@@ -7,6 +7,7 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 
 from blondes.v1 import table_pb2 as pb
+from blondes_node.server.meter import Meter
 from blondes_node.wire.refusal import REASON_KEY, STATUS, Refused
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -31,13 +32,22 @@ async def refuse(context: Context, refusal: Refused) -> None:
 
 
 def unary(
-    kind: type[Request], handle: Callable[[Request, Context], Awaitable[Message]]
+    kind: type[Request],
+    handle: Callable[[Request, Context], Awaitable[Message]],
+    meter: Meter,
+    is_free: Callable[[Request, Context], bool] = lambda request, context: False,
 ) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    """Every call counts against the caller, except a free one that succeeds."""
+
     async def behave(encoded: bytes, context: Context) -> bytes:
+        charged = False
         try:
-            return (await handle(parse(kind, encoded or b""), context)).SerializeToString()
+            request = parse(kind, encoded or b"")
+            if charged := not is_free(request, context):
+                await meter.charge(context.peer())
+            return (await handle(request, context)).SerializeToString()
         except Refused as refusal:
-            await refuse(context, refusal)
+            await refuse(context, refusal if charged else await meter.charge_for(refusal, context.peer()))
             raise
 
     return grpc.unary_unary_rpc_method_handler(behave)

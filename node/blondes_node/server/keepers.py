@@ -8,10 +8,12 @@ from google.protobuf.message import DecodeError
 from blondes.v1 import keeper_pb2 as pb
 from blondes_node.machine import Machine
 from blondes_node.replication.links import signed_text
-from blondes_node.server.calls import Context
+from blondes_node.server.calls import Context, refuse
+from blondes_node.server.meter import Meter
 from blondes_node.venue import Venue
 from blondes_node.wire.addresses import Address, peer_host
 from blondes_node.wire.identity import is_signed_by, pin_of
+from blondes_node.wire.refusal import Refused
 
 NAME = pb.DESCRIPTOR.services_by_name["KeeperService"].full_name
 # Bounds what the cache of checked signatures holds.
@@ -22,7 +24,8 @@ _is_signed_by = lru_cache(maxsize=1024)(is_signed_by)
 
 
 class KeeperService:
-    def __init__(self, venue: Venue, machine: Machine) -> None:
+    def __init__(self, venue: Venue, machine: Machine, meter: Meter) -> None:
+        self._meter = meter
         self._venue = venue
         self._machine = machine
 
@@ -43,7 +46,7 @@ class KeeperService:
         if sender and request.messages:
             replica = self._venue.admit(sender, match_id, request.messages[0])
         if not sender or not replica:
-            return await _deny(context)
+            return await self._deny(context)
         self._machine.book.met(sender, str(Address(peer_host(context.peer()), request.caller.port)))
         for hint in request.hints:
             if hint.pin in replica.pins:
@@ -59,7 +62,7 @@ class KeeperService:
             caller = pb.Caller()
         sender = self._signer(caller, context)
         if not sender or not (replica := self._venue.kept_with(sender, caller.match_id)):
-            return await _deny(context)
+            return await self._deny(context)
         self._venue.resume(replica.match.opening.table_id)
         # Only what is synced: a host never lets out an entry that it could still lose.
         entries = replica.copy.entries[: replica.copy.synced]
@@ -74,6 +77,9 @@ class KeeperService:
         text = signed_text(caller.match_id, pin, self._venue.me)
         return pin if _is_signed_by(caller.certificate, caller.signature, text) else None
 
-
-async def _deny(context: Context) -> bytes:
-    await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")
+    async def _deny(self, context: Context) -> bytes:
+        try:
+            await self._meter.charge(context.peer())
+        except Refused as too_many:
+            await refuse(context, too_many)
+        await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")

@@ -1,13 +1,11 @@
-"""Opens the node's ports, with the standard health and reflection services beside its own."""
+"""Opens the node's ports."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
-from blondes_node.server import keepers, tables
+from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
 from blondes_node.wire.addresses import DEFAULT_PORT, Address
 from blondes_node.wire.dial import SERVER_OPTIONS
 from blondes_node.wire.identity import Identity
@@ -38,14 +36,12 @@ async def listen(
     plaintext: bool,
 ) -> Listening:
     """With no `port`, takes the usual one, or any if that is taken. With `plaintext`, TLS gets another port."""
-    options = [*SERVER_OPTIONS, ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES)]
+    options = [
+        *SERVER_OPTIONS,
+        ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+        ("grpc.max_concurrent_streams", MAX_CALLS_A_CONNECTION),
+    ]
     server = grpc.aio.server(handlers=handlers, options=options)
-    names = (tables.NAME, keepers.NAME, health.SERVICE_NAME, reflection.SERVICE_NAME)
-    checks = health.aio.HealthServicer()
-    for name in ("", tables.NAME):
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-    reflection.enable_server_reflection(names, server)
     credentials = grpc.ssl_server_credentials([(identity.key_pem, identity.certificate_pem)])
 
     def bind(wanted: int, secure: bool) -> int:

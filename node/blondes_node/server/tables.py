@@ -8,6 +8,7 @@ import grpc
 from blondes.v1 import table_pb2 as pb
 from blondes_node.server.calls import Context, parse, refuse, unary
 from blondes_node.server.door import Door
+from blondes_node.server.meter import HOLD_SECONDS, Meter
 from blondes_node.table.company import Viewer, hash_token
 from blondes_node.table.stream import Stream
 from blondes_node.table.table import Done, Table
@@ -20,20 +21,21 @@ MAX_RUN_CHARACTERS = 64
 
 
 class TableService:
-    def __init__(self, venue: Venue, door: Door, describe: Callable[[], pb.DescribeResponse]) -> None:
+    def __init__(self, venue: Venue, door: Door, meter: Meter, describe: Callable[[], pb.DescribeResponse]) -> None:
         self._venue = venue
         self._door = door
+        self._meter = meter
         self._description = describe
         self.on_sought: Callable[[str], None] = lambda table_id: None
         """Somebody is looking for that table's host."""
 
     def handlers(self) -> grpc.GenericRpcHandler:
         methods = {
-            "Describe": unary(pb.DescribeRequest, self._describe),
-            "Join": unary(pb.JoinRequest, self._join),
-            "Act": unary(pb.ActRequest, self._act),
-            "Leave": unary(pb.LeaveRequest, self._leave),
-            "Locate": unary(pb.LocateRequest, self._locate),
+            "Describe": unary(pb.DescribeRequest, self._describe, self._meter),
+            "Join": unary(pb.JoinRequest, self._join, self._meter),
+            "Act": unary(pb.ActRequest, self._act, self._meter, self._is_move),
+            "Leave": unary(pb.LeaveRequest, self._leave, self._meter),
+            "Locate": unary(pb.LocateRequest, self._locate, self._meter),
             "Watch": grpc.unary_stream_rpc_method_handler(self._watch),
             "Sit": grpc.stream_stream_rpc_method_handler(self._sit),
         }
@@ -49,6 +51,10 @@ class TableService:
         table, viewer, _ = self._caller(context)
         await self._outcome(table, lambda done: table.act(viewer, request.action, done))
         return pb.ActResponse()
+
+    def _is_move(self, request: pb.ActRequest, context: Context) -> bool:
+        table, viewer, _ = self._caller(context)
+        return table.takes_as_move(viewer, request.action)
 
     async def _leave(self, request: pb.LeaveRequest, context: Context) -> pb.LeaveResponse:
         table, viewer, _ = self._caller(context)
@@ -87,14 +93,18 @@ class TableService:
             raise refusal
 
     async def _stream(self, context: Context, two_way: bool) -> None:
-        work = asyncio.Event()
-        stream = Stream(work.set)
         try:
-            table, viewer, run = self._caller(context)
-            table.attach(viewer, stream, run)
+            await self._meter.charge(context.peer())
+            with self._meter.stream(context.peer()):
+                await self._serve(context, two_way)
         except Refused as refusal:
             await refuse(context, refusal)
-            return
+
+    async def _serve(self, context: Context, two_way: bool) -> None:
+        work = asyncio.Event()
+        stream = Stream(work.set)
+        table, viewer, run = self._caller(context)
+        table.attach(viewer, stream, run)
         reader = asyncio.create_task(self._read(context, table, viewer, stream)) if two_way else None
         try:
             # This task alone writes: two writes at once would leave the stream silent.
@@ -110,13 +120,22 @@ class TableService:
             if reader:
                 reader.cancel()
             self._venue.guarded(table.id, table.detach, viewer, stream)
-        await refuse(context, stream.ending)
+        raise stream.ending
 
     async def _read(self, context: Context, table: Table, viewer: Viewer, stream: Stream) -> None:
+        peer = context.peer()
         try:
             while isinstance(encoded := await context.read(), bytes) and not stream.ending:
                 request = parse(pb.SitRequest, encoded)
-                self._venue.guarded(table.id, table.act, viewer, request.action, stream.outcome_for(request.number))
+                done = stream.outcome_for(request.number)
+                try:
+                    if not table.takes_as_move(viewer, request.action):
+                        self._meter.spend(peer)
+                except Refused as too_many:
+                    done(too_many)
+                    await asyncio.sleep(HOLD_SECONDS)
+                else:
+                    self._venue.guarded(table.id, table.act, viewer, request.action, done)
         except Refused as refusal:
             stream.end(refusal)
         except (grpc.aio.InternalError, grpc.aio.UsageError):

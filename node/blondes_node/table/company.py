@@ -58,6 +58,8 @@ class Viewer:
     wants_seat: bool = False
     promised: str = ""
     waiting_actions: int = 0
+    answered: str = ""
+    """The last decision that she tried to answer."""
 
     @property
     def connected(self) -> bool:

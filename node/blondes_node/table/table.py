@@ -145,6 +145,13 @@ class Table:
             if not viewer.spectator:
                 self.announce()
 
+    def takes_as_move(self, viewer: Viewer, action: pb.Action) -> bool:
+        """Whether this is her first answer to her open decision. The game's own pace is limit enough on those."""
+        first = viewer.answered != action.decision_id and self.awaited().get(viewer.id) == action.decision_id
+        if first:
+            viewer.answered = action.decision_id
+        return first
+
     def act(self, viewer: Viewer, action: pb.Action, done: Done) -> None:
         """Calls `done` once: when the action is refused, taken or, if it needs an entry, final."""
         kind = action.WhichOneof("kind") or ""
