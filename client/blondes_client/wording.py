@@ -83,6 +83,7 @@ def _explain_network(error: BaseException) -> str | None:
     # Imported here, since they load gRPC and most users of this module only raise Explained.
     from blondes_client.cli.frame import command
     from blondes_client.sdk.finder import AmbiguousTable, NoTable
+    from blondes_node.server.listening import PortTaken
     from blondes_node.wire.addresses import BadAddress
     from blondes_node.wire.dial import Unreachable, WrongPin
     from blondes_node.wire.invite import BadInvite
@@ -106,6 +107,10 @@ def _explain_network(error: BaseException) -> str | None:
             choices = (f"{quote(t.summary.name)} ({t.invite or t.address})" for t in error.choices[:MAX_LISTED_TABLES])
             return _("Several tables fit: give the name or the invite of one of {tables}.").format(
                 tables=", ".join(choices)
+            )
+        case PortTaken():
+            return _("Port {port} cannot be used: choose another with --port, or leave that out.").format(
+                port=error.port
             )
         case BadInvite():
             return _("“{text}” is not a valid invite: check it letter by letter against the host's screen.").format(

@@ -129,7 +129,7 @@ class Terminal:
         return self.until(shown, repr(texts), timeout)
 
     def play_until(self, *texts, timeout=3 * DEADLINE_SECONDS):
-        """Presses Enter on each of her turns, and never otherwise, until one of the texts shows: the podium, if none."""
+        """Presses Enter on each of her turns, and never otherwise, until one of the texts or else the podium shows."""
         texts, pressed_at = texts or PODIUM, 0.0
 
         def shown():

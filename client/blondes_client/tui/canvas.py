@@ -86,7 +86,7 @@ class Canvas:
                 _split_wide(self.rows[y], self._columns.start, self._columns.stop)
                 self.rows[y][self._columns.start : self._columns.stop] = blank
 
-    def frame(self, title: str = "", ink: str = "line", lines: str = ROUND) -> "Canvas":
+    def frame(self, title: str = "", ink: str = "line", lines: str = ROUND, margin: int = 1) -> "Canvas":
         """Draws a border, and returns the inside less a margin."""
         top_left, top_right, bottom_left, bottom_right, across, down = tuple(lines)
         self.text(0, 0, top_left + across * (self.width - 2) + top_right, ink)
@@ -96,7 +96,7 @@ class Canvas:
         self.text(0, self.height - 1, bottom_left + across * (self.width - 2) + bottom_right, ink)
         if title:
             self.text(2, 0, f" {clip(title, self.width - 6)} ", "gold bold" if ink == "line" else f"{ink} bold")
-        return self.area(2, 1, self.width - 4, self.height - 2)
+        return self.area(1 + margin, 1, self.width - 2 - 2 * margin, self.height - 2)
 
     def pixels(self, x: int, y: int, picture: Sequence[str], colours: Mapping[str, str]) -> None:
         """Two pixels to a cell. A letter that has no colour lets the background through."""

@@ -81,17 +81,17 @@ class Lobby(Screen[Result | None], Generic[Result]):
         canvas = canvas.middle(92, banner + 15)
         _draw_banner(canvas.area(0, 0, canvas.width, banner), tall)
         rows, left = canvas.height - banner, canvas.width - _SIDE_COLUMNS
-        box = canvas.area(0, banner, left, rows - extras - 2).frame(_("Tables nearby"))
-        self._choices.draw(box.area(-1, 0, box.width + 2, box.height), slice(tables))
+        box = canvas.area(0, banner, left, rows - extras - 2).frame(_("Tables nearby"), margin=0)
+        self._choices.draw(box, slice(tables))
         if not tables:
             looking = (
                 _("Looking for tables…")
                 if self._looking
                 else _("No table in sight yet. One appears here as soon as a friend opens it.")
             )
-            box.paragraph((box.height - 1) // 2, looking, "dim", centred=True)
-        box = canvas.area(0, canvas.height - extras - 2, left, extras + 2).frame()
-        self._choices.draw(box.area(-1, 0, box.width + 2, box.height), slice(tables, None))
+            box.middle(44, box.height).paragraph((box.height - 1) // 2, looking, "dim", centred=True)
+        box = canvas.area(0, canvas.height - extras - 2, left, extras + 2).frame(margin=0)
+        self._choices.draw(box, slice(tables, None))
         box = canvas.area(left, banner, _SIDE_COLUMNS, rows).frame(_("Players nearby"))
         nearby = self._players()
         for y, name in enumerate(nearby):
@@ -226,7 +226,7 @@ def seats_taken(listing: Listing) -> str:
     seats = min(summary.settings.seats, len(Title))
     free = min(summary.free_seats, seats)
     state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
-    locked = f"{_('passphrase')}  " * summary.has_passphrase
+    locked = (_("passphrase") + "  ") * summary.has_passphrase
     return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
 
 

@@ -39,9 +39,9 @@ class Audits:
             self._warn(_("The match cannot be saved"), sentence)
 
     def mark(self) -> list[Span]:
-        disk = [(f" {_('DISK TROUBLE')} ", "white bold on alarm"), ("  ", "")] * bool(self._disk)
+        disk = [(_("DISK TROUBLE"), "white bold on alarm"), ("  ", "")] * bool(self._disk)
         if self._failed:
-            return [*disk, (f" {_('✗ AUDIT FAILED')} ", "white bold on alarm"), ("  ", "")]
+            return [*disk, (_("✗ AUDIT FAILED"), "white bold on alarm"), ("  ", "")]
         return [*disk, (_("✓ audited"), "good"), ("  ", "")] if self._checked else disk
 
     def _alarm(self, fault: AuditFault, names: list[str]) -> None:

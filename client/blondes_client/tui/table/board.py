@@ -33,8 +33,8 @@ class Board:
         columns = SEAT_COLUMNS + min(4, max(0, (canvas.width - 84) // 4))
         head = SEAT_ROWS + (canvas.height > 16) if players % 2 else 0
         side, rows = players // 2, canvas.height - head
-        gap = (rows - side * SEAT_ROWS) / (side - 1 if side == 3 and rows < 17 else side + 1)
-        tops = [head + round((i + (side < 3 or rows >= 17)) * gap + i * SEAT_ROWS) for i in range(side)]
+        step = SEAT_ROWS + max(1, (rows - side * SEAT_ROWS) // side)
+        tops = [head + (rows - step * (side - 1) - SEAT_ROWS + 1) // 2 + index * step for index in range(side)]
         right, left = [(canvas.width - columns, y) for y in tops], [(0, y) for y in reversed(tops)]
         first = ((canvas.width - columns) // 2, 0) if head else left.pop()
         for seat, (x, y) in enumerate([first, *right, *left]):
@@ -90,7 +90,7 @@ class Board:
             area.area(0, 0, area.width - 1, area.height).fill("select")
         portraits.draw_portrait(area, 0, 0, title, self._sitting.dress(player.id))
         text = area.area(portraits.COLUMNS + 1, 0, area.width - portraits.COLUMNS - 1, area.height)
-        note = f" {_('(you)')}" if seat == view.seat else ""
+        note = " " + _("(you)") if seat == view.seat else ""
         text.spans(0, 0, [(clip(player.name, text.width - 1 - width(note)), f"{tint(title)} bold"), (note, "bold")])
         text.text(0, 1, f" {words.TITLES[title]} " if area.look.pictures else words.TITLES[title], badge(title))
         text.spans(0, 2, [(words.cards(view.cards_left[seat]), "text"), (f" ★{player.score}", "gold")])

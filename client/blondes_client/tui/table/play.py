@@ -67,7 +67,7 @@ class PlayStage(Pane):
         if self._guided and not self._news:
             log.paragraph(log_rows - 2, coach.advice(view), "info", centred=True)
         elif not side:
-            self._sitting.story.draw(log, whole=log_rows > 3)
+            self._sitting.story.draw(log)
 
     def describe(self) -> list[str]:
         view = self._sitting.client.state.view
@@ -131,15 +131,12 @@ class PlayStage(Pane):
     @property
     def _news(self) -> bool:
         """Between her turns, the guide gives way to whatever has just been said."""
-        lines = self._sitting.story.lines
-        return not self.turn and any(not line.on_board for line in list(lines)[-3:])
+        return not self.turn and bool(self._sitting.story.news)
 
     def _draw_side(self, side: Canvas) -> None:
         rows = len(self._sitting.table.players) + 2
         scores.draw_scores(side.area(0, 0, side.width, rows).frame(_("Scores")), self._sitting)
-        self._sitting.story.draw(
-            side.area(0, rows, side.width, side.height - rows).frame(_("At the table")), whole=True
-        )
+        self._sitting.story.draw(side.area(0, rows, side.width, side.height - rows).frame(_("At the table")))
 
     def _draw_hand(self, area: Canvas, view: View) -> None:
         if not view.hand:

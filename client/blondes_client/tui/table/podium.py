@@ -44,7 +44,7 @@ class PodiumStage(Pane):
             box = canvas.area(canvas.width - aside, y, aside, chart_rows).frame(_("The evening so far"))
             scores.draw_standings(box, sitting.table.standings)
         y += chart_rows
-        sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y))
+        sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y), moves=False)
 
     def describe(self) -> list[str]:
         sitting, order = self._sitting, self._sitting.table.podium
@@ -100,8 +100,8 @@ class PodiumStage(Pane):
         places = [*reversed(range(1, players, 2)), *range(0, players, 2)]
         left, columns = columns_for(canvas, players)
         for spot in range(canvas.width // 3):
-            x, y = (spot * 29 + spot * spot) % canvas.width, spot * 7 % 3
-            if abs(x - left - columns * (places.index(0) + 0.5)) > columns * (0.6 + y * 0.9):
+            x, y = spot * 3 + spot * spot % 3, spot * spot % 7 % 3
+            if abs(x - left - columns * (places.index(0) + 0.5)) > columns * (0.5 + y):
                 canvas.text(x, y, _CONFETTI[spot % len(_CONFETTI)], f"dress{spot % 6}")
         for index, place in enumerate(places):
             player_id, title = order[place], TITLES[players][place]

@@ -93,7 +93,7 @@ class DrawScene(Scene):
                 continue
             portraits.draw_seated(column, x, 0, self._titles[seat], sitting.dress(player_id))
             draw_name(column, 7, name, self._titles[seat], player_id == sitting.client.state.viewer_id)
-            draw_set(column.area(0, 10, columns, 5), cards[:3])
+            draw_set(column.area(0, 10, columns, 5), cards[:3], gap=-4)
         if shown >= players and (title := sitting.title):
             canvas.centre(19, fate(title), "bold")
 

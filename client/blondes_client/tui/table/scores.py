@@ -44,12 +44,11 @@ def draw_chart(canvas: Canvas, sitting: Sitting, order: Sequence[str]) -> None:
             start, total = round(total * scale), total + points
             if columns := round(total * scale) - start:
                 ink = badge(TITLES[len(order)][len(order) - 1 - points])
-                label = str(number) if columns > len(str(number)) else ""
-                piece = (
-                    label.center(columns - 1) + "▕" if canvas.look.pictures else label.center(columns - 1, "=") + "|"
-                )
+                label = _("R{number}").format(number=number)
+                label = label if columns > len(label) else ""
+                piece = label.center(max(1, columns - 1), " " if canvas.look.pictures else "=")
                 canvas.text(names + 1 + start, y, piece, ink)
-        canvas.text(names + 2 + round(total * scale), y, str(total), "gold bold")
+        canvas.text(names + 1 + round(total * scale), y, str(total), "gold bold")
 
 
 def standing_line(standing: pb.Standing) -> str:

@@ -101,7 +101,7 @@ class TableScreen(Screen[bool]):
 
     def window_title(self) -> str:
         title = f"{self._sitting.table.name} - {GAME}" if self._sitting.table.name else GAME
-        return f"▶ {_('Your turn!')} {title}" if self._awaited else title
+        return _("▶ Your turn! {title}").format(title=title) if self._awaited else title
 
     def draw(self, canvas: Canvas) -> None:
         if self._sitting.table.id:

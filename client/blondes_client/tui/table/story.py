@@ -1,7 +1,9 @@
 """What has happened at the table, in plain words."""
 
+import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
@@ -16,13 +18,18 @@ from blondes_node.wire.convert import play_from
 
 # More than the tallest side panel shows.
 MAX_LINES = 200
+# Time to look up from one's drink.
+NEWS_SECONDS = 20
+SHORT_ROWS = 6
 
 
 class Line(NamedTuple):
+    number: int
+    at: float
     text: str
     ink: str
     on_board: bool
-    """The board shows this too, so a short log leaves it out."""
+    """The board shows this too, so it is no news."""
 
 
 class Story:
@@ -33,26 +40,37 @@ class Story:
         self.won: tuple[int, Play] | None = None
         """The trick just won, until the next is led."""
         self._tell = tell
+        self._numbers = count()
         self._seating: list[str] = []
         self._names: dict[str, str] = {}
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
     def add(self, text: str, ink: str = "dim", *, on_board: bool = False) -> None:
-        self.lines.append(Line(text, ink, on_board))
+        self.lines.append(Line(next(self._numbers), time.monotonic(), text, ink, on_board))
         self._tell(text)
 
-    def draw(self, canvas: Canvas, *, whole: bool = False) -> None:
-        rows: list[tuple[str, str]] = []
-        for line in reversed(self.lines):
-            if len(rows) >= canvas.height:
-                break
-            if whole or not line.on_board:
-                # A message too long for the log keeps its start, which says who spoke.
-                rows[:0] = [(part, line.ink) for part in wrap(line.text, canvas.width)[: canvas.height]]
-        shown = rows[max(0, len(rows) - canvas.height) :]
-        for y, row in enumerate(shown, canvas.height - len(shown)):
-            canvas.text(0, y, *row)
+    @property
+    def news(self) -> list[Line]:
+        """What was said lately, and is nowhere else on the screen."""
+        return [line for line in self.lines if not line.on_board and time.monotonic() - line.at < NEWS_SECONDS]
+
+    def draw(self, canvas: Canvas, *, moves: bool = True) -> None:
+        """The latest lines, in order. A short log keeps its rows for the news first, or moves would flush it."""
+        rest = (line for line in reversed(self.lines) if moves or not line.on_board)
+        rows: dict[Line, Sequence[str]] = {}
+        room = canvas.height
+        for line in chain(reversed(self.news if room <= SHORT_ROWS else []), rest):
+            if line not in rows:
+                parts = wrap(line.text, canvas.width)
+                if len(parts) > room and rows:
+                    break
+                rows[line] = parts[:room]
+                room -= len(rows[line])
+        for line in sorted(rows):
+            for part in rows[line]:
+                canvas.text(0, room, part, line.ink)
+                room += 1
 
     def follow(self, change: Change, state: State) -> None:
         self._names.update((player.id, player.name) for player in state.table.players)
@@ -88,13 +106,17 @@ class Story:
                 self.trick, self.won = {}, None
                 text = _("Round {number}: {brune} is the Brune, {blonde} the Blonde.")
                 number, last = event.round_started.number, len(self._seating) - 1
-                self.add(text.format(number=number, brune=self._name(0), blonde=self._name(last)), "gold")
+                self.add(
+                    text.format(number=number, brune=self._name(0), blonde=self._name(last)), "gold", on_board=True
+                )
             case "moved":
                 self._move(event.moved)
             case "went_out":
                 text = _("{name} is out of cards, {place}.")
                 self.add(
-                    text.format(name=self._name(event.went_out.seat), place=words.place(event.went_out.place)), "good"
+                    text.format(name=self._name(event.went_out.seat), place=words.place(event.went_out.place)),
+                    "good",
+                    on_board=True,
                 )
             case "trick_won":
                 self.won = event.trick_won.seat, play_from(event.trick_won.play)

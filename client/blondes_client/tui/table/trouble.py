@@ -17,8 +17,8 @@ _COLUMNS = 62
 def takeover(old: game_pb2.Keeper, new: game_pb2.Keeper, mine: bool) -> str:
     gone = _("{name}'s laptop is gone.").format(name=old.name) if old.name else _("The host is gone.")
     if mine:
-        return f"{gone} {_('You now host the table.')}"
-    return f"{gone} {_('{name} now hosts the table.').format(name=new.name or _('The server'))}"
+        return gone + " " + _("You now host the table.")
+    return gone + " " + _("{name} now hosts the table.").format(name=new.name or _("The server"))
 
 
 def margin(table: game_pb2.Table) -> Span:
@@ -95,15 +95,14 @@ class TroubleStage(Pane):
             return _("The match has moved"), text.format(name=table.successor.host_name or _("the server"))
         if not client.stalled:
             return client.seat.table_name, _("Looking for the table…")
+        comfort = _("Nothing is lost: play goes on by itself as soon as enough laptops are back.")
         missing = [keeper.name or _("the server") for keeper in client.missing]
         text = (
             _("No answer from {names}.").format(names=words.listed(missing))
             if missing
             else _("The host does not answer.")
         )
-        return _(
-            "The table is stalled"
-        ), f"{text} {_('Nothing is lost: play goes on by itself as soon as enough laptops are back.')}"
+        return _("The table is stalled"), text + " " + comfort
 
     def _offers(self) -> list[Choice]:
         sitting = self._sitting

@@ -111,7 +111,7 @@ class TrickTurn(Turn):
             return self.prompt()
         plays = ", ".join(" ".join(map(str, play.cards)) for play in legal)
         text = _("Your turn: type your cards ({plays}), or Enter alone for {play}.")
-        passing = f" {_('Type x to pass.')}" if self.view.to_beat else ""
+        passing = " " + _("Type x to pass.") if self.view.to_beat else ""
         return text.format(plays=plays, play=words.play(self.selection.play or legal[0])) + passing
 
     def commands(self) -> list[Command]:

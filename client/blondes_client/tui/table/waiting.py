@@ -40,8 +40,8 @@ class WaitingStage(Pane):
         for y, line in enumerate(terms, 8 - (len(terms) > 1 and not air)):
             canvas.centre(y, line, "info")
         y += 1 + air
-        box = canvas.area(0, y, canvas.width - _INVITE_COLUMNS, 9).frame(_("The waiting room"))
-        self._choices.draw(box.area(-1, 0, box.width + 2, box.height))
+        box = canvas.area(0, y, canvas.width - _INVITE_COLUMNS, 9).frame(_("The waiting room"), margin=0)
+        self._choices.draw(box)
         self._draw_invite(
             canvas.area(canvas.width - _INVITE_COLUMNS, y, _INVITE_COLUMNS, 9).frame(_("For your friends"))
         )

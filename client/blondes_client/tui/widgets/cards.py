@@ -42,11 +42,12 @@ def draw_card(canvas: Canvas, x: int, y: int, rank: int, size: tuple[int, int], 
     return card
 
 
-def draw_set(canvas: Canvas, ranks: Sequence[int], face: Face = Face.PLAIN) -> None:
-    """Side by side in the middle of the canvas, as large as it allows."""
-    fitting = (s for s in (HUGE, LARGE) if s[1] <= canvas.height and len(ranks) * (s[0] + 1) - 1 <= canvas.width)
+def draw_set(canvas: Canvas, ranks: Sequence[int], face: Face = Face.PLAIN, *, gap: int = 1) -> None:
+    """Side by side in the middle of the canvas, as large as it allows. A negative gap makes them overlap."""
+    sizes = (size for size in (HUGE, LARGE) if size[1] <= canvas.height)
+    fitting = (size for size in sizes if len(ranks) * (size[0] + gap) - gap <= canvas.width)
     size = next(fitting, SMALL)
-    step = max(_CORNER_COLUMNS, min(size[0] + 1, (canvas.width - size[0]) // max(1, len(ranks) - 1)))
+    step = max(_CORNER_COLUMNS, min(size[0] + gap, (canvas.width - size[0]) // max(1, len(ranks) - 1)))
     left = (canvas.width - step * (len(ranks) - 1) - size[0]) // 2
     for index, rank in enumerate(ranks):
         draw_card(canvas, left + index * step, (canvas.height - size[1]) // 2, rank, size, face)
@@ -89,6 +90,7 @@ def chips(ranks: Sequence[int], canvas: Canvas, face: Face = Face.PLAIN) -> list
     if not canvas.look.pictures:
         return [(f"[{rank}]", f"bold on {paper}" if face is Face.PICKED else "") for rank in ranks]
     spans: list[Span] = []
+    padded = sum(len(str(rank)) + 3 for rank in ranks) <= canvas.width // 2 + 5
     for rank in ranks:
-        spans += [(f"{rank:>2}" if rank == TOP_RANK else f"{rank} ".rjust(2), f"ink bold on {paper}"), (" ", "")]
+        spans += [(f" {rank} " if padded else f"{rank:<2}", f"ink bold on {paper}"), (" ", "")]
     return spans

@@ -9,16 +9,17 @@ FULL_COLUMNS, FULL_ROWS = 13, 7
 
 # H hair, S skin, e eyes, m lips, d dress, V and P the armchair, C and T the box.
 _HEADS = {
-    Title.BRUNE: "..HHHHH.. .HHHHHHH. .HHSSSHH. .HSeSeSH. .HSSSSSH. .HHSmSHH. .HH.S.HH. ..ddddd..",
-    Title.CHATAIN: "...HHH... ..HHHHH.. .HHHHSSH. .HSeSeSH. .HSSSSSH. .HHSmSHH. ....S.... ..ddddd..",
-    Title.AUBURN: "...HHHHH. ..HHHHHHH .HSSHHHHH .HSeSeS.H ..SSSSS.H ...SmS..H ....S.... ..ddddd..",
-    Title.ROUSSE: "...HHH... H.HHHHH.H HHHSSSHHH H.SeSeS.H H.SSSSS.H ...SmS... ....S.... ..ddddd..",
-    Title.VENITIENNE: "...HHH... ..HHHHH.. .HHSHSHH. .HSeSeSH. .HSSSSSH. .H.SmS.H. HH..S..HH H.ddddd.H",
-    Title.BLONDE: ".HH.H.HH. HHHHHHHHH .HHSSSHH. HHSeSeSHH .HSSSSSH. HHHSmSHHH H.H.S.H.H ..ddddd..",
+    Title.BRUNE: "..HHHHH.. .HHHHHHH. .HHSSSHH. .HSeSeSH. .HSSSSSH. .HSSmSSH. .HHSSSHH. ..ddddd..",
+    Title.CHATAIN: "...HHH... ..HHHHH.. .HHHHSSH. .HSeSeSH. .HSSSSSH. .HSSmSSH. ...SSS... ..ddddd..",
+    Title.AUBURN: "...HHHHH. ..HHHHHHH .HSSHHHHH .HSeSeS.H ..SSSSS.H ..SSmSS.H ...SSS... ..ddddd..",
+    Title.ROUSSE: "...HHH... H.HHHHH.H HHHSSSHHH H.SeSeS.H H.SSSSS.H ..SSmSS.. ...SSS... ..ddddd..",
+    Title.VENITIENNE: "...HHH... ..HHHHH.. .HHSHSHH. .HSeSeSH. .HSSSSSH. .HSSmSSH. HH.SSS.HH H.ddddd.H",
+    Title.BLONDE: ".HH.H.HH. HHHHHHHHH .HHSSSHH. HHSeSeSHH .HSSSSSH. HHSSmSSHH H.HSSSH.H ..ddddd..",
 }
-_NOBODY = "......... ...HHH... ..HHHHH.. ..SeSeS.. ..SSSSS.. ...SmS... ....S.... ..ddddd.."
+# Before the draw nobody has a hair colour, so everybody wears a party hat.
+_NOBODY = "....H.... ...HHH... ..HHHHH.. ..SeSeS.. ..SSSSS.. ..SSmSS.. ...SSS... ..ddddd.."
 _SMALL_ARMCHAIR = ".VVVVVVV. VVVVVVVVV VVVVVVVVV VVVVVVVVV VVVVVVVVV PVVVVVVVP PVVVVVVVP PPVVVVVPP"
-_SMALL_BOX = "......... ......... ......... ......... ......... ......... CCCCTCCCC CCCCTCCCC"
+_SMALL_BOX = "......... ......... ......... ......... ......... ......... TC.....CT .CCCTCCC."
 _BODY = "...SdddddS... ....ddddd.... .....S.S....."
 _ARMCHAIR = (
     "...VVVVVVV... ..VVVVVVVVV.. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. "
@@ -67,7 +68,7 @@ def _stack(layers: list[tuple[int, int, str]], columns: int, rows: int) -> list[
 
 def _colours(title: Title | None, dress: int) -> dict[str, str]:
     fixed = {"S": "skin", "e": "ink", "m": "lips", "V": "velvet", "P": "plush", "C": "carton", "T": "tape", "W": "rail"}
-    return {**fixed, "H": f"hair{title.value}" if title else "spent", "d": f"dress{dress % 6}"}
+    return {**fixed, "H": f"hair{title.value}" if title else f"dress{dress % 6}", "d": f"dress{dress % 6}"}
 
 
 def _in_ascii(title: Title | None) -> tuple[str, ...]:
