@@ -5,8 +5,8 @@ import pytest
 
 from blondes_client.kit.contents import Kit, launcher_source
 from blondes_client.kit.targets import SYSTEMS, Target
-from tests.support.needs import need
 from tests.support.kits import BARE_PYTHON, HERE, small_kit
+from tests.support.needs import need
 
 ELSEWHERE = Target("windows" if HERE.system != "windows" else "linux", HERE.python)
 

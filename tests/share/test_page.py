@@ -14,8 +14,8 @@ from blondes_client.kit.contents import Kit
 from blondes_client.kit.targets import Target
 from blondes_client.share import sharing, web
 from blondes_client.wording import Explained
-from tests.support.needs import need
 from tests.support.kits import small_kit
+from tests.support.needs import need
 from tests.support.processes import wait_until
 
 WINDOWS = "Mozilla/5.0 (Windows NT 10.0; Win64; x64)"

@@ -1,6 +1,5 @@
 """Kits made with no network: from small stand-in wheels, or from the packages installed here."""
 
-import os
 import shutil
 import sys
 import zipfile

@@ -31,7 +31,10 @@ KEEPALIVE_SECONDS = 5
 KEEPALIVES_MISSED = 3
 # Hundreds of screens. A guest this far behind has stopped reading, and can come back with her code.
 MAX_UNSENT_BYTES = 1024 * 1024
-GOODBYE_SECONDS = 1
+# Many round trips on a LAN, yet short enough not to delay a host who quits.
+GOODBYE_SECONDS = 0.5
+# After her own game has ended there is no hurry, and her last screen may be slow to arrive.
+LINGER_SECONDS = 5
 
 # What her ssh client may tell about her terminal.
 _VARIABLES = ("LANG", "LC_ALL", "LC_CTYPE", "NO_COLOR", "COLORTERM")
@@ -86,10 +89,14 @@ async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game
         # The games end first, so that each can put its guest's screen back in order.
         for task in door.games:
             task.cancel()
-        if door.games:
-            await asyncio.wait(door.games, timeout=GOODBYE_SECONDS)
-        for connection in list(door.connections):
-            connection.close()
+        try:
+            # OpenSSH drops what it has yet to show if we hang up first.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(GOODBYE_SECONDS):
+                    await asyncio.gather(*(connection.wait_closed() for connection in door.connections))
+        finally:
+            for connection in list(door.connections):
+                connection.close()
 
 
 class _Connection(asyncssh.SSHServer):
@@ -190,7 +197,7 @@ class _Session(asyncssh.SSHServerSession[str]):
                     self._channel.exit(status)
                 # A client that stays connected after its game must not keep its place in the crowd.
                 if connection := self._channel.get_extra_info("connection"):
-                    asyncio.get_running_loop().call_later(GOODBYE_SECONDS, connection.close)
+                    asyncio.get_running_loop().call_later(LINGER_SECONDS, connection.close)
 
     def _send(self, text: str) -> None:
         if self._channel.get_write_buffer_size() > MAX_UNSENT_BYTES:

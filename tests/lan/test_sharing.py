@@ -1,0 +1,95 @@
+import json
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from blondes_client.locale import _, speaking
+from tests.lan.newcomer import play_from_a_shared_kit
+from tests.support.kits import installed_kit
+from tests.support.needs import need
+from tests.support.openssh import ssh_options
+from tests.support.terminal import CTRL_C, ENTER, ESCAPE, YOUR_TURN, Terminal
+
+ERASE_LINE = "\x15"
+
+
+def said(code, message):
+    with speaking(code):
+        return _(message).replace("\xa0", " ")
+
+
+@pytest.fixture
+def ssh(tmp_path):
+    """Types an ssh line on a machine, and gives a name."""
+    need("ssh")
+    with ExitStack() as terminals:
+
+        def arrive(machine, line, code, name):
+            program, *words = line.replace(" en@", f" {code}@").split()
+            screen = Terminal(*ssh_options(tmp_path), *words, program=program, prefix=machine.prefix)
+            terminals.enter_context(screen).wait_for(said(code, "What do your friends call you?"))
+            screen.press(ERASE_LINE, name, ENTER)
+            screen.wait_for("Salon")
+            return screen
+
+        yield arrive
+
+
+def test_a_bare_python_with_no_internet_gets_the_game_from_a_friend_and_finishes_a_match(lan, processes, tmp_path):
+    _seconds, record = play_from_a_shared_kit(lan, processes, installed_kit(tmp_path / "kit"), tmp_path)
+
+    assert [len(each["finish"]) for each in json.loads(record)["rounds"]] == [3]
+
+
+def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan, processes, ssh):
+    laptop, first, second = lan.machine(), lan.machine(), lan.machine()
+    table = "--table Salon --seats 3 --bots 1 --rounds 1 --pace 0 --matches 1"
+    host = processes.start("host", "--dedicated", "--json", *table.split(), prefix=laptop.prefix)
+    share = processes.start("share", "--json", prefix=laptop.prefix)
+    line = share.next_json()["ssh"]
+    zoe, ada = ssh(first, line, "fr", "Zoé"), ssh(second, line, "en", "Ada")
+    zoe.press(ENTER)
+    code = zoe.until(lambda: re.search(r"code ([A-Z0-9]{6})\b", zoe.text))[1]
+    ada.press(ENTER)
+    ada.until(lambda: ada.shows(*YOUR_TURN) or zoe.shows(*YOUR_TURN), "the first turn")
+
+    zoe.kill()
+    zoe = ssh(first, line, "fr", "Autre")
+    zoe.press("c")
+    zoe.wait_for(said("fr", "It was at the top of your screen."))
+    zoe.press(code.lower(), ENTER)
+    zoe.wait_for(f"code {code}")
+    with ThreadPoolExecutor() as players:
+        french, english = players.map(Terminal.play_until, (zoe, ada))
+
+    assert ("partie" in french, "match" in english) == (True, True)
+    assert host.wait() == 0
+    record = json.loads(processes.run("export").stdout)
+    assert {"Zoé", "Ada"} < record["scores"].keys()
+
+    share.send_signal(signal.SIGINT)
+    zoe.wait_for(said("fr", "Your friend's computer has stopped sharing the game."))
+    assert share.wait() == 0
+    assert "Traceback" not in share.stderr
+
+
+def test_the_invite_key_opens_the_door_and_nothing_listens_for_ssh_before(lan, ssh):
+    laptop, guest = lan.machine(), lan.machine()
+    with Terminal("host", "--table", "Salon", "--name", "Marie", prefix=laptop.prefix) as host:
+        host.wait_for("Invite friends")
+        ports = laptop.run("ss", "-Hltn")
+        host.press("i")
+        line = host.until(lambda: re.search(r"ssh -p (\d+) \S+ \S+ en@[\d.]+", host.text))
+        assert f":{line[1]} " not in ports
+
+        ada = ssh(guest, line[0], "en", "Ada")
+        ada.press(ENTER)
+        ada.wait_for("gives your seat back")
+        host.press(ESCAPE)
+        host.wait_for("Ada")
+        host.press(CTRL_C)
+        ada.wait_for("has stopped sharing")
+        assert host.wait() == 0

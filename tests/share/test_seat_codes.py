@@ -1,0 +1,63 @@
+import os
+
+import pytest
+
+from blondes.v1 import table_pb2
+from blondes_client.share.guest import MAX_GUESSES_A_MINUTE_AN_ADDRESS, Cloakroom, SshGuest
+from blondes_client.wording import Explained
+from tests.support.tables import refused, until
+
+
+@pytest.fixture
+def folder(home):
+    return home / "guests"
+
+
+async def test_a_code_typed_any_way_gives_her_seat_and_hand_back_even_after_a_restart(party, finder, folder):
+    listing = await party.table(await party.node(), dedicated=True, bots=["lowest"] * 2)
+    zoe = SshGuest("here", finder, Cloakroom(folder))
+    zoe.rename("Zoé")
+    async with await zoe.join(listing) as before:
+        await until(before, lambda state: state.decision)
+
+    back = SshGuest("elsewhere", finder, Cloakroom(folder))
+    async with await back.reclaim(f" {zoe.code[:3].lower()}-{zoe.code[3:]} ") as after:
+        await until(after, lambda state: state.decision)
+
+    assert (back.name, back.code, after.state.viewer_id) == ("Zoé", zoe.code, before.state.viewer_id)
+    assert after.state.hand == before.state.hand
+
+
+async def test_guessing_codes_stops_that_address_and_no_other(party, finder, folder, home):
+    listing, cloakroom = await party.table(await party.node()), Cloakroom(folder)
+    zoe, guesser = SshGuest("hers", finder, cloakroom), SshGuest("his", finder, cloakroom)
+    await (await zoe.join(listing)).close()
+
+    for guess in ["", "AAAAAA", "../slots/player-1/seats", "*", "é" * 6][:MAX_GUESSES_A_MINUTE_AN_ADDRESS]:
+        with pytest.raises(Explained, match="No seat has this code"):
+            await guesser.reclaim(guess)
+
+    with pytest.raises(Explained, match="wait a minute"):
+        await SshGuest("his", finder, cloakroom).reclaim(zoe.code)
+    await (await SshGuest("hers", finder, cloakroom).reclaim(zoe.code)).close()
+
+
+async def test_a_wrong_passphrase_counts_as_a_guess_and_leaves_no_code_behind(party, finder, folder, monkeypatch):
+    monkeypatch.setattr("blondes_client.share.guest.MAX_GUESSES_A_MINUTE_AN_ADDRESS", 1)
+    listing = await party.table(await party.node(), passphrase="sésame")
+    guest = SshGuest("here", finder, Cloakroom(folder))
+
+    with refused(table_pb2.REASON_WRONG_PASSPHRASE):
+        await guest.join(listing, "orge")
+    with pytest.raises(Explained, match="wait a minute"):
+        await guest.join(listing, "blé")
+    assert (guest.code, list(folder.iterdir())) == ("", [])
+
+
+async def test_the_codes_of_an_earlier_party_are_forgotten(party, finder, folder):
+    zoe = SshGuest("here", finder, Cloakroom(folder))
+    await (await zoe.join(await party.table(await party.node()))).close()
+    (saved,) = folder.iterdir()
+    os.utime(saved, (1e9, 1e9))
+
+    assert Cloakroom(folder).recognise(zoe.code) is None
