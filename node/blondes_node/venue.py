@@ -1,4 +1,4 @@
-"""All the tables that a node hosts and all the matches that it keeps, and how one leads to the other.
+"""All the tables that a node hosts, and how they follow from the matches that it keeps.
 
 It does no I/O: a node and the simulator both drive it through a World.
 """
@@ -8,17 +8,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
 
-from google.protobuf.message import DecodeError
-
-from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
+from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.journal.match import Match, fold_journal
-from blondes_node.journal.saved import Saved, Write
-from blondes_node.replication.replica import FAREWELL_SECONDS, Replica
+from blondes_node.replication.keeper import Keeper
+from blondes_node.replication.replica import Replica
 from blondes_node.table.opening import continuation
 from blondes_node.table.table import Plan, Table
-from blondes_node.wire.identity import pin_of
 from blondes_node.world import World
 
 # A longer gap between ticks is sleep, and counts against nobody.
@@ -41,20 +38,14 @@ class Residence:
     matches_left: float = math.inf
 
 
-class Venue:
+class Venue(Keeper):
     def __init__(self, world: World) -> None:
-        self.world = world
-        self.me = world.identity.pin
+        super().__init__(world)
         self.tables: dict[str, Table] = {}
-        self.replicas: dict[str, Replica] = {}
-        """The matches in memory, by id."""
         self.residences: dict[str, Residence] = {}
         self.on_listing: Callable[[], None] = lambda: None
         """A table opened or closed."""
         self.on_match_end: Callable[[Match], None] = lambda match: None
-        self.quitting = False
-        self._awake: set[str] = set()
-        self._expected: dict[str, str] = {}
         self._unclaimed: set[str] = set()
         self._ticked_at = world.now()
 
@@ -151,37 +142,7 @@ class Venue:
             lives_on = table.dealer or (table.replica and len(table.replica.pins) > 1)
             self._close(table, pb.REASON_NOT_HOST if lives_on else pb.REASON_TABLE_CLOSED)
 
-    # Matches.
-
-    def expect(self, table_id: str, host: str) -> None:
-        """The player on this machine has joined that table: its host may make this node a keeper."""
-        self._expected[table_id] = host
-
-    def latest(self, table_id: str) -> Replica | None:
-        """The last match that started at this table, of those that this node keeps."""
-        if stored := self.world.latest(table_id):
-            self._load(stored)
-        started = (r for r in self.replicas.values() if r.match.opening.table_id == table_id and len(r.copy) > 1)
-        return max(started, key=lambda replica: replica.match.opening.match_number, default=None)
-
-    def resume(self, table_id: str) -> None:
-        """Takes up this node's part in the table's last match."""
-        if replica := self.latest(table_id):
-            self._wake(replica)
-
-    def kept_with(self, keeper: str, match_id: str) -> Replica | None:
-        """The match, if that node and this one are both among its keepers."""
-        replica = self._load(match_id)
-        return replica if replica and keeper in replica.pins else None
-
-    def admit(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> Replica | None:
-        """The match that the message is for, which it may be starting. None if the sender is a stranger to it."""
-        return self.kept_with(sender, match_id) or self._accept(sender, match_id, message)
-
-    def receive(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
-        if replica := self.admit(sender, match_id, message):
-            self._wake(replica)
-            replica.receive(sender, message)
+    # From one match to another.
 
     def continue_here(self, parent: Replica, journals: Mapping[str, list[bytes]]) -> None:
         """Starts a successor from the furthest of these keepers' journals, and this node's own."""
@@ -213,20 +174,6 @@ class Venue:
     def give_up(self, replica: Replica) -> None:
         """Leaves a stalled match for good, so that a dedicated table can reopen."""
         replica.leave_for(self._successor())
-
-    def follow_successor(self, table_id: str) -> None:
-        replica = self.latest(table_id)
-        if replica and replica.offered and not replica.successor:
-            replica.leave_for(replica.offered)
-
-    # For a table that starts a match.
-
-    def create(self, opening: journal_pb2.Opening) -> Replica:
-        return self._create(Entry(epoch=1, opening=opening).SerializeToString(), opening)
-
-    def discard(self, replica: Replica) -> None:
-        self._forget(replica)
-        self.world.write(Write(replica.match.id, discard=True), lambda: None)
 
     # For replicas.
 
@@ -279,80 +226,12 @@ class Venue:
         replica.copy.vow(replica.copy.vows._replace(successor=theirs.SerializeToString()))
         return True
 
-    def _accept(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> Replica | None:
-        """Becomes a keeper, only of a match that is starting: a node that lost its file has forgotten its votes."""
-        append = message.append
-        if match_id in self.replicas or message.epoch != 1 or append.previous_length or len(append.entries) != 1:
-            return None
-        try:
-            opening = Entry.FromString(append.entries[0]).opening
-        except DecodeError:
-            return None
-        pins = [pin_of(keeper.certificate) for keeper in opening.keepers]
-        if opening.match_id != match_id or pins[:1] != [sender] or self.me not in pins or self.quitting:
-            return None
-        parent = self.kept_with(sender, opening.parent_id)
-        if opening.continues:
-            if not parent or not self._may_leave(parent, sender):
-                return None
-        elif self._expected.get(opening.table_id) != sender:
-            return None
-        for other in list(self.replicas.values()):
-            if other.match.opening.table_id == opening.table_id and len(other.copy) == 1 and other.pins[0] == sender:
-                self._forget(other)
-        return self._create(append.entries[0], opening)
+    def _has_table(self, table_id: str) -> bool:
+        return table_id in self.tables
 
-    def _may_leave(self, parent: Replica, asker: str) -> bool:
-        self._wake(parent)
-        if not (vowed := parent.successor):
-            return parent.lost_host and not parent.match.over
-        # The successor that it left for may never have started, and its host may be trying again.
-        other = self._load(vowed.match_id)
-        if other and len(other.copy) > 1:
-            return False
-        if vowed.host.pin == self.me:
-            return parent.match.opening.table_id not in self.tables
-        return vowed.host.pin == asker or other is None or other.lost_host
-
-    def _create(self, encoded: bytes, opening: journal_pb2.Opening) -> Replica:
-        parent = self.replicas.get(opening.parent_id)
-        if parent and len(parent.pins) > 1 and not (opening.continues or parent.match.over):
-            # It missed the end of the last match, and will be told when it asks for votes.
-            self._wake(parent)
-        elif parent and (opening.continues or len(parent.pins) > 1):
-            host = opening.keepers[0]
-            node = self._node(pin_of(host.certificate))
-            parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name))
-        replica = self.replicas[opening.match_id] = Replica(self.world, Saved([encoded]), self)
-        self._awake.add(opening.match_id)
-        replica.create()
-        return replica
-
-    def _load(self, match_id: str) -> Replica | None:
-        """A match read from disk sleeps until its player or another keeper has use for it."""
-        if match_id not in self.replicas and (saved := self.world.load(match_id)):
-            self.replicas[match_id] = Replica(self.world, saved, self)
-        return self.replicas.get(match_id)
-
-    def _wake(self, replica: Replica) -> None:
-        if replica.match.id not in self._awake and not self.quitting:
-            self._awake.add(replica.match.id)
-            replica.resume()
-
-    def _forget(self, replica: Replica) -> None:
-        self.replicas.pop(replica.match.id, None)
-        self._awake.discard(replica.match.id)
-
-    def _tick_replica(self, replica: Replica, now: float) -> None:
-        match = replica.match
-        awake = match.id in self._awake
-        if awake:
-            replica.tick()
-        done = not awake or match.over or replica.copy.vows.successor or len(replica.copy) == 1
-        if done and replica.copy.idle and now - replica.touched_at > FAREWELL_SECONDS:
-            table = self.tables.get(match.opening.table_id)
-            if not table or replica not in (table.replica, table.starting and table.starting.replica):
-                self._forget(replica)
+    def _in_use(self, replica: Replica) -> bool:
+        table = self.tables.get(replica.match.opening.table_id)
+        return table is not None and replica in (table.replica, table.starting and table.starting.replica)
 
     def _tick_table(self, table: Table, seconds: float) -> None:
         if self.tables.get(table.id) is not table:
@@ -412,9 +291,6 @@ class Venue:
     def _number_for(self, match: Match) -> int:
         residence = self.residences.get(match.opening.table_id)
         return residence.number if residence else self._free_number()
-
-    def _node(self, pin: str) -> game_pb2.Node:
-        return game_pb2.Node(pin=pin, addresses=self.world.addresses(pin))
 
     def _successor(self) -> game_pb2.Successor:
         return game_pb2.Successor(host=self._node(self.me), host_name=self.world.name)

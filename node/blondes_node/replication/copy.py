@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from blondes.v1 import game_pb2, journal_pb2
+from blondes_node import deal
 from blondes_node.journal.match import Match
 from blondes_node.journal.saved import Saved, Vows, Write
+from blondes_node.wire.identity import pin_of
 from blondes_node.world import World
 
 Entry = journal_pb2.Entry
@@ -25,6 +27,8 @@ class Copy:
         self.vows = saved.vows
         self.secret = saved.secret
         self.match = Match(Entry.FromString(self.entries[0]).opening)
+        self.pins = [pin_of(keeper.certificate) for keeper in self.match.opening.keepers]
+        self.others = [pin for pin in self.pins if pin != world.identity.pin]
         self.synced = len(self.entries)
         """How many entries are on disk."""
         self.final = 1
@@ -114,15 +118,17 @@ class Copy:
             return match.unlock(self.secret)
         return []
 
-    def open_deal(self) -> journal_pb2.Deal | None:
-        """The deal of the round that has no result, counting entries that are not final yet."""
-        for encoded in reversed(self.entries):
-            entry = Entry.FromString(encoded)
-            if entry.HasField("deal"):
-                return entry.deal
-            if _is_milestone(entry):
-                break
-        return None
+    def own_share(self) -> bytes:
+        """This keeper's share of the secret of the round that has no result, counting entries that are not final."""
+        entries = map(Entry.FromString, reversed(self.entries))
+        last = next((entry for entry in entries if entry.HasField("deal") or _is_milestone(entry)), Entry())
+        if len(last.deal.shares) != len(self.pins):
+            return b""
+        identity = self._world.identity
+        try:
+            return deal.open_share(identity.key, last.deal.shares[self.pins.index(identity.pin)], last.deal.promise)
+        except deal.BrokenSeal:
+            return b""
 
     def when_synced(self, callback: Callable[[], None]) -> None:
         """Calls back once all that was written so far is on disk."""
