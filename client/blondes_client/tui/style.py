@@ -46,7 +46,7 @@ _COMMON = {
     "white": "ffffff ffffff white",
     "alarm": "b3261e af0000 red",
     "skin": "f3c9a5 ffd7af white",
-    "lips": "d1605e d75f5f red",
+    "lips": "dd7f76 d78787 red",
     "velvet": "a3243b af005f red",
     "plush": "cf3a55 d7005f red",
     "carton": "b98a52 af875f yellow",

@@ -35,7 +35,7 @@ def play(cards: Play) -> str:
 
 
 def ranks(cards: Iterable[int]) -> str:
-    return listed([str(card) for card in cards])
+    return listed([pgettext("one card", "{rank}").format(rank=card) for card in cards])
 
 
 def listed(names: Sequence[str]) -> str:
@@ -59,7 +59,7 @@ def points(count: int) -> str:
 def level(strategy: str) -> str:
     named = {
         "lowest": pgettext("level", "easy"),
-        "casual": pgettext("level", "fair"),
+        "casual": pgettext("level", "medium"),
         "master": pgettext("level", "hard"),
     }
     return named.get(strategy, strategy)

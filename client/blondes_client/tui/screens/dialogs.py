@@ -148,7 +148,7 @@ class Page(Dialog[None]):
     """Paragraphs to read, which scroll if they must."""
 
     def __init__(
-        self, shell: Shell, title: str, paragraphs: Callable[[], Sequence[Span]], ink: str = "line", columns: int = 76
+        self, shell: Shell, title: str, paragraphs: Callable[[], Sequence[Span]], ink: str = "line", columns: int = 80
     ) -> None:
         super().__init__(shell, title, ink=ink)
         self.paragraphs, self._columns = paragraphs, columns

@@ -51,7 +51,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         self.hosts = False
         self._choices = Choices(lambda: [*self._tables(), *self.extras()])
         self._looked_at = time.monotonic() + FIRST_LOOK_SECONDS
-        self._busy = False
+        self._busy = self._eager = False
         self.spawn(self._browse())
 
     def attempt(self, work: Callable[[], Awaitable[Result | None]]) -> Callable[[], object]:
@@ -116,7 +116,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         return _("Looking for tables…") if self._looking else _("Type a number, or Enter alone for the first.")
 
     def needs_a_key(self) -> bool:
-        return not (self._looking or self._busy or len(self.tasks) > 1)
+        return not (self._looking or self._busy or self._eager)
 
     def commands(self) -> list[Command]:
         other = LANGUAGES[cycled(list(LANGUAGES), language(), 1)]
@@ -158,12 +158,14 @@ class Lobby(Screen[Result | None], Generic[Result]):
         self.shell.committed()
         if not self._looking or self._choices.moved:
             self._choices.take()
-        elif len(self.tasks) == 1:
+        elif not self._eager:
+            self._eager = True
             self.spawn(self._take_after_looking())
 
     async def _take_after_looking(self) -> None:
         while self._looking:
             await asyncio.sleep(0.05)
+        self._eager = False
         if self.shell.screens[-1] is self:
             self._choices.take()
 

@@ -71,7 +71,7 @@ class TableMenu(Menu[Callable[[], object]]):
 
 async def confirm_leaving(sitting: Sitting) -> bool | None:
     """True to give her place up, False to keep it for later, None to stay."""
-    laptop, hosting = sitting.laptop, bool(sitting.laptop and sitting.laptop.session.invites(sitting.client))
+    laptop, hosting = sitting.laptop, sitting.hosts
     notes = (
         [_("The friends who came by ssh play through this laptop, and will be cut off.")]
         if laptop and laptop.offer

@@ -44,7 +44,7 @@ class PodiumStage(Pane):
             box = canvas.area(canvas.width - aside, y, aside, chart_rows).frame(_("The evening so far"))
             scores.draw_standings(box, sitting.table.standings)
         y += chart_rows
-        sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y), moves=False)
+        sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y), since=sitting.story.round_ended)
 
     def describe(self) -> list[str]:
         sitting, order = self._sitting, self._sitting.table.podium
@@ -57,6 +57,8 @@ class PodiumStage(Pane):
     def prompt(self) -> Span:
         if self._must_host:
             return _("The host has gone. Press Enter to host the rematch here, or q to leave."), CALL_TO_ACT
+        if not (self._sitting.connected or self._sitting.client.stalled or self._sitting.client.ending):
+            return _("The connection is lost. Reconnecting…"), "info"
         if not self._sitting.connected:
             return _("The host has gone. Wait for a friend to host the rematch, or press q to leave."), "info"
         if self._sitting.me is None:
@@ -70,7 +72,7 @@ class PodiumStage(Pane):
     @property
     def _must_host(self) -> bool:
         sitting = self._sitting
-        return not sitting.connected and sitting.laptop is not None and sitting.laptop.session.keeps(sitting.client)
+        return sitting.client.stalled and not sitting.connected and sitting.keeps
 
     def _again(self) -> None:
         if self._sitting.shell.commit():
@@ -80,7 +82,6 @@ class PodiumStage(Pane):
         sitting = self._sitting
         if self._must_host and sitting.laptop:
             await sitting.laptop.session.host_rematch(sitting.client)
-            return
         await sitting.client.rematch()
         if sitting.alone and sitting.laptop and sitting.laptop.private:
             await sitting.client.act(table_pb2.Action(start=table_pb2.Start()))

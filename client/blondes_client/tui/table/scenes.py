@@ -127,7 +127,7 @@ class SeatsScene(Scene):
             super().draw(canvas)
             return
         sitting, result = self._sitting, self.result
-        sitting.story.draw(canvas.area(1, canvas.height - 2, canvas.width - 2, 2))
+        sitting.story.draw(canvas.area(1, canvas.height - 2, canvas.width - 2, 2), since=sitting.story.round_ended)
         canvas = canvas.area(0, 0, canvas.width, canvas.height - 2).middle(canvas.width, 18)
         canvas.centre(0, self._headline(), "gold bold")
         canvas.centre(1, *self._audit())

@@ -43,6 +43,8 @@ async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, cod
             formal.set(False)
         if for_good:
             await client.leave()
+        elif client.seat.in_match:
+            shell.farewell = _("Your seat is kept: start the game again to take it back.")
 
 
 class TableScreen(Screen[bool]):
@@ -235,9 +237,7 @@ class TableScreen(Screen[bool]):
     def _follow_link(self, change: Change) -> None:
         sitting = self._sitting
         if change.old_host:
-            mine = bool(sitting.laptop and sitting.laptop.session.invites(sitting.client))
-            news = trouble.takeover(change.old_host, sitting.table.host, mine)
-            sitting.story.add(news, "gold bold")
+            sitting.story.add(trouble.takeover(change.old_host, sitting.table.host, sitting.hosts), "gold bold")
         elif self._lost and sitting.connected:
             sitting.story.add(_("The connection is back."), "good")
         self._lost = bool(sitting.table.id) and not sitting.connected
@@ -262,7 +262,9 @@ class TableScreen(Screen[bool]):
             self._play.celebrate()
         if any(state.viewer_id in event.nudged.player_ids for event in change.events):
             self.shell.ring()
-        if state.decision and self._awaited and self._rung_for != state.decision.id:
+        if state.table.paused:
+            self._rung_for = ""
+        elif state.decision and self._awaited and self._rung_for != state.decision.id:
             self._rung_for = state.decision.id
             if not getattr(self._play.turn, "automatic", False):
                 self.shell.ring()
@@ -272,5 +274,7 @@ class TableScreen(Screen[bool]):
         sitting, laptop = self._sitting, self._sitting.laptop
         if self._awake or not laptop or sitting.alone:
             return
-        if laptop.session.invites(sitting.client) or laptop.session.keeps(sitting.client):
+        if sitting.hosts or any(
+            keeper.node.pin == laptop.session.finder.discovery.pin for keeper in sitting.table.keepers
+        ):
             self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info")))

@@ -8,8 +8,8 @@ from blondes.v1 import table_pb2
 from blondes_client.sdk.client import Client, Link
 from blondes_client.tui.laptop import Laptop
 from blondes_client.tui.shell import Screen, Shell
-from blondes_client.tui.table.story import Story
-from blondes_node.rules import Title
+from blondes_client.tui.table.story import Story, title_order
+from blondes_node.rules import TITLES, Title
 
 IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
 
@@ -42,6 +42,15 @@ class Sitting:
         return bool(self.me and self.me.id == self.table.owner_id)
 
     @property
+    def hosts(self) -> bool:
+        return bool(self.laptop and self.laptop.session.invites(self.client))
+
+    @property
+    def keeps(self) -> bool:
+        """Her node has a copy of the match, so she could host it."""
+        return bool(self.laptop and self.client.link is not Link.ENDED and self.laptop.session.keeps(self.client))
+
+    @property
     def in_match(self) -> bool:
         return self.table.phase in IN_MATCH
 
@@ -61,16 +70,8 @@ class Sitting:
 
     @property
     def title(self) -> Title | None:
-        """Hers now: a round's result already gives the next ones."""
-        state = self.client.state
-        if not (self.me and state.round):
-            return None
-        seating = list(state.round.player_ids)
-        if self.table.phase == pb.PHASE_FINISHED:
-            seating = list(self.table.podium)
-        elif self.table.phase == pb.PHASE_BETWEEN_ROUNDS:
-            seating = [seating[seat] for seat in state.round.finish]
-        return Title(state.round.titles[seating.index(self.me.id)]) if self.me.id in seating else None
+        order = title_order(self.client.state)
+        return TITLES[len(order)][order.index(self.me.id)] if self.me and self.me.id in order else None
 
     def player(self, player_id: str) -> pb.Player:
         """One who has left since the match ended is still in the standings."""

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
@@ -32,6 +32,15 @@ class Line(NamedTuple):
     """The board shows this too, so it is no news."""
 
 
+def title_order(state: State) -> list[str]:
+    """The players' ids from the Brune down. A round's result already gives the next titles."""
+    if state.round is None or state.table.phase == pb.PHASE_FINISHED:
+        return list(state.table.podium)
+    if state.table.phase == pb.PHASE_BETWEEN_ROUNDS:
+        return [state.round.player_ids[seat] for seat in state.round.finish]
+    return list(state.round.player_ids)
+
+
 class Story:
     def __init__(self, tell: Callable[[str], None]) -> None:
         self.lines: deque[Line] = deque(maxlen=MAX_LINES)
@@ -40,14 +49,17 @@ class Story:
         self.won: tuple[int, Play] | None = None
         """The trick just won, until the next is led."""
         self._tell = tell
-        self._numbers = count()
+        self.told = 0
+        self.round_ended = 0
+        """How many lines had been told when the last round ended."""
         self._seating: list[str] = []
         self._names: dict[str, str] = {}
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
     def add(self, text: str, ink: str = "dim", *, on_board: bool = False) -> None:
-        self.lines.append(Line(next(self._numbers), time.monotonic(), text, ink, on_board))
+        self.lines.append(Line(self.told, time.monotonic(), text, ink, on_board))
+        self.told += 1
         self._tell(text)
 
     @property
@@ -55,12 +67,12 @@ class Story:
         """What was said lately, and is nowhere else on the screen."""
         return [line for line in self.lines if not line.on_board and time.monotonic() - line.at < NEWS_SECONDS]
 
-    def draw(self, canvas: Canvas, *, moves: bool = True) -> None:
+    def draw(self, canvas: Canvas, *, since: int = 0) -> None:
         """The latest lines, in order. A short log keeps its rows for the news first, or moves would flush it."""
-        rest = (line for line in reversed(self.lines) if moves or not line.on_board)
+        rest = (line for line in reversed(self.lines) if line.number >= since)
         rows: dict[Line, Sequence[str]] = {}
         room = canvas.height
-        for line in chain(reversed(self.news if room <= SHORT_ROWS else []), rest):
+        for line in chain(reversed(self.news if room <= SHORT_ROWS and not since else []), rest):
             if line not in rows:
                 parts = wrap(line.text, canvas.width)
                 if len(parts) > room and rows:
@@ -121,6 +133,8 @@ class Story:
             case "trick_won":
                 self.won = event.trick_won.seat, play_from(event.trick_won.play)
                 self.add(_("{name} takes the trick.").format(name=self._name(event.trick_won.seat)), on_board=True)
+            case "round_ended":
+                self.round_ended = self.told
             case "match_ended" if event.match_ended.unfinished:
                 self.add(_("The match was given up before its end."), "bad")
             case "said":
@@ -145,7 +159,7 @@ class Story:
 
     def _said(self, said: pb.Said, state: State) -> None:
         self.add(_("{name}: {text}").format(name=said.name, text=said.text), "text bold")
-        brune = state.round.player_ids[0] if state.round else None
+        brune = next(iter(title_order(state)), None)
         if brune and said.speaker_id != brune and says_tu(said.text):
             # A "tu" is for the Brune unless it names somebody else and not her.
             named = {player.id for player in state.table.players if words.names(said.text, player.name)}

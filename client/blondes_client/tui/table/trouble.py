@@ -1,7 +1,5 @@
 """When the table cannot go on by itself: who is missing, and what she can do about it."""
 
-from functools import partial
-
 from blondes.v1 import game_pb2
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
@@ -84,6 +82,9 @@ class TroubleStage(Pane):
         else:
             sitting.client.follow_successor()
 
+    def _decline(self) -> None:
+        self._declined = self._sitting.table.successor
+
     def _take(self) -> None:
         if self._sitting.shell.commit():
             self._choices.take()
@@ -107,23 +108,23 @@ class TroubleStage(Pane):
     def _offers(self) -> list[Choice]:
         sitting = self._sitting
         if self.offered:
-            stay = partial(
-                setattr, self, "_declined", game_pb2.Successor.FromString(sitting.table.successor.SerializeToString())
-            )
             offers = [
                 Choice(_("Join them"), self.join_successor, key="j", hint=_("Press Enter to join them."), ink="good")
             ]
             hint = _("The two matches will never become one again.")
-            return offers if sitting.client.stalled else [*offers, Choice(_("Stay here"), stay, hint=hint)]
-        if not (sitting.client.stalled and (laptop := sitting.laptop) and laptop.session.keeps(sitting.client)):
+            return offers if sitting.client.stalled else [*offers, Choice(_("Stay here"), self._decline, hint=hint)]
+        if not (sitting.client.stalled and (laptop := sitting.laptop) and sitting.keeps):
             return []
+        rematch = sitting.table.phase == game_pb2.PHASE_WAITING
+        carry_on = laptop.session.host_rematch if rematch else laptop.session.continue_here
+        redealt = _("This laptop hosts, the scores are kept, and this round is dealt again.")
         # Waiting comes first: a stray Enter during a hiccup of the Wi-Fi must not split the table in two.
         return [
             Choice(_("Wait for them"), lambda: None, hint=_("Wait, or press c to continue here without them.")),
             Choice(
                 _("Continue here"),
-                lambda: sitting.spawn(laptop.session.continue_here(sitting.client)),
+                lambda: sitting.spawn(carry_on(sitting.client)),
                 key="c",
-                hint=_("This laptop hosts, the scores are kept, and this round is dealt again."),
+                hint=_("This laptop hosts the rematch.") if rematch else redealt,
             ),
         ]

@@ -24,18 +24,21 @@ class Face(Enum):
     IDLE = ("spent", "ink", DASHED)
 
 
-def draw_card(canvas: Canvas, x: int, y: int, rank: int, size: tuple[int, int], face: Face = Face.PLAIN) -> Canvas:
+def draw_card(canvas: Canvas, x: int, y: int, rank: int, size: tuple[int, int], face: Face, *, covered: bool) -> Canvas:
+    """A card that the next one covers shows its corner only, since half a 10 reads as a 1."""
     paper, edge, lines = face.value
     card = canvas.area(x, y, *size)
     card.fill(paper)
     card.frame(ink=edge, lines=lines)
     colour = "pip" if rank == TOP_RANK and face is not Face.IDLE else "ink"
     pen = colour if face is Face.IDLE else f"{colour} bold"
-    if size == HUGE and canvas.look.pictures:
+    if size == HUGE and canvas.look.pictures and not covered:
         digits = "|0" if rank == TOP_RANK else str(rank)
         letters.draw_letters(card, (size[0] - letters.columns(digits)) // 2, 1, digits, (colour,), low=True)
         return card
     card.text(1, 1, str(rank), pen)
+    if covered:
+        return card
     card.text(size[0] - 1 - len(str(rank)), size[1] - 2, str(rank), pen)
     if size[1] > SMALL[1]:
         card.text(size[0] // 2, (size[1] - 1) // 2, "♦", edge)
@@ -50,7 +53,8 @@ def draw_set(canvas: Canvas, ranks: Sequence[int], face: Face = Face.PLAIN, *, g
     step = max(_CORNER_COLUMNS, min(size[0] + gap, (canvas.width - size[0]) // max(1, len(ranks) - 1)))
     left = (canvas.width - step * (len(ranks) - 1) - size[0]) // 2
     for index, rank in enumerate(ranks):
-        draw_card(canvas, left + index * step, (canvas.height - size[1]) // 2, rank, size, face)
+        covered = step < size[0] - 1 and index < len(ranks) - 1
+        draw_card(canvas, left + index * step, (canvas.height - size[1]) // 2, rank, size, face, covered=covered)
 
 
 def draw_hand(
@@ -66,7 +70,8 @@ def draw_hand(
     for index, (rank, x) in enumerate(zip(hand, columns, strict=True)):
         face = Face.PICKED if index in picked else Face.IDLE if index in idle else Face.PLAIN
         top = canvas.height - size[1] - (index in picked)
-        draw_card(canvas, x, top, rank, size, face).on_click(partial(click, index))
+        covered = index < len(hand) - 1 and columns[index + 1] - x < size[0] - 1
+        draw_card(canvas, x, top, rank, size, face, covered=covered).on_click(partial(click, index))
     for index, (mark, ink) in marks.items():
         canvas.text(columns[index] + 1, canvas.height - 1 - (0 if index in picked else size[1]), mark, ink)
 
