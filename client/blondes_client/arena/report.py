@@ -53,7 +53,7 @@ def as_text(plan: Plan, tally: Tally) -> str:
     names = labels(plan)
     if plan.duel:
         names[1] = f"{plan.seats - 1} × {names[1]}"
-    rows = [("", _("strategy"), _("points"), _("ms a move"), _("99% within"), _("mistakes"))]
+    rows = [("", _("strategy"), _("points a round"), _("ms a move"), _("99% within"), _("mistakes"))]
     for rank, index in enumerate(range(2) if plan.duel else _ranked(tally), 1):
         score = tally.scores[index]
         points = f"{score.points:.2f} ± {score.ci95(plan.seats):.2f}" if score.by_deal else "-"

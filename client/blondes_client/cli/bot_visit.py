@@ -69,8 +69,8 @@ class Visit:
     async def run(self) -> list[MatchResult]:
         while (left := self._errand.matches - len(self._results)) > 0:
             deadline = time.monotonic() + self._errand.wait
-            seat = await self._own_seat()
-            client = await self._session.resume(seat) if seat else await self._free_seat(deadline)
+            meant = await self._meant() if self._session.unfinished() else None
+            client = await (self._session.resume(meant) if isinstance(meant, Seat) else self._free_seat(deadline))
             try:
                 await self._play(client, left, deadline)
             finally:
@@ -100,7 +100,9 @@ class Visit:
                 await asyncio.wait_for(self._link_is(client, Link.CONNECTED), 4 * RETRY_SECONDS)
                 break
             # Its old table may be gone for good, and another opened under that name.
-            if not await self._own_seat() and client.link is Link.SEARCHING:
+            meant = await self._meant()
+            other = isinstance(meant, Listing) and meant.summary.id != client.seat.table_id
+            if other and not client.state.viewer_id:
                 client.seat.in_match = False
                 return
             if time.monotonic() > deadline and client.stalled:
@@ -120,13 +122,12 @@ class Visit:
         except Refused:
             await asyncio.Future()  # The runner says how it ended.
 
-    async def _own_seat(self) -> Seat | None:
-        """Its seat in an unfinished match, if that is what TABLE means."""
-        if self._session.unfinished():
-            with contextlib.suppress(NoTable, AmbiguousTable, Unreachable):
-                meant = await self._session.seat_for(self._errand.table, 0)
-                return meant if isinstance(meant, Seat) else None
-        return None
+    async def _meant(self) -> Seat | Listing | None:
+        """What TABLE means right now: its own seat in an unfinished match, or one table."""
+        try:
+            return await self._session.seat_for(self._errand.table, 0)
+        except (NoTable, AmbiguousTable, Unreachable):
+            return None
 
     async def _free_seat(self, deadline: float) -> Client:
         session, errand, told = self._session, self._errand, False
