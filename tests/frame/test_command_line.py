@@ -45,7 +45,7 @@ def test_every_command_has_its_help_in_both_languages(name, capsys):
 
 def test_the_help_of_every_command_loads_no_heavy_library(processes):
     code = (
-        "import sys; from blondes_client.cli.commands import whole_parser; whole_parser().format_help();"
+        "import sys; from blondes_client.cli.commands import whole_parser; whole_parser()[0].format_help();"
         "print(sorted({'grpc', 'zeroconf', 'prompt_toolkit', 'asyncssh'} & set(sys.modules)))"
     )
     process = processes.spawn(sys.executable, "-c", code)
@@ -111,7 +111,8 @@ def test_a_broken_settings_file_is_named_and_the_command_still_runs(home, capsys
     [
         (Failure("No table is in sight."), "No table is in sight."),
         (ExceptionGroup("tasks", [Failure("The table is full.")]), "The table is full."),
-        (OSError(errno.ENOSPC, "No space left", "out.json"), "Cannot use out.json: No space left."),
+        (OSError(errno.ENOSPC, "No space left", "out.json"), "Cannot use out.json: no space is left on the disk."),
+        (BrokenPipeError(errno.EPIPE, "to a child"), "The system refused: Broken pipe."),
     ],
 )
 def test_a_failure_is_one_sentence_and_status_1(fail_with, capsys, error, sentence):
@@ -194,9 +195,14 @@ def test_a_signal_lets_a_command_clean_up_and_a_second_does_not_cut_that_short(p
     assert (process.wait(), process.stdout.split(), process.stderr) == (0, ["running", "cleaning", "clean"], "")
 
 
-@pytest.mark.parametrize(("words", "offered"), [("blondes do", "doctor"), ("blondes share --ssh", "--ssh-port")])
-def test_bash_completes_commands_and_their_options(capsys, words, offered):
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [("blondes do", "doctor"), ("blondes share --ssh", "--ssh-port"), ("blondes verify rec", "record.json")],
+)
+def test_bash_completes_commands_options_and_files(capsys, tmp_path, monkeypatch, words, offered):
     need("bash", linux=True)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "record.json").touch()
     blondes("completion", "bash")
     ask = f"COMP_WORDS=({words}); COMP_CWORD={words.count(' ')}; $(complete -p blondes | grep -o '_shtab\\w*')"
     script = f'{capsys.readouterr().out}\n{ask}; echo "${{COMPREPLY[@]}}"'

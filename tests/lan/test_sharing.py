@@ -6,7 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from blondes_client.locale import _, speaking
+from blondes_client.locale import speaking
+from blondes_client.voice import _
 from tests.lan.newcomer import play_from_a_shared_kit
 from tests.support.kits import installed_kit
 from tests.support.needs import need

@@ -99,12 +99,13 @@ def parse(arguments: Sequence[str]) -> tuple[Callable[[argparse.Namespace], int]
     return _load(name or LOBBY).run, args
 
 
-def whole_parser() -> argparse.ArgumentParser:
-    """Every command with all its options, for shell completion."""
+def whole_parser() -> tuple[argparse.ArgumentParser, list[argparse.ArgumentParser]]:
+    """The main parser and every command's, with all their options, for shell completion."""
     parser = _main_parser()
-    for name, subparser in _add_commands(parser).items():
+    commands = _add_commands(parser)
+    for name, subparser in commands.items():
         _configure(subparser, name)
-    return parser
+    return parser, list(commands.values())
 
 
 def _split(arguments: Sequence[str]) -> tuple[str | None, list[str]]:

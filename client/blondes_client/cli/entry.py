@@ -4,6 +4,7 @@ import errno
 import io
 import logging
 import os
+import select
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from blondes_client.cli.frame import INTERRUPTED, Failure
 from blondes_client.cli.log import log_path, logging_to_file
 from blondes_client.home import Preferences
 from blondes_client.locale import _, default_language, set_language
+from blondes_client.locale.reasons import reason_of
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if preferences.trouble:
                 _complain(preferences.trouble)
             status = run(args)
-            sys.stdout.flush()
+            print(end="", flush=True)
             return status
         except KeyboardInterrupt:
             return INTERRUPTED
@@ -58,8 +60,14 @@ def _fail(error: BaseException) -> int:
 
 def _reader_left(error: BaseException) -> bool:
     """`blondes watch --json | head` is no failure. Windows reports a closed pipe as an invalid argument."""
-    closed_on_windows = sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL
-    return isinstance(error, BrokenPipeError) or (closed_on_windows and not _flushes(sys.stdout))
+    if sys.platform == "win32":
+        return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL) and not _flushes(sys.stdout)
+    if not isinstance(error, BrokenPipeError):
+        return False
+    # A broken socket or a dead child raises the same error, and those are failures.
+    output = select.poll()
+    output.register(1, select.POLLOUT)
+    return any(events & (select.POLLERR | select.POLLHUP) for _descriptor, events in output.poll(0))
 
 
 def _explain(error: BaseException) -> str | None:
@@ -78,8 +86,8 @@ def _explain(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.strerror:
         _log.error("System error", exc_info=error)
         if error.filename:
-            return _("Cannot use {path}: {reason}.").format(path=error.filename, reason=error.strerror)
-        return _("The system refused: {reason}.").format(reason=error.strerror)
+            return _("Cannot use {path}: {reason}.").format(path=error.filename, reason=reason_of(error))
+        return _("The system refused: {reason}.").format(reason=reason_of(error))
     return None
 
 

@@ -1,6 +1,7 @@
 """Running a command's event loop so that Ctrl-C, a kill or a closed window lets it hand its tables over."""
 
 import asyncio
+import logging
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from blondes_client.cli.frame import INTERRUPTED
 
 # A hand-over takes 2 s at most, and Windows allows 5. After this, another Ctrl-C ends the process at once.
 CLEAN_UP_SECONDS = 4.5
+
+_log = logging.getLogger(__name__)
 
 
 def run_until_interrupted(main: Coroutine[object, object, int | None], interrupted: int) -> int:
@@ -27,6 +30,7 @@ def run_until_interrupted(main: Coroutine[object, object, int | None], interrupt
         elif time.monotonic() - asked_at > CLEAN_UP_SECONDS:
             os._exit(INTERRUPTED)
 
+    _log.info("%s starts on Python %s, %s", getattr(main, "__qualname__", main), sys.version.split()[0], sys.platform)
     with ExitStack() as handlers, asyncio.Runner(loop_factory=_new_loop) as runner:
         loop = runner.get_loop()
         task = loop.create_task(main)

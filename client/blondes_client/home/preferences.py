@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 
 from blondes_client.home.folder import home_folder
 from blondes_client.locale import LANGUAGES, N_, _
+from blondes_client.locale.reasons import reason_of
 from blondes_node.private import write_private
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean, same_key
 
@@ -54,7 +55,10 @@ class Preferences:
         """One sentence on why the file could not be read or saved."""
         if self._broken is None:
             return None
-        cause = _(self._broken.message).format(**self._broken.facts)
+        facts = {
+            name: reason_of(fact) if isinstance(fact, OSError) else fact for name, fact in self._broken.facts.items()
+        }
+        cause = _(self._broken.message).format(**facts)
         return _("The settings file {path} is left aside, untouched: {cause}.").format(path=self.path, cause=cause)
 
     @property
@@ -98,7 +102,7 @@ class Preferences:
             self._broken = broken
         except OSError as error:
             _log.warning("The settings could not be saved: %s", error)
-            self._broken = _Broken(N_("it cannot be written ({reason})"), reason=error.strerror)
+            self._broken = _Broken(N_("it cannot be written ({reason})"), reason=error)
         else:
             self._changes.clear()
             self._broken = None
@@ -111,7 +115,7 @@ def _read(path: Path) -> str:
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
-        raise _Broken(N_("it cannot be read ({reason})"), reason=error.strerror) from error
+        raise _Broken(N_("it cannot be read ({reason})"), reason=error) from error
     if len(data) > MAX_SETTINGS_BYTES:
         raise _Broken(N_("it is too large to be a settings file"))
     try:

@@ -1,8 +1,10 @@
 """Starting and stopping the two servers together."""
 
+import asyncio
 import warnings
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from importlib import import_module
 
 from blondes_client.home import home_folder
 from blondes_client.kit.contents import Kit
@@ -12,12 +14,6 @@ from blondes_client.share.listening import listen, port_of
 from blondes_client.share.offer import Offer
 from blondes_client.share.web import serve_web
 from blondes_client.tui.guest import play_as_guest
-
-with warnings.catch_warnings():
-    # asyncssh loads ciphers that cryptography has deprecated. We offer none of them.
-    warnings.simplefilter("ignore")
-    from blondes_client.share.host_key import alias_of, load_host_key, port_for
-    from blondes_client.share.ssh import serve_ssh
 
 # Easy to say aloud and to type.
 HTTP_PORTS = (8000, 8080, 8888)
@@ -33,6 +29,12 @@ async def sharing(
     http_port: int | None = None,
 ) -> AsyncIterator[Offer]:
     """Guests see the tables that `finder` sees. With no kit given, this machine's is served if it has one."""
+    # asyncssh takes long enough to load to hold up a table, and warns of old ciphers that we do not offer.
+    warnings.filterwarnings("ignore", module="asyncssh")
+    await asyncio.to_thread(import_module, "asyncssh")
+    from blondes_client.share.host_key import alias_of, load_host_key, port_for
+    from blondes_client.share.ssh import serve_ssh
+
     key, cloakroom = load_host_key(), Cloakroom(home_folder() / "guests")
 
     async def game(visitor: str, variables: Mapping[str, str]) -> None:
