@@ -27,6 +27,8 @@ from blondes_node.world import TICK_SECONDS
 PARTING_SECONDS = 2.0
 # Streams have ended by then, unless their readers are stuck.
 DRAIN_SECONDS = 0.3
+# Soon enough after a match starts or a keeper returns, and cheap while one is away.
+GREETING_SECONDS = 1.0
 
 
 class Node:
@@ -73,7 +75,7 @@ class Node:
         venue.on_listing = node.advertise
         machine.book.on_change = node._moved.add
         node._unsubscribe = discovery.subscribe(node._network_changed)
-        node._tasks = [asyncio.create_task(node._tick()), asyncio.create_task(caretaker.run())]
+        node._tasks = [asyncio.create_task(job) for job in (node._tick(), node._greet_keepers(), caretaker.run())]
         node.advertise()
         return node
 
@@ -154,6 +156,15 @@ class Node:
             self.venue.tick()
             if self._moved:
                 self._tell_of_moves()
+
+    async def _greet_keepers(self) -> None:
+        """In ordinary play a keeper speaks only to the host, but an election needs its links to the others."""
+        while True:
+            await asyncio.sleep(GREETING_SECONDS)
+            for match_id, replica in self.venue.replicas.items():
+                if replica.host and not (replica.hosting or replica.match.over or replica.successor):
+                    for pin in set(replica.pins) - {self.pin, replica.host}:
+                        self.machine.links.greet(pin, match_id)
 
     def _network_changed(self) -> None:
         if self._hosts != self.discovery.hosts:

@@ -14,15 +14,15 @@ FOREVER = 3600
 
 
 @contextlib.asynccontextmanager
-async def serving(host="127.0.0.1", tls=True):
+async def serving(address="127.0.0.1:0", tls=True):
     identity = Identity.generate()
     server = grpc.aio.server(options=SERVER_OPTIONS)
     health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), server)
     credentials = grpc.ssl_server_credentials([(identity.key_pem, identity.certificate_pem)])
-    port = server.add_secure_port(f"{host}:0", credentials) if tls else server.add_insecure_port(f"{host}:0")
+    port = server.add_secure_port(address, credentials) if tls else server.add_insecure_port(address)
     await server.start()
     try:
-        yield f"{host}:{port}", identity.pin
+        yield f"127.0.0.1:{port}", identity.pin
     finally:
         await server.stop(None)
 
@@ -63,6 +63,18 @@ async def test_another_certificate_is_a_wrong_pin_only_when_every_address_shows_
         with pytest.raises(Unreachable) as failure:
             await dial([address, closed], "0" * 64, FOREVER)
         assert type(failure.value) is Unreachable
+
+
+async def test_an_open_connection_vouches_for_its_node_only_while_that_node_is_there():
+    async with serving() as (address, pin):
+        first = await dial([address], pin, FOREVER)
+        await first.channel.channel_ready()
+        assert await answers(await dial([address], pin, FOREVER))
+    await first.channel.wait_for_state_change(grpc.ChannelConnectivity.READY)
+    async with serving(address):
+        with pytest.raises(WrongPin):
+            await dial([address], pin, FOREVER)
+    await first.close()
 
 
 async def test_no_pin_trusts_the_certificate_that_it_meets():

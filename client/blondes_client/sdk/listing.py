@@ -13,8 +13,8 @@ from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
 
-# Several times what one node can carry, and few enough for a lobby to sort.
-MAX_TABLES_PER_NODE = 5000
+# As many as a dedicated host may open, and few enough for a lobby to sort.
+MAX_TABLES_PER_NODE = 10_000
 MAX_PLAYERS_LISTED = 6
 
 

@@ -72,6 +72,12 @@ class Links:
             link.on_dialled.append(answered)
         link.work.set()
 
+    def greet(self, pin: str, match_id: str) -> None:
+        """Has the link ready for an election. Handshakes made then would slow it, and let two candidates cross."""
+        link = self._link(pin)
+        if not (link.connection or link.busy or link.queue):
+            self.send(pin, match_id, pb.KeeperMessage())
+
     async def fetch(self, pin: str, match_id: str) -> pb.FetchResponse | None:
         """None if that keeper does not answer."""
         request = pb.FetchRequest(caller=self._caller(match_id, pin))

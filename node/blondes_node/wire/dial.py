@@ -6,6 +6,7 @@ import ssl
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import grpc
 
@@ -13,8 +14,9 @@ from blondes_node.wire.addresses import MAX_ADDRESSES, Address, BadAddress, ip_o
 from blondes_node.wire.identity import CERTIFICATE_NAME, pin_of
 
 DIAL_SECONDS = 2.0
-# A host tells machines apart by the address they call from, so two copies on one machine should pick the same family.
-IPV4_HEAD_START_SECONDS = 0.05
+# IPv6 and loopback wait this long for the LAN's IPv4, unless that fails sooner. It spares most handshakes, and a host
+# tells machines apart by the address they call from, so two copies on one machine should pick the same family.
+HEAD_START_SECONDS = 0.1
 # Hints come from several sources at once: mDNS, the last snapshot and the saved seat.
 MAX_ATTEMPTS = 4 * MAX_ADDRESSES
 # Heartbeats are what notices a silent peer; keepalive only clears dead connections away. It must outlast a Wi-Fi
@@ -49,6 +51,9 @@ CLIENT_OPTIONS: list[tuple[str, int]] = [
 ]
 
 
+_Meeting = tuple[Address, bytes] | None
+
+
 class Unreachable(Exception):
     """The node answered at none of these addresses."""
 
@@ -67,7 +72,7 @@ class WrongPin(Unreachable):
         return f"another certificate than the pinned one at {', '.join(self.addresses)}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Connection:
     channel: grpc.aio.Channel
     address: Address
@@ -75,7 +80,12 @@ class Connection:
     """The whole pin. Empty only on plaintext."""
 
     async def close(self) -> None:
+        _open.pop(self, None)
         await self.channel.close()
+
+
+_open: WeakKeyDictionary[Connection, tuple[Address, bytes]] = WeakKeyDictionary()
+"""The route and the certificate of each of this process's connections on TLS."""
 
 
 async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS) -> Connection:
@@ -84,11 +94,14 @@ async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS
     An empty `pin` trusts whatever it meets, even a port that speaks no TLS.
     """
     candidates = _candidates(addresses)
-    delay = IPV4_HEAD_START_SECONDS if any(":" not in address.host for address in candidates) else 0
-    attempts = [
-        asyncio.create_task(_meet(route, delay if ":" in route.host else 0))
-        for route in [route for address in candidates for route in _routes(address)][:MAX_ATTEMPTS]
+    favourites = [
+        address
+        for place, address in enumerate(candidates)
+        if ":" not in address.host and (place == 0 or not address.host.startswith("127."))
     ]
+    leaders = [asyncio.create_task(_meet(address, pin)) for address in favourites]
+    others = [route for address in candidates if address not in favourites for route in _routes(address)]
+    attempts = leaders + [asyncio.create_task(_meet_after(leaders, route, pin)) for route in others[:MAX_ATTEMPTS]]
     pending, strangers = set(attempts), 0
     try:
         async with asyncio.timeout(timeout):
@@ -143,10 +156,16 @@ def _unverified_tls() -> ssl.SSLContext:
     return context
 
 
-async def _meet(route: Address, delay: float) -> tuple[Address, bytes] | None:
+async def _meet_after(leaders: list[asyncio.Task[_Meeting]], route: Address, pin: str) -> _Meeting:
+    if leaders:
+        done, _ = await asyncio.wait(leaders, timeout=HEAD_START_SECONDS)
+        if any(met and met[1] and pin_of(met[1]).startswith(pin) for met in (leader.result() for leader in done)):
+            return None
+    return await _meet(route, pin)
+
+
+async def _meet(route: Address, pin: str) -> _Meeting:
     """The IP address that answered and its certificate, which is empty if the port is open but speaks no TLS."""
-    if delay:
-        await asyncio.sleep(delay)
     loop = asyncio.get_running_loop()
     try:
         ip = ip_of(route.host)
@@ -158,7 +177,7 @@ async def _meet(route: Address, delay: float) -> tuple[Address, bytes] | None:
             link.setblocking(False)
             await loop.sock_connect(link, _socket_address(route))
             try:
-                return route, await _certificate(link)
+                return route, _certificate_in_use(route, pin) or await _certificate(link)
             except (ssl.SSLError, ConnectionError):
                 return route, b""
     except (OSError, UnicodeError):
@@ -170,6 +189,15 @@ def _socket_address(route: Address) -> tuple[str, int] | tuple[str, int, int, in
     if ":" not in host:
         return host, route.port
     return route.host, route.port, 0, int(zone or 0) if not zone or zone.isdigit() else socket.if_nametoindex(zone)
+
+
+def _certificate_in_use(route: Address, pin: str) -> bytes | None:
+    """A live connection shows who is there. After a hand-over everybody dials everybody, and this halves the work."""
+    for connection, (its_route, certificate) in _open.items():
+        same = (its_route, connection.pin) == (route, pin)
+        if same and connection.channel.get_state() == grpc.ChannelConnectivity.READY:
+            return certificate
+    return None
 
 
 async def _certificate(link: socket.socket) -> bytes:
@@ -200,7 +228,9 @@ def _secure(route: Address, certificate: bytes) -> Connection:
     credentials = grpc.ssl_channel_credentials(ssl.DER_cert_to_PEM_cert(certificate).encode())
     options = [*CLIENT_OPTIONS, ("grpc.ssl_target_name_override", CERTIFICATE_NAME)]
     channel = grpc.aio.secure_channel(_target(route), credentials, options)
-    return Connection(channel, _without_zone(route), pin_of(certificate))
+    connection = Connection(channel, _without_zone(route), pin_of(certificate))
+    _open[connection] = route, certificate
+    return connection
 
 
 async def _plaintext(route: Address) -> Connection | None:
