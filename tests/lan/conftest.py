@@ -1,11 +1,17 @@
 import pytest
 
-from tests.lan.network import PROGRAMS, Lan
+from tests.lan.network import PROGRAMS
+from tests.lan.party import party_on_a_lan
 from tests.support.needs import need
 
 
 @pytest.fixture
-def lan():
+def party(tmp_path):
     need(*PROGRAMS, root=True)
-    with Lan() as network:
-        yield network
+    with party_on_a_lan(tmp_path) as party:
+        yield party
+
+
+@pytest.fixture
+def lan(party):
+    return party.lan

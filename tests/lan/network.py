@@ -6,12 +6,12 @@ program that made it, so nothing is left behind even after a SIGKILL.
 
 import subprocess
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tests.support.processes import wait_until
 
-PROGRAMS = ("ip", "unshare", "nsenter", "nft")
+PROGRAMS = ("ip", "ss", "unshare", "nsenter", "nft")
 LAG_PROGRAMS = ("vde_switch", "wirefilter")
 
 # A laptop has long finished checking its IPv6 addresses when its owner starts a game.
@@ -36,6 +36,15 @@ class Namespace:
         done = subprocess.run([*self.prefix, *command], input=feed, capture_output=True, text=True, timeout=30)
         assert done.returncode == 0, f"{command} {feed}: {done.stderr}"
         return done.stdout
+
+    def programs(self):
+        """The ids of the processes that run here."""
+        here, found = Path(f"/proc/{self.pid}/ns/net").readlink(), set()
+        for link in Path("/proc").glob("[0-9]*/ns/net"):
+            with suppress(OSError):
+                if link.readlink() == here:
+                    found.add(int(link.parts[2]))
+        return found - {self.pid}
 
     def ip(self, *lines):
         return self.run("ip", "-batch", "-", feed="\n".join(lines) + "\n")
