@@ -3,6 +3,7 @@
 python3 scripts/translations.py [PATH...]     only the messages of these files or folders
 """
 
+import ast
 import re
 import sys
 from dataclasses import dataclass
@@ -11,15 +12,19 @@ from string import Formatter
 
 from _environment import ROOT, enter
 
-enter("dev")
+enter()
 
 import polib
-from babel.messages.extract import extract
 
 from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, catalogue_files
 
 SOURCE = ROOT / "client" / "blondes_client"
-KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+MARKERS = {
+    "_": ("singular",),
+    "N_": ("singular",),
+    "ngettext": ("singular", "plural"),
+    "pgettext": ("context", "singular"),
+}
 
 Key = tuple[str | None, str]
 
@@ -31,12 +36,20 @@ class Message:
 
 
 def source_messages(source: Path) -> dict[Key, list[Message]]:
+    """Read from the syntax tree, since on Python 3.11 the usual extractors miss calls inside f-strings."""
     messages: dict[Key, list[Message]] = {}
     for path in sorted(source.rglob("*.py")):
-        with path.open("rb") as file:
-            for _, text, _, context in extract("python", file, KEYWORDS):
-                singular, plural = (text, None) if isinstance(text, str) else text[:2]
-                messages.setdefault((context, singular), []).append(Message(plural, path))
+        calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            roles = MARKERS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""), ())
+            texts = {
+                role: argument.value
+                for role, argument in zip(roles, call.args, strict=False)
+                if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
+            }
+            if roles and len(texts) == len(roles):
+                key = (texts.get("context"), texts["singular"])
+                messages.setdefault(key, []).append(Message(texts.get("plural"), path))
     return messages
 
 

@@ -9,7 +9,7 @@ from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, catalogue_files
 @pytest.fixture
 def translations(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
-    # The script would otherwise move to an environment of its own wherever a development tool is missing.
+    # The script would otherwise move to an environment of its own where this checkout is not the installed one.
     monkeypatch.setattr("_environment.enter", lambda *extras: None)
     return importlib.import_module("translations")
 
@@ -22,7 +22,9 @@ def test_every_message_is_translated_once_with_its_placeholders(translations, co
 
 
 def test_the_check_sees_each_kind_of_fault(translations, tmp_path):
-    (tmp_path / "code.py").write_text('_("Absent"); _("{name} passes"); N_("Twice"); ngettext("a card", "cards", 2)')
+    (tmp_path / "code.py").write_text(
+        """f'{_("Absent")}'; _("{name} passes"); N_("Twice"); ngettext("a card", "cards", 2); _(variable)"""
+    )
     (tmp_path / "a.po").write_text('msgid "{name} passes"\nmsgstr "{nom} passe"\n\nmsgid "Twice"\nmsgstr "Bis"\n')
     (tmp_path / "b.po").write_text('msgid "Twice"\nmsgstr "Deux fois"\n\nmsgid "Gone"\nmsgstr "Parti"\n')
 
