@@ -20,6 +20,10 @@ class Laptop:
         self._opener, self._stack = opener, stack
         self._sharing = asyncio.Lock()
 
+    @property
+    def pin(self) -> str:
+        return self.session.finder.discovery.pin
+
     async def share(self) -> Offer:
         async with self._sharing:
             if self.offer is None:

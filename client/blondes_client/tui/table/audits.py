@@ -4,6 +4,7 @@ from blondes.v1 import game_pb2
 from blondes_client.faults import word_fault
 from blondes_client.tui.screens.dialogs import tell
 from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.table.story import Weight
 from blondes_client.tui.text import Span
 from blondes_client.voice import _
 from blondes_client.wording import explain
@@ -52,7 +53,7 @@ class Audits:
 
     def _warn(self, title: str, text: str) -> None:
         sitting = self._sitting
-        sitting.story.add(f"{title}. {text}", "bad bold")
+        sitting.story.add(f"{title}. {text}", "bad bold", Weight.LOUD)
         sitting.shell.front.ring()
         if not sitting.shell.plain:
             sitting.spawn(tell(sitting.shell, title, text, "bad"))

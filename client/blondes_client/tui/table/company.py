@@ -80,7 +80,8 @@ async def invite(sitting: Sitting) -> None:
         if not (offer := await wait_for(shell, _("Opening the door…"), laptop.share())):
             return
         lines = offer.lines()
-        sitting.story.add(lines[0], "info bold", on_board=shell.plain)
+        if not shell.plain:
+            sitting.story.add(lines[0], "info bold")
     except Exception as error:
         if not (sentence := explain(error)):
             raise

@@ -10,6 +10,7 @@ from blondes_client.tui.table import coach, scores
 from blondes_client.tui.table.board import Board
 from blondes_client.tui.table.selection import GiftSelection
 from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.table.story import LOUD_SECONDS, Weight
 from blondes_client.tui.table.turn import GiftTurn, TrickTurn, Turn, read_ranks
 from blondes_client.tui.text import Span
 from blondes_client.tui.widgets.cards import Face, chips, draw_hand
@@ -130,8 +131,9 @@ class PlayStage(Pane):
 
     @property
     def _news(self) -> bool:
-        """Between her turns, the guide gives way to whatever has just been said."""
-        return not self.turn and bool(self._sitting.story.news)
+        """Between her turns, the guide gives way to the news; in her turn, only to what is loud."""
+        story = self._sitting.story
+        return bool(story.news(Weight.LOUD, LOUD_SECONDS) if self.turn else story.news())
 
     def _draw_side(self, side: Canvas) -> None:
         rows = len(self._sitting.table.players) + 2

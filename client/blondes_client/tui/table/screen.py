@@ -18,6 +18,7 @@ from blondes_client.tui.table.play import PlayStage
 from blondes_client.tui.table.podium import PodiumStage
 from blondes_client.tui.table.scenes import DrawScene, Scene, SeatsScene
 from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.table.story import Weight
 from blondes_client.tui.table.waiting import WaitingStage
 from blondes_client.tui.text import Span
 from blondes_client.voice import _, formal
@@ -69,7 +70,7 @@ class TableScreen(Screen[bool]):
             laptop.session.on_trouble(self._node_trouble)
         elif code():
             text = _("If you are cut off, the code {code} gives your seat back.")
-            sitting.story.add(text.format(code=code()), "gold")
+            sitting.story.add(text.format(code=code()), "gold", Weight.LOUD)
         self.changed(Change(snapshot=True))
 
     def changed(self, change: Change) -> None:
@@ -237,7 +238,7 @@ class TableScreen(Screen[bool]):
     def _follow_link(self, change: Change) -> None:
         sitting = self._sitting
         if change.old_host:
-            sitting.story.add(trouble.takeover(change.old_host, sitting.table.host, sitting.hosts), "gold bold")
+            sitting.story.add(trouble.takeover(sitting, change.old_host), "gold bold", Weight.LOUD)
         elif self._lost and sitting.connected:
             sitting.story.add(_("The connection is back."), "good")
         self._lost = bool(sitting.table.id) and not sitting.connected
@@ -274,7 +275,5 @@ class TableScreen(Screen[bool]):
         sitting, laptop = self._sitting, self._sitting.laptop
         if self._awake or not laptop or sitting.alone:
             return
-        if sitting.hosts or any(
-            keeper.node.pin == laptop.session.finder.discovery.pin for keeper in sitting.table.keepers
-        ):
+        if sitting.hosts or any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers):
             self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info")))

@@ -23,7 +23,7 @@ class Sitting:
         """None for a guest who came by ssh."""
         self.code = code
         """What gives such a guest her seat back."""
-        self.story = Story(self.shell.front.tell)
+        self.story = Story(self.shell)
 
     @property
     def table(self) -> pb.Table:

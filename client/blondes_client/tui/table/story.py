@@ -2,7 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from enum import IntEnum, auto
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from blondes_client.sdk.client import Change
 from blondes_client.sdk.state import State
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.shell import Shell
 from blondes_client.tui.text import wrap
 from blondes_client.voice import _, says_tu
 from blondes_node.rules import COPIES, Play
@@ -20,7 +22,17 @@ from blondes_node.wire.convert import play_from
 MAX_LINES = 200
 # Time to look up from one's drink.
 NEWS_SECONDS = 20
+# For this long nothing else takes a loud line's place.
+LOUD_SECONDS = 6
 SHORT_ROWS = 6
+
+
+class Weight(IntEnum):
+    ON_BOARD = auto()
+    """The board shows it too."""
+    NEWS = auto()
+    LOUD = auto()
+    """Chat, a takeover or an alarm."""
 
 
 class Line(NamedTuple):
@@ -28,8 +40,7 @@ class Line(NamedTuple):
     at: float
     text: str
     ink: str
-    on_board: bool
-    """The board shows this too, so it is no news."""
+    weight: Weight
 
 
 def title_order(state: State) -> list[str]:
@@ -42,13 +53,13 @@ def title_order(state: State) -> list[str]:
 
 
 class Story:
-    def __init__(self, tell: Callable[[str], None]) -> None:
+    def __init__(self, shell: Shell) -> None:
         self.lines: deque[Line] = deque(maxlen=MAX_LINES)
         self.trick: dict[int, Play | None] = {}
         """Each seat's last move in this trick, or in the one just won."""
         self.won: tuple[int, Play] | None = None
         """The trick just won, until the next is led."""
-        self._tell = tell
+        self._shell = shell
         self.told = 0
         self.round_ended = 0
         """How many lines had been told when the last round ended."""
@@ -57,22 +68,26 @@ class Story:
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
-    def add(self, text: str, ink: str = "dim", *, on_board: bool = False) -> None:
-        self.lines.append(Line(self.told, time.monotonic(), text, ink, on_board))
+    def add(self, text: str, ink: str = "dim", weight: Weight = Weight.NEWS) -> None:
+        self.lines.append(Line(self.told, time.monotonic(), text, ink, weight))
         self.told += 1
-        self._tell(text)
+        self._shell.front.tell(text)
 
-    @property
-    def news(self) -> list[Line]:
-        """What was said lately, and is nowhere else on the screen."""
-        return [line for line in self.lines if not line.on_board and time.monotonic() - line.at < NEWS_SECONDS]
+    def news(self, least: Weight = Weight.NEWS, seconds: float = NEWS_SECONDS) -> list[Line]:
+        """What was said lately, and is nowhere else on the screen: the loudest first, then the latest."""
+        ages = ((time.monotonic() - line.at, line) for line in reversed(self.lines) if line.weight >= least)
+        fresh = [(line.weight < Weight.LOUD or age > LOUD_SECONDS, line) for age, line in ages if age < seconds]
+        if not all(quiet for quiet, _line in fresh):
+            self._shell.refresh_in(LOUD_SECONDS / 3)
+        return [line for _quiet, line in sorted(fresh, key=lambda pair: pair[0])]
 
     def draw(self, canvas: Canvas, *, since: int = 0) -> None:
         """The latest lines, in order. A short log keeps its rows for the news first, or moves would flush it."""
         rest = (line for line in reversed(self.lines) if line.number >= since)
         rows: dict[Line, Sequence[str]] = {}
         room = canvas.height
-        for line in chain(reversed(self.news if room <= SHORT_ROWS and not since else []), rest):
+        news = [line for line in self.news() if line.number >= since] if room <= SHORT_ROWS else []
+        for line in chain(news, rest):
             if line not in rows:
                 parts = wrap(line.text, canvas.width)
                 if len(parts) > room and rows:
@@ -112,14 +127,16 @@ class Story:
                 draws = [
                     f"{self._names.get(d.player_id, '?')} {'/'.join(map(str, d.cards))}" for d in state.table.draws
                 ]
-                self.add(_("The draw: {draws}.").format(draws=", ".join(draws)), on_board=True)
+                self.add(_("The draw: {draws}.").format(draws=", ".join(draws)), weight=Weight.ON_BOARD)
             case "round_started":
                 self._seating = list(state.round.player_ids) if state.round else []
                 self.trick, self.won = {}, None
                 text = _("Round {number}: {brune} is the Brune, {blonde} the Blonde.")
                 number, last = event.round_started.number, len(self._seating) - 1
                 self.add(
-                    text.format(number=number, brune=self._name(0), blonde=self._name(last)), "gold", on_board=True
+                    text.format(number=number, brune=self._name(0), blonde=self._name(last)),
+                    "gold",
+                    weight=Weight.ON_BOARD,
                 )
             case "moved":
                 self._move(event.moved)
@@ -128,11 +145,13 @@ class Story:
                 self.add(
                     text.format(name=self._name(event.went_out.seat), place=words.place(event.went_out.place)),
                     "good",
-                    on_board=True,
+                    weight=Weight.ON_BOARD,
                 )
             case "trick_won":
                 self.won = event.trick_won.seat, play_from(event.trick_won.play)
-                self.add(_("{name} takes the trick.").format(name=self._name(event.trick_won.seat)), on_board=True)
+                self.add(
+                    _("{name} takes the trick.").format(name=self._name(event.trick_won.seat)), weight=Weight.ON_BOARD
+                )
             case "round_ended":
                 self.round_ended = self.told
             case "match_ended" if event.match_ended.unfinished:
@@ -151,20 +170,22 @@ class Story:
         if move.actor == pb.ACTOR_CLOCK:
             self.add(_("Time is up for {name}: the table moves for her.").format(name=name), "bad")
         if play is None:
-            self.add(_("{name} passes.").format(name=name), on_board=True)
+            self.add(_("{name} passes.").format(name=name), weight=Weight.ON_BOARD)
         elif play.count == COPIES:
             self.add(_("Quinté! {name} lays all five {rank}s!").format(name=name, rank=play.rank), "gold bold")
         else:
-            self.add(_("{name} plays {play}.").format(name=name, play=words.play(play)), "text", on_board=True)
+            self.add(_("{name} plays {play}.").format(name=name, play=words.play(play)), "text", weight=Weight.ON_BOARD)
 
     def _said(self, said: pb.Said, state: State) -> None:
-        self.add(_("{name}: {text}").format(name=said.name, text=said.text), "text bold")
+        self.add(_("{name}: {text}").format(name=said.name, text=said.text), "text bold", Weight.LOUD)
         brune = next(iter(title_order(state)), None)
         if brune and said.speaker_id != brune and says_tu(said.text):
             # A "tu" is for the Brune unless it names somebody else and not her.
             named = {player.id for player in state.table.players if words.names(said.text, player.name)}
             if brune in named or "brune" in said.text.lower() or not named - {said.speaker_id}:
-                self.add(_("Tut tut, {name}: one says “vous” to the Brune!").format(name=said.name), "info")
+                self.add(
+                    _("Tut tut, {name}: one says “vous” to the Brune!").format(name=said.name), "info", Weight.LOUD
+                )
 
     def _tribute(self, state: State) -> None:
         if not (state.hand and state.round and state.hand.HasField("exchange")) or len(state.moves) > 1:
@@ -198,7 +219,7 @@ class Story:
             elif spectator.wants_seat and not seen.wants_seat:
                 owner = viewer == now.owner_id
                 text = _("{name} asks for a seat: press g to give her one.") if owner else _("{name} asks for a seat.")
-                self.add(text.format(name=spectator.name), "gold")
+                self.add(text.format(name=spectator.name), "gold", Weight.LOUD)
             elif not seen.id:
                 self.add(_("{name} is watching.").format(name=spectator.name))
         if now.paused != before.paused:

@@ -12,11 +12,15 @@ from blondes_client.voice import _, ngettext
 _COLUMNS = 62
 
 
-def takeover(old: game_pb2.Keeper, new: game_pb2.Keeper, mine: bool) -> str:
+def takeover(sitting: Sitting, old: game_pb2.Keeper) -> str:
+    if sitting.hosts:
+        now = _("You now host the table.")
+    else:
+        now = _("{name} now hosts the table.").format(name=sitting.table.host.name or _("The server"))
+    if sitting.laptop and old.node.pin == sitting.laptop.pin:
+        return now
     gone = _("{name}'s laptop is gone.").format(name=old.name) if old.name else _("The host is gone.")
-    if mine:
-        return gone + " " + _("You now host the table.")
-    return gone + " " + _("{name} now hosts the table.").format(name=new.name or _("The server"))
+    return f"{gone} {now}"
 
 
 def margin(table: game_pb2.Table) -> Span:

@@ -1,0 +1,101 @@
+"""Plays the real game in a pseudo-terminal, on loopback, and writes docs/pictures/{lobby,trick,podium}.png.
+
+python3 scripts/pictures.py [FOLDER]
+"""
+
+import re
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from _environment import ROOT, enter
+
+enter("dev")
+sys.path.insert(0, str(ROOT))
+
+from _photograph import photograph
+from tests.support.terminal import ENTER, PODIUM, YOUR_TURN, Terminal
+
+SIZE = (120, 31)
+MAX_MATCHES = 10
+CHAT = ("Who shuffled these?", "That wig looks great!")
+
+
+class Studio:
+    def __init__(self, stack: ExitStack, folder: Path) -> None:
+        self._stack, self._folder = stack, folder
+        self._homes = stack.enter_context(tempfile.TemporaryDirectory())
+
+    def start(self, name: str, *arguments: str) -> Terminal:
+        home = Path(tempfile.mkdtemp(dir=self._homes))
+        (home / "settings.toml").write_text("guide = false")
+        flags = ("--name", name, "--lang", "en", "--interface", "127.0.0.1")
+        player = Terminal(*arguments, *flags, home=home, size=SIZE, env={"COLORTERM": "truecolor"})
+        self._stack.callback(player.close)
+        return player
+
+    def take(self, player: Terminal, name: str) -> None:
+        time.sleep(0.3)
+        player.wait_for("Les blondes")
+        photograph(player.screen, self._folder / f"{name}.png")
+        print(self._folder / f"{name}.png")
+
+
+def worth_a_picture(player: Terminal) -> bool:
+    """A set to beat, a hand that can beat it, and some scores."""
+    cards = player.text.count("╭") > 8
+    return bool(
+        cards
+        and player.shows("Space passes")
+        and player.shows("To beat: Paire", "To beat: Brelan")
+        and not player.shows("Round 1/")
+    )
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs" / "pictures"
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        studio = Studio(stack, folder)
+        bea = studio.start("Bea", "host", "--table", "Bea's birthday", "--bots", "2", "--pace", "0", "--local-keepers")
+        bea.wait_for("127.0.0.1:")
+        cleo = studio.start("Cléo", "join", re.findall(r"127\.0\.0\.1:\d+", bea.text)[0])
+        studio.start("Dora", "host", "--table", "The kitchen", "--seats", "4")
+        ada = studio.start("Ada")
+        for text in ("The kitchen", "● Cléo", "4/5"):
+            ada.wait_for(text)
+        studio.take(ada, "lobby")
+        ada.click_on("Bea's birthday")
+        bea.wait_for("press Enter to start")
+        bea.press_until(ENTER, "Played this round")
+
+        taken = False
+        for _ in range(MAX_MATCHES):
+            deadline = time.monotonic() + 300
+            while not ada.shows(*PODIUM) and time.monotonic() < deadline:
+                if not taken and worth_a_picture(ada):
+                    for friend, line in zip((cleo, bea), CHAT, strict=True):
+                        friend.press("t", line, ENTER)
+                        ada.wait_for(line[:12])
+                    time.sleep(8)
+                    studio.take(ada, "trick")
+                    taken = True
+                for player in (ada, bea, cleo):
+                    if player.shows(*YOUR_TURN):
+                        player.press(ENTER)
+                        time.sleep(0.1)
+                time.sleep(0.1)
+            if taken:
+                ada.wait_for(*PODIUM)
+                cleo.press("t", "One more match?", ENTER)
+                ada.wait_for("One more match?")
+                studio.take(ada, "podium")
+                return
+            bea.press_until(ENTER, "Played this round")
+        sys.exit("No trick was worth a picture: run it again.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+import os
+import secrets
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.needs import need
+from tests.support.tables import eventually
+from tests.tui.onlooker import Onlooker
+
+
+@pytest.fixture
+def terminal(tmp_path_factory):
+    """Starts `blondes` in a pseudo-terminal, on loopback and by default in a home of its own."""
+    need(that=os.name == "posix", reason="pseudo-terminals need POSIX")
+    from tests.support.terminal import Terminal
+
+    with ExitStack() as stack:
+
+        def start(*arguments, home=None, settings="guide = false", **options):
+            home = home or tmp_path_factory.mktemp("player")
+            if not (home / "settings.toml").exists():
+                (home / "settings.toml").write_text(settings, "utf-8")
+            network = () if arguments[:1] == ("replay",) else ("--interface", "127.0.0.1")
+            started = stack.enter_context(Terminal(*arguments, *network, home=home, **options))
+            started.home = home
+            return started
+
+        yield start
+
+
+@pytest.fixture
+def table_name():
+    """Other tests' tables are in sight too."""
+    return f"Salon {secrets.token_hex(3)}"
+
+
+@pytest.fixture
+async def look_at():
+    """Puts a client's table on a screen that lives in this process."""
+    onlookers = []
+
+    async def start(client, **options):
+        onlookers.append(Onlooker(client, **options))
+        await eventually(lambda: onlookers[-1].shell.screens)
+        return onlookers[-1]
+
+    yield start
+    for onlooker in onlookers:
+        await onlooker.close()

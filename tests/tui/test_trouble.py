@@ -1,0 +1,66 @@
+"""What the real terminal says and offers when a laptop or a disk gives out."""
+
+import re
+import resource
+import signal
+
+from tests.support.terminal import CTRL_C, ENTER, PODIUM, YOUR_TURN
+
+
+def two_friends(terminal, table_name, rounds):
+    """Two keepers and a house bot, with the cards dealt."""
+    ada = terminal(
+        *("host", "--name", "Ada", "--table", table_name, "--local-keepers"),
+        *("--seats", "3", "--bots", "1", "--rounds", rounds, "--pace", "0"),
+    )
+    ada.wait_for("127.0.0.1:")
+    bea = terminal("join", re.search(r"127\.0\.0\.1:\d+", ada.text)[0], "--name", "Bea")
+    ada.wait_for("press Enter to start")
+    ada.press_until(ENTER, "Played this round")
+    bea.wait_for("no laptop to spare")
+    return ada, bea
+
+
+def test_a_guest_continues_here_and_the_host_who_wakes_is_offered_the_successor(terminal, table_name):
+    ada, bea = two_friends(terminal, table_name, 2)
+    ada.send_signal(signal.SIGSTOP)
+    bea.wait_for("The connection is lost")
+    bea.wait_for("The table is stalled")
+    bea.wait_for("No answer from Ada.")
+    bea.wait_for("Continue here")
+    bea.press(ENTER, "c")
+    bea.wait_for("Ada's laptop is gone. You now host the table.")
+    ada.send_signal(signal.SIGCONT)
+    ada.wait_for("The others carry on at Bea's table")
+    ada.press_until(ENTER, "Bea now hosts the table.")
+    ada.wait_until_gone("The others carry on")
+    assert "Ada's laptop is gone" not in ada.text
+    ada.press("t", "me again", ENTER)
+    bea.wait_for("Ada: me again")
+
+
+def test_the_guest_hosts_the_rematch_when_the_host_has_gone_home(terminal, table_name):
+    ada, bea = two_friends(terminal, table_name, 1)
+    for player in (ada, bea):
+        player.press("f")
+    for player in (ada, bea):
+        player.wait_for(*PODIUM)
+    ada.press(CTRL_C)
+    assert ada.wait() == 0
+    bea.wait_for("Press Enter to host the rematch here")
+    bea.press(ENTER)
+    bea.wait_for("The waiting room")
+    bea.wait_for("Add a bot", "press Enter to start")
+    bea.press("s")
+    bea.wait_for("The evening so far")
+
+
+def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name):
+    ada = terminal("host", "--table", table_name, "--seats", "3", "--bots", "2", "--pace", "0")
+    ada.press_until(ENTER, "Played this round")
+    ada.wait_for(*YOUR_TURN)
+    limits = resource.prlimit(ada.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(ada.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
+    ada.play_until("The match cannot be saved")
+    assert "DISK TROUBLE" in ada.lines[0]
+    assert "journal.sqlite" in re.sub(r"[\s│]", "", ada.text)
