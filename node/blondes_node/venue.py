@@ -199,10 +199,14 @@ class Venue(Keeper):
             if table.starting.replica is replica:
                 table.advance()
         elif table.replica is replica:
-            if not replica.hosting if table.dealer else self._yields(replica):
-                self._close(table, pb.REASON_NOT_HOST)
-            elif table.dealer:
+            if table.dealer and replica.hosting:
                 table.announce()
+            elif table.dealer:
+                self._close(table, pb.REASON_NOT_HOST)
+            elif replica.offered and self._yields(replica, replica.offered):
+                self._close(table, pb.REASON_NOT_HOST)
+                # Or, still the last match's host, it would open the room again.
+                replica.leave_for(replica.offered)
 
     def _ended(self, replica: Replica, table: Table | None) -> None:
         match, opening = replica.match, replica.match.opening
@@ -216,15 +220,13 @@ class Venue(Keeper):
                 self.world.call_later(HOLD_SECONDS, lambda: setattr(table, "held", False))
         self.on_match_end(match)
 
-    def _yields(self, replica: Replica) -> bool:
+    def _yields(self, replica: Replica, theirs: game_pb2.Successor) -> bool:
         """Whether this node's waiting room gives way to another keeper's. Of two rooms, the lower pin's stays."""
-        theirs, dedicated = replica.offered, replica.match.opening.dedicated_pin
-        if not theirs or self.me in (theirs.host.pin, dedicated):
+        dedicated = replica.match.opening.dedicated_pin
+        if self.me in (theirs.host.pin, dedicated):
             return False
-        if replica.successor and not theirs.match_id and theirs.host.pin != dedicated and self.me < theirs.host.pin:
-            return False
-        replica.copy.vow(replica.copy.vows._replace(successor=theirs.SerializeToString()))
-        return True
+        two_rooms = replica.successor is not None and not theirs.match_id and theirs.host.pin != dedicated
+        return not two_rooms or theirs.host.pin < self.me
 
     def _has_table(self, table_id: str) -> bool:
         return table_id in self.tables

@@ -100,7 +100,9 @@ class Keeper(ABC):
         elif self._expected.get(opening.table_id) != sender:
             return None
         for other in list(self.replicas.values()):
-            if other.match.opening.table_id == opening.table_id and len(other.copy) == 1 and other.pins[0] == sender:
+            attempt = other.match.opening.table_id == opening.table_id and len(other.copy) == 1
+            # One that is still writing would be read back without its latest vow.
+            if attempt and other.pins[0] == sender and other.copy.idle:
                 self._forget(other)
         return self._create(append.entries[0], opening)
 
