@@ -1,11 +1,15 @@
-"""Teaches `master` from nothing, and writes its weights. Needs `pip install -e ".[train]"`."""
+"""Teaches `master` from nothing, and writes its weights."""
 
 import argparse
 import os
 import time
 from pathlib import Path
 
-WEIGHTS = Path(__file__).resolve().parents[1] / "node/blondes_node/strategies/master/weights.bin"
+from _environment import ROOT, enter
+
+enter("train")
+
+WEIGHTS = ROOT / "node/blondes_node/strategies/master/weights.bin"
 REPORTS = 40
 
 

@@ -164,6 +164,13 @@ def test_a_move_that_raises_is_made_for_the_bot_and_counted(arena, write):
     assert errors.count("crash.py:5: Crash.play raised ZeroDivisionError") == 3
 
 
+def test_a_bot_that_cannot_be_made_is_played_for_and_counted(arena, write):
+    write("deep.py", "class Deep(Bot):\n    def __init__(self, depth): pass\n    def play(self, view): pass\n")
+    result, errors = arena("--challenger deep.py --deals 1")
+    assert (result["points"], result["raised"]) == (2, 5)
+    assert all("deep.py:4: Deep.__init__ raised TypeError" in line for line in errors.splitlines())
+
+
 @pytest.mark.parametrize("dawdle", ["time.sleep(1000)", "any(False for _ in range(10**12))"])
 def test_a_move_past_the_limit_is_broken_off_made_for_the_bot_and_counted(arena, write, dawdle):
     write(

@@ -100,7 +100,7 @@ def failure(kind: type, method: str, error: BaseException) -> Mistake:
         place = f"{frames[own[-1]].filename}:{frames[own[-1]].lineno}"
     if isinstance(error, TooSlow):
         return Mistake(Slip.TOO_SLOW, name, place, f"{error.args[0]:g}")
-    shown = "".join(traceback.format_list(frames[own[0] if own else 1 :][-MAX_TRACEBACK_FRAMES:]))
+    shown = "".join(traceback.format_list(frames[own[0] :][-MAX_TRACEBACK_FRAMES:])) if own else ""
     return Mistake(Slip.RAISED, name, place, first_line_of(error), shown)
 
 
