@@ -31,8 +31,9 @@ def ssh(tmp_path):
         def arrive(machine, line, code, name):
             program, *words = line.replace(" en@", f" {code}@").split()
             screen = Terminal(*ssh_options(tmp_path), *words, program=program, prefix=machine.prefix)
-            terminals.enter_context(screen).wait_for(said(code, "What do your friends call you?"))
+            question = terminals.enter_context(screen).wait_for(said(code, "What do your friends call you?"))
             screen.press(ERASE_LINE, name, ENTER)
+            screen.wait_until_gone(question)
             screen.wait_for("Salon")
             return screen
 
@@ -52,17 +53,17 @@ def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan
     share = processes.start("share", "--json", prefix=laptop.prefix)
     line = share.next_json()["ssh"]
     zoe, ada = ssh(first, line, "fr", "Zoé"), ssh(second, line, "en", "Ada")
-    zoe.press(ENTER)
+    zoe.press_until(ENTER, said("fr", "The waiting room"))
     code = zoe.until(lambda: re.search(r"code ([A-Z0-9]{6})\b", zoe.text))[1]
-    ada.press(ENTER)
+    ada.press_until(ENTER, "  code ")
     ada.until(lambda: ada.shows(*YOUR_TURN) or zoe.shows(*YOUR_TURN), "the first turn")
 
     zoe.kill()
     zoe = ssh(first, line, "fr", "Autre")
     zoe.press("c")
     zoe.wait_for(said("fr", "It was at the top of your screen."))
-    zoe.press(code.lower(), ENTER)
-    zoe.wait_for(f"code {code}")
+    zoe.press(code.lower())
+    zoe.press_until(ENTER, f"code {code}")
     with ThreadPoolExecutor() as players:
         french, english = players.map(Terminal.play_until, (zoe, ada))
 
@@ -87,8 +88,7 @@ def test_the_invite_key_opens_the_door_and_nothing_listens_for_ssh_before(lan, s
         assert f":{line[1]} " not in ports
 
         ada = ssh(guest, line[0], "en", "Ada")
-        ada.press(ENTER)
-        ada.wait_for("gives your seat back")
+        ada.press_until(ENTER, "gives your seat back")
         host.press(ESCAPE)
         host.wait_for("Ada")
         host.press(CTRL_C)

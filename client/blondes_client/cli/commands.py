@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Protocol, cast
 
 from blondes_client import locale
@@ -134,8 +133,7 @@ def _load(name: str) -> Command:
 
 
 def _configure(parser: argparse.ArgumentParser, name: str) -> None:
-    if find_spec(f"blondes_client.cli.{name}"):
-        _load(name).configure(parser)
+    _load(name).configure(parser)
     parser.add_argument("--lang", choices=list(LANGUAGES), help=_("the language (default: yours)"))
 
 
