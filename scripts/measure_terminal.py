@@ -23,6 +23,7 @@ sys.path.insert(0, str(ROOT))
 from tests.support.terminal import ENTER, LEFT, PODIUM, RIGHT, Terminal
 
 LOBBY_SECONDS, KEY_SECONDS, IDLE_SHARE = 1.0, 0.030, 0.02
+LOBBY_WORDS = {"en": b"Play against bots", "fr": b"Jouer contre des robots"}
 SIZES = ((80, 24), (140, 44))
 # A frame is whole once the terminal has been silent for this long.
 QUIET_SECONDS = 0.1
@@ -30,10 +31,10 @@ QUIET_SECONDS = 0.1
 Start = Callable[..., Terminal]
 
 
-def time_to_lobby(start: Start) -> float:
+def time_to_lobby(start: Start, language: str) -> float:
     began = time.monotonic()
-    with start() as player:
-        while b"Play against bots" not in player.raw:
+    with start(language=language) as player:
+        while LOBBY_WORDS[language] not in player.raw:
             if player.returncode is not None or time.monotonic() - began > 60:
                 sys.exit(f"No lobby: {player}")
             time.sleep(0.005)
@@ -103,14 +104,19 @@ def main() -> int:
         parser.error("it takes at least one start, two keys and one second")
     with tempfile.TemporaryDirectory() as folder:
 
-        def start(*arguments: str, size: tuple[int, int] = SIZES[0]) -> Terminal:
+        def start(*arguments: str, size: tuple[int, int] = SIZES[0], language: str = "en") -> Terminal:
             home = Path(tempfile.mkdtemp(dir=folder))
             (home / "settings.toml").write_text("guide = false")
-            return Terminal(*arguments, "--lang", "en", "--interface", "127.0.0.1", home=home, size=size)
+            # As on a player's machine, Python may keep its compiled modules.
+            env = {"PYTHONDONTWRITEBYTECODE": None}
+            return Terminal(*arguments, "--lang", language, "--interface", "127.0.0.1", home=home, size=size, env=env)
 
-        starts = [time_to_lobby(start) for _ in range(args.starts)]
-        figures = f"median {statistics.median(starts):.2f} s, worst {max(starts):.2f} s"
-        met = [report("command to lobby, in a new home", figures, max(starts) <= LOBBY_SECONDS)]
+        print(f"       the first start, which may compile: {time_to_lobby(start, 'fr'):.2f} s")
+        met = []
+        for language in LOBBY_WORDS:
+            starts = [time_to_lobby(start, language) for _ in range(args.starts)]
+            figures = f"median {statistics.median(starts):.2f} s, worst {max(starts):.2f} s"
+            met.append(report(f"command to lobby, in a new home ({language})", figures, max(starts) <= LOBBY_SECONDS))
         for size in SIZES:
             times = key_times(start, size, args.keys)
             slow = statistics.quantiles(times, n=100, method="inclusive")[-1]

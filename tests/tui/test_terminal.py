@@ -11,6 +11,14 @@ from tests.support.processes import wait_until
 from tests.support.terminal import CTRL_C, ENTER, PODIUM, RIGHT, YOUR_TURN
 
 SOLO = ("host", "--name", "Ada", "--seats", "3", "--bots", "2", "--rounds", "1", "--pace", "0")
+AS_ON_WINDOWS = """
+import sys
+from blondes_client import permission
+from blondes_client.cli import main
+real = permission.prompt_to_explain
+permission.prompt_to_explain = lambda preferences, interfaces: real(preferences, [], "win32")
+sys.exit(main())
+"""
 CRASHING = """
 import sys
 from blondes_client.cli import main
@@ -149,3 +157,13 @@ def test_preferences_are_applied_at_once_and_remembered(terminal):
     again = terminal(home=ada.home)
     again.wait_for("Ton nom : Ada")
     assert again.screen.buffer[1][0].bg != dark
+
+
+def test_the_firewalls_question_is_explained_once_before_the_network_is_used(terminal):
+    ada = terminal("-c", AS_ON_WINDOWS, program=sys.executable)
+    ada.wait_for("Windows is about to ask")
+    assert not (ada.home / "slots").exists()
+    ada.press(ENTER)
+    ada.wait_for("Play against bots")
+    again = terminal("-c", AS_ON_WINDOWS, program=sys.executable, home=ada.home)
+    assert again.wait_for("Windows is about to ask", "Play against bots") == "Play against bots"

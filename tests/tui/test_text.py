@@ -69,9 +69,11 @@ def test_text_is_readable_on_light_and_dark_backgrounds(colours, light):
     pens = ["text", "dim", "gold", "good", "bad", "info", *(f"tint{title}" for title in range(1, 7))]
     pairs = [(pen, back) for pen in pens for back in ("back", "panel")]
     pairs += [("chalk", "felt"), ("shine", "felt"), ("ink", "spent"), ("pip", "paper"), ("text", "select")]
+    pairs += [("ink", "call"), ("ink", "picked"), ("white", "alarm")]
     for pen, back in pairs:
         darker, lighter = sorted(map(luminance, style_of(pen, back, Look(colours, light=light)).split()))
         assert lighter / darker >= 3, (pen, back)
+        assert len({part[3:] for part in style_of(pen, back, Look(Colours.SIXTEEN, light=light)).split()}) == 2
 
 
 @pytest.mark.parametrize("report", ["\x1b[<0;11;6M", "\x1b[32;11;6M", "\x1b[M +&", "LEFT;MOUSE_DOWN;10;5"])

@@ -12,10 +12,13 @@ def two_friends(terminal, table_name, rounds):
     ada = terminal(
         *("host", "--name", "Ada", "--table", table_name, "--local-keepers"),
         *("--seats", "3", "--bots", "1", "--rounds", rounds, "--pace", "0"),
+        # With no desktop to ask, sleep cannot be held off.
+        env={"DBUS_SESSION_BUS_ADDRESS": "unix:path=/nonexistent"},
     )
     ada.wait_for("127.0.0.1:")
     bea = terminal("join", re.search(r"127\.0\.0\.1:\d+", ada.text)[0], "--name", "Bea")
     ada.wait_for("press Enter to start")
+    ada.wait_for("cannot keep this computer awake")
     ada.press_until(ENTER, "Played this round")
     bea.wait_for("no laptop to spare")
     return ada, bea

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from blondes_client.cli.frame import add_interface
-from blondes_client.cli.screen import add_display, add_name, add_passphrase, on_screen, one_line
+from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen, one_line
 from blondes_client.locale import _
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, BadHouseRule, HouseRules
 from blondes_node.rules.house import SWITCHES
@@ -76,8 +76,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json or args.matches or args.tables > 1:
         args.wrong_usage(_("--json, --matches and --tables go with --dedicated"))
 
-    from blondes_client.tui.flows import host
-    from blondes_client.tui.session import Plan
+    with loading():
+        from blondes_client.tui.flows import host
+        from blondes_client.tui.session import Plan
 
     plan = Plan(args.table or "", settings_from(args), (args.level,) * args.bots, args.passphrase)
     return on_screen(args, lambda shell, opener: host(shell, opener, plan))

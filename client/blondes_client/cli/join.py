@@ -4,7 +4,7 @@ import argparse
 
 from blondes_client.cli.frame import add_interface
 from blondes_client.cli.host import between
-from blondes_client.cli.screen import add_display, add_name, add_passphrase, on_screen
+from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen
 from blondes_client.locale import _
 
 # Time for a friend who typed her command a moment later, and not so long that silence looks like a hang.
@@ -37,7 +37,8 @@ def watch_on_screen(args: argparse.Namespace) -> int:
 
 
 def _sit(args: argparse.Namespace, *, spectator: bool) -> int:
-    from blondes_client.tui.flows import join
+    with loading():
+        from blondes_client.tui.flows import join
 
     wait, passphrase = getattr(args, "wait", WAIT_SECONDS), getattr(args, "passphrase", "")
     return on_screen(args, lambda shell, opener: join(shell, opener, args.table, wait, passphrase, spectator))

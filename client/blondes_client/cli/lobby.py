@@ -3,7 +3,7 @@
 import argparse
 
 from blondes_client.cli.frame import add_interface
-from blondes_client.cli.screen import add_display, add_name, on_screen
+from blondes_client.cli.screen import add_display, add_name, loading, on_screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.tui.flows import lobby
+    with loading():
+        from blondes_client.tui.flows import lobby
 
     return on_screen(args, lobby)

@@ -1,7 +1,9 @@
 """What the commands that open a screen have in common."""
 
 import argparse
-from collections.abc import Awaitable, Callable
+import gc
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import run_async
@@ -43,11 +45,23 @@ def one_line(limit: int, *, empty: bool = False) -> Callable[[str], str]:
     return read
 
 
+@contextmanager
+def loading() -> Iterator[None]:
+    """Modules are never garbage: not looking at them brings the first screen sooner, and shortens later pauses."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def on_screen(args: argparse.Namespace, flow: "Callable[[Shell, Opener], Awaitable[None]]") -> int:
     """Runs a flow in this terminal, with the means to open a session."""
-    from blondes_client.cli.opener import SessionOpener
-    from blondes_client.home import Preferences
-    from blondes_client.tui.run import run_here
+    with loading():
+        from blondes_client.cli.opener import SessionOpener
+        from blondes_client.home import Preferences
+        from blondes_client.tui.run import run_here
 
     preferences = Preferences.load()
     if args.lang:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from blondes_client.tui.style import Look, split_ink
@@ -110,6 +111,12 @@ class Canvas:
                     top, bottom = colours.get(upper, row[column][2]), colours.get(lower, row[column][2])
                     row[column] = (" ", "text", top) if top == bottom else ("▄", bottom, top)
 
+    def fade(self) -> None:
+        """Turns what is painted into a silhouette, for a dialog to stand out against."""
+        first, last = self._columns.start, self._columns.stop
+        for y in self._lines:
+            self.rows[y][first:last] = map(_faded, self.rows[y][first:last])
+
     def on_click(self, run: Callable[[], object]) -> None:
         self._targets.append(_Target(self._columns, self._lines, run))
 
@@ -118,6 +125,13 @@ class Canvas:
 
     def target(self, x: int, y: int) -> Callable[[], object] | None:
         return next((each.run for each in reversed(self._targets) if x in each.columns and y in each.rows), None)
+
+
+@lru_cache(maxsize=4096)
+def _faded(cell: Cell) -> Cell:
+    text, pen, back = cell
+    pen = "line" if text != "▄" else pen if pen == "back" else "shade"
+    return text, pen, back if back == "back" else "shade"
 
 
 def _split_wide(row: list[Cell], first: int, last: int) -> None:

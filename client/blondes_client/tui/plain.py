@@ -28,6 +28,7 @@ class PlainFront:
         self._screen: Screen[object] | None = None
         self._due = False
         self._ready = asyncio.Event()
+        shell.piped = not (source and source.isatty())
         writer.on_drained = self._write
 
     async def run(self) -> None:
@@ -42,7 +43,7 @@ class PlainFront:
                 self._shell.take(lambda screen, line=line: self._hear(screen, line))  # type: ignore[misc]
                 await asyncio.sleep(LINE_SECONDS)
                 wanted.release()
-            if not (self._source and self._source.isatty()):
+            if self._shell.piped:
                 self._shell.deaf = True
                 self.refresh()
                 await asyncio.Future()

@@ -99,6 +99,8 @@ class Shell:
         self.notice: Span | None = None
         self.formal = False
         """She is the Brune."""
+        self.piped = False
+        """A program writes her input: it has no fingers that bounce, and needs no time to react."""
         self.deaf = False
         """Her input has ended: nobody is there to press a key."""
         self.pressed_at = 0.0
@@ -177,7 +179,7 @@ class Shell:
 
     def commit(self) -> bool:
         """Whether the key now being handled may do something that cannot be undone: a double press does one thing."""
-        if not self.plain and self.pressed_at - self._committed_at < BOUNCE_SECONDS:
+        if not self.piped and self.pressed_at - self._committed_at < BOUNCE_SECONDS:
             return False
         self.committed()
         return True

@@ -37,6 +37,7 @@ _COMMON = {
     "rail": "6e4529 875f00 green",
     "chalk": "d5ecdb d7ffd7 black",
     "shine": "ffd75f ffd75f black",
+    "call": "ffd75f ffd75f brightyellow",
     "paper": "f8f2e2 ffffd7 white",
     "picked": "ffe08a ffd787 brightyellow",
     "spent": "8d9094 949494 gray",
@@ -67,7 +68,8 @@ _COMMON = {
 _DARK = {
     "back": "171a20 1c1c1c black",
     "panel": "232831 303030 black",
-    "select": "39445a 4e4e4e blue",
+    "select": "39445a 444444 black",
+    "shade": "1d2128 262626 black",
     "line": "48505e 585858 brightblack",
     "text": "e8e4da e4e4e4 white",
     "dim": "979ea9 9e9e9e gray",
@@ -86,6 +88,7 @@ _LIGHT = {
     "back": "e4e9e6 e4e4e4 white",
     "panel": "f6f8f6 ffffff white",
     "select": "c3d5ec afd7ff brightcyan",
+    "shade": "d7ddda dadada white",
     "line": "a2aba8 a8a8a8 gray",
     "text": "22252a 262626 black",
     "dim": "59616a 585858 brightblack",
@@ -102,7 +105,7 @@ _LIGHT = {
 }
 _ATTRIBUTES = ("bold", "underline", "italic")
 # Without colours, these backgrounds are shown in reverse video.
-_STANDS_OUT = ("select", "picked", "alarm", "shine")
+_STANDS_OUT = ("select", "picked", "alarm", "call")
 
 
 def tint(title: Title) -> str:

@@ -1,7 +1,7 @@
 """The game's own words: titles, sets, places, house rules."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from blondes.v1 import game_pb2 as pb
 from blondes_client.voice import N_, _, ngettext, pgettext
@@ -34,7 +34,9 @@ def play(cards: Play) -> str:
     return _(_PLAYS[cards.count - 1]).format(rank=cards.rank)
 
 
-def ranks(cards: Iterable[int]) -> str:
+def ranks(cards: Sequence[int]) -> str:
+    if len(cards) == 2 and cards[0] == cards[1]:
+        return _("two {rank}s").format(rank=cards[0])
     return listed([pgettext("one card", "{rank}").format(rank=card) for card in cards])
 
 

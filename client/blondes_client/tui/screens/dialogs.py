@@ -36,6 +36,7 @@ class Dialog(Screen[Result | None]):
         columns = min(columns, canvas.width)
         lines = [*wrap(self.text, columns - 4), *[""] * bool(rows)] if self.text else []
         lines = lines[: max(0, canvas.height - 2 - min(rows, 3))]
+        canvas.fade()
         box = canvas.middle(columns, len(lines) + rows + 2)
         box.fill("panel")
         inside = box.frame(self.title, self.ink)

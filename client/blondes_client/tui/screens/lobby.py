@@ -254,4 +254,4 @@ def _draw_banner(canvas: Canvas, tall: bool) -> None:
             portraits.draw_seated(column, (columns - portraits.FULL_COLUMNS) // 2, 0, title, index)
         else:
             portraits.draw_portrait(column, (columns - portraits.COLUMNS) // 2, 0, title, index)
-        column.centre(portraits.FULL_ROWS if tall else portraits.ROWS, words.TITLES[title].center(11), badge(title))
+        column.centre(portraits.FULL_ROWS if tall else portraits.ROWS, words.TITLES[title].center(12), badge(title))

@@ -88,13 +88,20 @@ async def invite(sitting: Sitting) -> None:
         lines = [sentence]
 
     def paragraphs() -> list[Span]:
-        ways = ways_in(sitting)
         return [
             (_("Friends who do not have the game"), "gold bold"),
-            *((line, "bold" if "@" in line or "://" in line else "") for line in lines),
+            *((line, "" if index else "bold") for index, line in enumerate(lines)),
             ("", ""),
             (_("Friends who have it, but do not see the table"), "gold bold"),
-            *((f"{label:<13}{value}", "bold" if index < 2 else "dim") for index, (label, value) in enumerate(ways)),
+            *_ways_on_a_page(sitting),
         ]
 
     await shell.show(Page(shell, _("Invite friends"), paragraphs))
+
+
+async def show_addresses(sitting: Sitting) -> None:
+    await sitting.shell.show(Page(sitting.shell, _("Other networks"), lambda: _ways_on_a_page(sitting)))
+
+
+def _ways_on_a_page(sitting: Sitting) -> list[Span]:
+    return [(f"{label:<13}{value}", "bold" * (index < 2)) for index, (label, value) in enumerate(ways_in(sitting))]

@@ -1,6 +1,7 @@
 """The stage on which a round is played: the board, her hand, and the log."""
 
 import time
+from functools import partial
 
 from blondes.v1 import game_pb2 as pb
 from blondes_client.tui import keys, words
@@ -22,7 +23,7 @@ SIDE_COLUMNS = 32
 # The board is no easier to read when it is any larger.
 MAX_BOARD_COLUMNS, MAX_BOARD_ROWS = 104, 21
 QUINTE_SECONDS = 2.0
-CALL_TO_ACT = "ink bold on shine"
+CALL_TO_ACT = "ink bold on call"
 
 
 class PlayStage(Pane):
@@ -172,6 +173,10 @@ class PlayStage(Pane):
                 if x + 4 > canvas.width:
                     x, y = 0, y + 1
                 spans = [(f"[{rank}]", "ink bold on picked")] if picked else chips([rank], canvas, Face.PLAIN)
+                if isinstance(self.turn, GiftTurn) and position == self.turn.selection.cursor:
+                    spans[0] = (spans[0][0], f"underline {spans[0][1]}")
+                if self.turn:
+                    canvas.area(x, y, 3, 1).on_click(partial(self.turn.click, position))
                 x = canvas.spans(x, y, spans)
             y += 1
         self._sitting.story.draw(canvas.area(0, y, canvas.width, canvas.height - y))

@@ -1,5 +1,7 @@
 """The end of a match: the podium, the chart of the scores, the evening's standings, and the rematch."""
 
+import time
+
 from blondes.v1 import table_pb2
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
@@ -14,6 +16,9 @@ from blondes_client.tui.widgets import portraits
 from blondes_client.voice import _
 from blondes_node.rules import TITLES
 
+# An Enter this soon was meant for her last turn, and must not take the podium away. Multiplied by the pace.
+ADMIRE_SECONDS = 1.5
+
 _STANDINGS_COLUMNS = 32
 _CONFETTI = "·*•·♦·★"
 
@@ -21,6 +26,10 @@ _CONFETTI = "·*•·♦·★"
 class PodiumStage(Pane):
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
+        self._admired_at = 0.0
+
+    def open(self) -> None:
+        self._admired_at = time.monotonic() + ADMIRE_SECONDS * min(1.0, self._sitting.show_time)
 
     def draw(self, canvas: Canvas) -> None:
         if not roomy(canvas):
@@ -75,7 +84,7 @@ class PodiumStage(Pane):
         return sitting.client.stalled and not sitting.connected and sitting.keeps
 
     def _again(self) -> None:
-        if self._sitting.shell.commit():
+        if self._sitting.shell.pressed_at >= self._admired_at and self._sitting.shell.commit():
             self._sitting.spawn(self._rematch())
 
     async def _rematch(self) -> None:

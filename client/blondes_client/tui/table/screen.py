@@ -259,6 +259,8 @@ class TableScreen(Screen[bool]):
 
     def _follow_events(self, change: Change) -> None:
         state = self._sitting.client.state
+        if any(event.HasField("match_ended") for event in change.events):
+            self._podium.open()
         if any(event.moved.play.count == COPIES for event in change.events):
             self._play.celebrate()
         if any(state.viewer_id in event.nudged.player_ids for event in change.events):

@@ -57,6 +57,7 @@ class TroubleStage(Pane):
     def draw(self, canvas: Canvas) -> None:
         title, text = self._words()
         lines, offers = wrap(text, min(_COLUMNS, canvas.width) - 4), len(self._offers())
+        canvas.fade()
         box = canvas.middle(_COLUMNS, len(lines) + offers + 2 + bool(offers))
         box.fill("panel")
         inside = box.frame(title, "info" if self.offered or not self._sitting.client.stalled else "bad")

@@ -40,7 +40,8 @@ class Turn:
     def shown(self) -> None:
         """Only keys that arrive after this count."""
         if self._open_at == math.inf:
-            self._open_at = time.monotonic() + REACTION_SECONDS * min(1.0, self._sitting.pace)
+            pace = 0.0 if self._sitting.shell.piped else min(1.0, self._sitting.pace)
+            self._open_at = time.monotonic() + REACTION_SECONDS * pace
 
     @property
     def open(self) -> bool:

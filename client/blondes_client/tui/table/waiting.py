@@ -116,6 +116,9 @@ class WaitingStage(Pane):
         if sitting.laptop and not sitting.laptop.private:
             hint = _("For friends who do not have the game: they only need ssh.")
             offers.append(Choice(_("Invite friends"), sitting.run(company.invite), key="i", hint=hint))
+        if len(company.ways_in(sitting)) > 2:
+            hint = _("This machine's address and invite on each of its networks.")
+            offers.append(Choice(_("Other networks"), sitting.run(company.show_addresses), key="n", hint=hint))
         return offers
 
     def _start(self) -> None:

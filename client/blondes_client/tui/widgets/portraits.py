@@ -20,13 +20,13 @@ _HEADS = {
 _NOBODY = "....H.... ...HHH... ..HHHHH.. ..SeSeS.. ..SSSSS.. ..SSmSS.. ...SSS... ..ddddd.."
 _SMALL_ARMCHAIR = ".VVVVVVV. VVVVVVVVV VVVVVVVVV VVVVVVVVV VVVVVVVVV PVVVVVVVP PVVVVVVVP PPVVVVVPP"
 _SMALL_BOX = "......... ......... ......... ......... ......... ......... TC.....CT .CCCTCCC."
-_BODY = "...SdddddS... ....ddddd.... .....S.S....."
+_BODY = "...SdddddS... ....ddddd.... .....S.S..... .....S.S..... ....dd.dd...."
 _ARMCHAIR = (
     "...VVVVVVV... ..VVVVVVVVV.. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. .VVVVVVVVVVV. "
     "PPVVVVVVVVVPP PPPVVVVVVVPPP PPPPPPPPPPPPP PPPPPPPPPPPPP PPPPPPPPPPPPP .VVVVVVVVVVV. .C.........C."
 )
 _BOX = "T...........T .TCCCCCCCCCT. ..CCCCTCCCC.. ..CCCCTCCCC.. ..CCCCTCCCC.."
-_CHAIR = "...WWWWWWW... ...W.....W... ...W.....W... ...W.....W..."
+_CHAIR = "..WWWWWWWWW.. ..W.......W.. ..W.......W.. ..WWWWWWWWW.. ..W.......W.. ..W.......W.. ..W.......W.."
 
 _HAIR_IN_ASCII = {Title.CHATAIN: "%", Title.AUBURN: "&", Title.ROUSSE: "*", Title.VENITIENNE: "~"}
 
@@ -51,7 +51,7 @@ def draw_seated(canvas: Canvas, x: int, y: int, title: Title, dress: int) -> Non
     if not canvas.look.pictures:
         draw_portrait(canvas, x + 2, y + 2, title, dress)
         return
-    seat = {Title.BRUNE: (0, 0, _ARMCHAIR), Title.BLONDE: (0, 9, _BOX)}.get(title, (0, 10, _CHAIR))
+    seat = {Title.BRUNE: (0, 0, _ARMCHAIR), Title.BLONDE: (0, 9, _BOX)}.get(title, (0, 7, _CHAIR))
     layers = [seat, (2, 1, _HEADS[title]), (0, 9, _BODY)]
     canvas.pixels(x, y, _stack(layers, FULL_COLUMNS, FULL_ROWS), _colours(title, dress))
 
