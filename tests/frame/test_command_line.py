@@ -149,8 +149,10 @@ def test_the_log_rotates(home, monkeypatch):
     assert "line 199" in (home / "blondes.log").read_text()
 
 
-def test_a_reader_that_leaves_early_causes_no_complaint():
-    reading, writing = os.pipe()
+@pytest.mark.parametrize("channel", ["pipe", "openpty"])
+def test_a_reader_or_a_window_that_closes_early_causes_no_complaint(channel):
+    need(posix=channel == "openpty")
+    reading, writing = getattr(os, channel)()
     os.close(reading)
     done = subprocess.run([BLONDES, "rules"], stdout=writing, stderr=subprocess.PIPE, timeout=60)
     os.close(writing)

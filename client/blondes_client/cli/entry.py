@@ -26,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     preferences = Preferences.load()
     set_language(asked or preferences.language or default_language())
     with logging_to_file():
+        status = 0
         try:
             run, args = parse(rest)
             args.lang = asked
@@ -37,17 +38,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             return INTERRUPTED
         except Exception as error:
-            return _fail(error)
+            return status if _reader_left(_first(error)) else _fail(error)
         finally:
             _drop_dead_streams()
 
 
-def _fail(error: BaseException) -> int:
-    whole = error
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if _reader_left(error):
-        return 0
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _fail(whole: BaseException) -> int:
+    error = _first(whole)
     sentence = _explain(error)
     if sentence is None:
         _log.error("Unexpected error", exc_info=whole)
@@ -59,12 +60,12 @@ def _fail(error: BaseException) -> int:
 
 
 def _reader_left(error: BaseException) -> bool:
-    """`blondes watch --json | head` is no failure. Windows reports a closed pipe as an invalid argument."""
+    """A closed window or `blondes watch --json | head` is no failure. Windows calls it an invalid argument."""
     if sys.platform == "win32":
         return isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.EINVAL) and not _flushes(sys.stdout)
-    if not isinstance(error, BrokenPipeError):
+    if not isinstance(error, OSError) or error.errno not in (errno.EPIPE, errno.EIO):
         return False
-    # A broken socket or a dead child raises the same error, and those are failures.
+    # A broken socket, a dead child or a bad disk raises the same errors, and those are failures.
     output = select.poll()
     output.register(1, select.POLLOUT)
     return any(events & (select.POLLERR | select.POLLHUP) for _descriptor, events in output.poll(0))
