@@ -140,6 +140,7 @@ class Run(Process):
         self.quitting = False
         self.venue = WatchedVenue(self) if self.identity else None
         if self.venue:
+            self.venue.on_listing = lambda: self.party.referee.listed(laptop)
             self._tick_seconds = TICK_SECONDS * self._rng.uniform(1.0, 1.2)
             self.call_later(self._tick_seconds, self._tick)
 

@@ -57,6 +57,24 @@ class Mischief:
 
     def finalised(self, laptop, kind):
         self._ambush(kind, laptop)
+        if kind == "reveal" and self._party.matches > 1 and not self._party.impatient and self._rng.random() < 0.6:
+            self._later(0.15, self._go_home, laptop)
+
+    def _go_home(self, host):
+        """Between two matches any number of keepers may leave, the host among them, if one player's stays."""
+        party, rng = self._party, self._rng
+        staying = [each for each in party.referee.keepers_at_rest() if each.player and each is not host]
+        if not staying:
+            return
+        staying = rng.sample(staying, rng.randint(1, len(staying)))
+        for laptop in party.by_pin.values():
+            if laptop not in staying and not laptop.gone:
+                self._clock.note(f"{laptop.name} goes home")
+                laptop.gone = True
+                if laptop.awake and not laptop.run.quitting and rng.random() < 0.5:
+                    laptop.quit(then=lambda: None)
+                else:
+                    laptop.crash()
 
     def _ambush(self, moment, laptop):
         if moment in self._ambushes and self._ambushes_left and self._rng.random() < self._ambushes[moment]:

@@ -1,7 +1,7 @@
 """Sees everything, and stops the run at the first broken promise."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from enum import Enum
 
 from blondes.v1 import game_pb2, journal_pb2
@@ -24,6 +24,8 @@ FAIR_REFUSALS = (
     pb.REASON_TOO_MANY,
     pb.REASON_TABLE_CLOSED,
 )
+# Two for each time that a node might take the table over in one seed, and more.
+MAX_LISTINGS = 30
 
 
 class Promise(Enum):
@@ -31,7 +33,7 @@ class Promise(Enum):
     AGREED = "no two nodes finalise different entries at one position"
     SECRET = "nobody is shown a card that she may not see"
     ENDS = "the match ends once the faults do"
-    SOUND = "no node raises an error, fails an audit or refuses a fair move"
+    SOUND = "no node raises an error, fails an audit, flaps or refuses a fair move"
 
 
 class Broken(BaseException):
@@ -67,6 +69,7 @@ class Referee:
         self._generations = {"": 0}
         self._versions = defaultdict(set)
         """Every entry that any disk ever held, by match and position."""
+        self._listings = Counter()
         self._secrets = []
         self._unrevealed = {}
         """The secret of each promise, raw and as text."""
@@ -106,6 +109,13 @@ class Referee:
             if laptop in keepers and len(left) <= len(keepers) // 2:
                 return False
         return bool(self.ledgers)
+
+    def keepers_at_rest(self):
+        """The first match's keepers, if all know that it is over and no other has begun."""
+        if len(self.ledgers) != 1 or any(opening.parent_id for opening in self._openings.values()) or self.lacking():
+            return []
+        (ledger,) = self.ledgers.values()
+        return [each for each in map(self._party.by_pin.get, ledger.pins) if ledger.match.over and not each.gone]
 
     def loaded(self, laptop, match_id, saved):
         for position in range(2, saved.final_length + 1):
@@ -162,6 +172,12 @@ class Referee:
             right = tuple(hand.cards) == round.hands[seat] and (*hand.exchange.paid, *hand.exchange.returned) == own
         if not right:
             raise Broken(Promise.SECRET, f"{player.name} was sent cards that are not hers")
+
+    def listed(self, laptop):
+        """A table opened or closed there."""
+        self._listings[laptop] += 1
+        if self._listings[laptop] > MAX_LISTINGS:
+            raise Broken(Promise.SOUND, f"{laptop.name} opens and closes its table again and again")
 
     def reported(self, laptop, trouble):
         raise Broken(Promise.SOUND, f"{laptop.name} reports {trouble!r}") from trouble

@@ -23,7 +23,8 @@ SHORT_ID_CHARACTERS = 8
 class PastMatch:
     path: Path
     opening: journal_pb2.Opening
-    final_length: int
+    length: int
+    """How many of its entries count."""
     continued: bool
     """Its keeper left it for a successor."""
 
@@ -32,11 +33,11 @@ class PastMatch:
         return self.opening.match_id
 
     def fold(self) -> Match:
-        """The match as far as it is known to be final. Raises JournalError."""
+        """Raises JournalError."""
         with closing(Reader(self.path)) as reader:
             saved = _load(reader, self.id)
         try:
-            return fold_journal(saved.entries[: max(1, saved.final_length)])
+            return fold_journal(saved.entries[: self.length])
         except DecodeError as error:
             raise JournalError(Trouble.DAMAGED, self.path, f"match {self.id}") from error
 
@@ -50,7 +51,7 @@ class History:
         # Dates come from the hosts' clocks, which may be wrong: a merge never changes one journal's own order.
         for past in heapq.merge(*journals, key=_age, reverse=True):
             known = furthest.setdefault(past.id, past)
-            if (past.final_length, past.continued) > (known.final_length, known.continued):
+            if (past.length, past.continued) > (known.length, known.continued):
                 furthest[past.id] = past
         self.matches = list(furthest.values())
         """The latest first. Of a match that several journals keep, the furthest copy."""
@@ -95,9 +96,13 @@ def _past_match(reader: Reader, match_id: str) -> PastMatch:
     saved = _load(reader, match_id)
     try:
         opening = journal_pb2.Entry.FromString(saved.entries[0]).opening
+        # A host reveals a secret only once the round's moves are final. So the result stands, even if the host
+        # vanished before it could tell this keeper so.
+        tail = enumerate(map(journal_pb2.Entry.FromString, saved.entries[saved.final_length :]), saved.final_length + 1)
+        length = max(1, saved.final_length, *(position for position, entry in tail if entry.HasField("reveal")))
     except DecodeError as error:
         raise JournalError(Trouble.DAMAGED, reader.path, f"match {match_id}") from error
-    return PastMatch(reader.path, opening, saved.final_length, bool(saved.vows.successor))
+    return PastMatch(reader.path, opening, length, bool(saved.vows.successor))
 
 
 def _load(reader: Reader, match_id: str) -> Saved:
