@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from blondes.v1 import table_pb2 as pb
@@ -44,13 +45,22 @@ class Errand:
     """Seconds."""
     passphrase: str = ""
     any_table: bool = False
+    pin: str = ""
+    """The start of the pin that the table's host must have."""
+
+    def or_from_environment(self) -> "Errand":
+        """With no table named, the one that the conformance kit gives its clients."""
+        if self.table is not None:
+            return self
+        invite, address, pin = (os.environ.get(f"BLONDES_{key}", "").strip() for key in ("INVITE", "ADDRESS", "PIN"))
+        return replace(self, table=invite or address or None, pin=pin.lower() if address and not invite else "")
 
 
 class Visit:
     def __init__(
         self, session: Session, mind: Mind, errand: Errand, tell: Callable[[str], None], warn: Callable[[str], None]
     ) -> None:
-        self._session, self._mind, self._errand = session, mind, errand
+        self._session, self._mind, self._errand = session, mind, errand.or_from_environment()
         self._tell, self._warn = tell, warn
         self._results: list[MatchResult] = []
         session.on_trouble(lambda trouble: warn(explain(trouble) or repr(trouble)))
@@ -152,6 +162,8 @@ class Visit:
 
     def _worth_trying(self, listings: list[Listing], late: bool) -> list[Listing]:
         errand = self._errand
+        if strangers := [each.address for each in listings if not each.pin.startswith(errand.pin)]:
+            raise WrongPin(strangers[:1])
         if len(listings) > 1 and not errand.any_table and not _is_address(errand.table):
             raise AmbiguousTable(listings)
         own = [each for each in listings if self._session.seats.get(each.summary.id)]

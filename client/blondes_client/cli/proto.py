@@ -1,0 +1,31 @@
+"""`blondes proto DIR`."""
+
+import argparse
+from pathlib import Path
+
+from blondes_client.cli.frame import Failure
+from blondes_client.locale import _
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", type=Path, metavar=_("FOLDER"), help=_("they go in its blondes/v1, so it is protoc's import path")
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from importlib.resources import files
+
+    target = args.folder / "blondes" / "v1"
+    sources = [file for file in files("blondes.v1").iterdir() if file.name.endswith(".proto")]
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+        for source in sorted(sources, key=lambda file: file.name):
+            (target / source.name).write_bytes(source.read_bytes())
+            print(target / source.name)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        problem = _("The files cannot be written in {folder} ({why}): choose another folder.")
+        raise Failure(problem.format(folder=target, why=error.strerror)) from None
+    return 0

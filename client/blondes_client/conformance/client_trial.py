@@ -1,0 +1,97 @@
+"""Runs somebody's client through the cases, each at a table of its own."""
+
+import asyncio
+import tempfile
+import time
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from blondes_client.conformance.cases import Case, Finding, Status, Verdict
+from blondes_client.conformance.mishaps import MISHAPS, Impostor, Mishap
+from blondes_client.conformance.program import Program
+from blondes_client.conformance.stage import TABLE_NUMBER, Setting, Stage, StartNode
+from blondes_client.conformance.wire import Trace, untraced
+from blondes_client.conformance.witness import Witness
+from blondes_client.locale import _
+from blondes_node.wire.invite import Invite
+
+# Before its first call a client may have to be compiled.
+START_SECONDS = 60.0
+# A busy machine can spoil a case, as when the match starts without one of its keepers.
+TRIES = 3
+_POLL_SECONDS = 0.03
+
+
+@dataclass(frozen=True)
+class ClientTrial:
+    command: Sequence[str]
+    start_node: StartNode
+    patience: float
+    """Seconds that a client has for each step."""
+    host: str = "127.0.0.1"
+    plaintext: bool = False
+    trace: Trace = untraced
+
+    async def run(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict, None]:
+        """The verdicts, in the cases' order. Raises CannotStart."""
+        turns = asyncio.Semaphore(jobs)
+
+        async def in_turn(case: Case) -> Verdict:
+            async with turns:
+                return await self.judge(case)
+
+        tasks = [asyncio.create_task(in_turn(case)) for case in cases]
+        try:
+            for task in tasks:
+                yield await asyncio.shield(task)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def judge(self, case: Case) -> Verdict:
+        for _try in range(TRIES):
+            with tempfile.TemporaryDirectory(prefix="blondes-conformance-", ignore_cleanup_errors=True) as folder:
+                verdict = await self._play(case, Path(folder))
+            if verdict.status is not Status.UNTRIED:
+                break
+        return verdict
+
+    async def _play(self, case: Case, folder: Path) -> Verdict:
+        script = dict(case.script)
+        async with Stage(folder, self.start_node, self.host, seed=case.name) as stage:
+            mishap = MISHAPS[script.pop("mishap", "")](stage, script.pop("at", 1))
+            witness = Witness(mishap, lambda label, what: self.trace(f"{case.name} {label}", what))
+            relay, pin = await stage.open(Setting(**script), witness, impostor=isinstance(mishap, Impostor))
+            variables = {
+                "BLONDES_HOME": str(folder / "home"),
+                "BLONDES_ADDRESS": str(relay.plaintext_address if self.plaintext else relay.address),
+                "BLONDES_PIN": "" if self.plaintext else pin,
+                "BLONDES_INVITE": "" if self.plaintext else str(Invite.make(relay.address, TABLE_NUMBER, pin)),
+            }
+            witness.progress_at = time.monotonic()
+            program = Program(self.command, variables, folder / "output")
+            try:
+                finding = await self._watch(program, witness, mishap)
+            finally:
+                program.end()
+            if finding:
+                return Verdict(case, Status.FAILED, finding, program.last_lines())
+            return Verdict(case, Status.PASSED if mishap.struck else Status.UNTRIED)
+
+    async def _watch(self, program: Program, witness: Witness, mishap: Mishap) -> Finding | None:
+        while (status := program.status) is None and not witness.finding:
+            allowed = self.patience if witness.called else self.patience + START_SECONDS
+            if time.monotonic() - witness.progress_at > allowed:
+                came = _("not that, in {seconds:g} s").format(seconds=allowed)
+                return Finding(witness.duty.text, came, witness.duty.section)
+            await asyncio.sleep(_POLL_SECONDS)
+        if witness.finding:
+            return witness.finding
+        if isinstance(mishap, Impostor):
+            right = status != 0
+        else:
+            right = (mishap.ends_the_visit and mishap.struck) or (witness.finished and status == 0)
+        came = _("it exited with status {status}").format(status=status)
+        return None if right else Finding(witness.duty.text, came, witness.duty.section)

@@ -1,0 +1,336 @@
+"""What the kit checks once the match is over, in all that its guests were sent. Each raises Finding."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1 import table_pb2
+from blondes_client.conformance.cases import Finding
+from blondes_client.conformance.guest import Guest, Heard
+from blondes_client.conformance.host_probes import NotNow, expect
+from blondes_client.conformance.wire import Rebuff, content, written
+from blondes_client.faults import word_fault
+from blondes_client.locale import _
+from blondes_node import deal, rules
+from blondes_node.deal.audit import AuditFault, Step, audit_deal, steps
+from blondes_node.wire import convert
+
+# Fewer cards than this in a row may turn up in a message by chance.
+TELLING_CARDS = 7
+
+
+class Sight(NamedTuple):
+    """A message of a round, beside the truth: the round at that moment, with every hand open."""
+
+    guest: Guest
+    heard: Heard
+    shown: pb.Snapshot | pb.Update
+    result: pb.RoundResult
+    truth: rules.Round
+    seat: int
+
+
+@dataclass
+class Evidence:
+    guests: Sequence[Guest]
+    table: pb.Table
+    """At the match's end."""
+    results: Sequence[pb.RoundResult]
+    answers: Sequence[tuple[Guest, int, table_pb2.Action]]
+    """Those that the host took, each with its round."""
+
+    @cached_property
+    def house(self) -> rules.HouseRules:
+        return convert.house_rules_from(self.table.settings.house_rules)
+
+    @cached_property
+    def replays(self) -> dict[int, list[Step]]:
+        """By round. Raises AuditFault."""
+        return {result.number: list(steps(result, self.house)) for result in self.results}
+
+    @cached_property
+    def sights(self) -> list[Sight]:
+        """Raises NotNow if the results break the rules, since there is then no truth to compare with."""
+        try:
+            moved = {(n, len(step.round.moves)): step.round for n, replay in self.replays.items() for step in replay}
+        except AuditFault:
+            raise NotNow from None
+        results, found = {result.number: result for result in self.results}, []
+        for guest, heard in self.all_heard():
+            shown = content(heard.message)
+            if heard.table.match_id == self.table.match_id and (result := results.get(shown.round.number)):
+                truth = moved.get((result.number, min(len(heard.moves), len(result.moves))))
+                if not truth or not heard.moves:
+                    truth = self._in_tribute(result, shown.round)
+                seats = list(result.player_ids)
+                seat = seats.index(guest.joined.viewer_id) if guest.joined.viewer_id in seats else rules.SPECTATOR
+                found.append(Sight(guest, heard, shown, result, truth, seat))
+        return found
+
+    def all_heard(self) -> Iterator[tuple[Guest, Heard]]:
+        return ((guest, heard) for guest in self.guests for stream in guest.streams for heard in stream.heard)
+
+    def _in_tribute(self, result: pb.RoundResult, shown: pb.Round) -> rules.Round:
+        round = rules.begin_round([hand.cards for hand in result.dealt], result.number, self.house)
+        done = {exchange.receiver for exchange in shown.exchanges if exchange.done}
+        for exchange in result.exchanges:
+            if exchange.receiver in done:
+                round = rules.give_back(round, exchange.receiver, exchange.returned)
+        return round
+
+
+def played_by_the_rules(evidence: Evidence) -> None:
+    try:
+        replays = evidence.replays
+    except AuditFault as fault:
+        raise Finding(_("results that follow the rules"), word_fault(fault)) from None
+    for replay in replays.values():
+        for before, step in pairwise(replay):
+            if step.events and step.actor in (pb.ACTOR_PLAYER, pb.ACTOR_TABLE):
+                actor = pb.ACTOR_TABLE if rules.pass_is_forced(before.round) else pb.ACTOR_PLAYER
+                expect(f"{step.events[0]}: Move.actor", pb.Actor.Name(actor), pb.Actor.Name(step.actor))
+
+
+def sealed_deal(evidence: Evidence) -> None:
+    try:
+        for result in evidence.results:
+            audit_deal(result)
+    except AuditFault as fault:
+        raise Finding(_("deals that follow from their secrets"), word_fault(fault)) from None
+    for sight in evidence.sights:
+        expect("Round.promise", sight.result.promise, sight.shown.round.promise)
+    table, first = evidence.table, evidence.results[0]
+    draws = deal.opening_draw(bytes.fromhex(first.secret), [player.id for player in table.players])
+    expect("Table.draws", [pb.Draw(player_id=who, cards=cards) for who, cards in draws], list(table.draws))
+    expect("RoundResult.player_ids", [who for who, _cards in draws], list(first.player_ids))
+
+
+def scores(evidence: Evidence) -> None:
+    table, seating = evidence.table, tuple(evidence.results[0].player_ids)
+    totals = dict.fromkeys(seating, 0)
+    for number, result in enumerate(evidence.results, start=1):
+        expect("RoundResult.number", number, result.number)
+        expect("RoundResult.player_ids", seating, tuple(result.player_ids))
+        expect("sorted(RoundResult.finish)", list(range(len(seating))), sorted(result.finish))
+        for player_id, points in zip(seating, rules.points(list(result.finish)), strict=True):
+            totals[player_id] += points
+        seating = rules.next_seating(seating, result.finish)
+        over = rules.match_is_over(totals, number, table.settings.rounds, evidence.house)
+        expect(f"RoundResult {number}: PHASE_FINISHED", over, number == len(evidence.results))
+    expect("Player.score", totals, {player.id: player.score for player in table.players})
+    expect("Table.podium", rules.podium(totals, seating), tuple(table.podium))
+
+
+def moves_as_sent(evidence: Evidence) -> None:
+    """So no refused action and no retry changed anything."""
+    for result in evidence.results:
+        for guest in evidence.guests:
+            if guest.joined.viewer_id not in result.player_ids:
+                continue
+            seat = list(result.player_ids).index(guest.joined.viewer_id)
+            sent = [action for who, number, action in evidence.answers if who is guest and number == result.number]
+            plays = [a.play for a in sent if a.HasField("play") or a.HasField("pass_turn")]
+            made = [move.play for move in result.moves if move.seat == seat and move.actor == pb.ACTOR_PLAYER]
+            expect(f"{guest.name}: RoundResult.moves", plays, made)
+            for gift in (sorted(a.give_back.cards) for a in sent if a.HasField("give_back")):
+                returned = [sorted(each.returned) for each in result.exchanges if each.receiver == seat]
+                expect(f"{guest.name}: Exchange.returned", [gift], returned)
+
+
+def public_state(evidence: Evidence) -> None:
+    for sight in evidence.sights:
+        view, round = rules.view_of(sight.truth, rules.SPECTATOR), sight.shown.round
+        where = f"{_where(sight)}: "
+        expect(where + "player_ids", list(sight.result.player_ids), list(round.player_ids))
+        expect(where + "turn", view.turn, round.turn if round.HasField("turn") else None)
+        for name in ("titles", "cards_left", "finish"):
+            expect(where + name, getattr(view, name), tuple(getattr(round, name)))
+        expect(
+            where + "exchanges",
+            [e[:4] for e in view.exchanges],
+            [convert.exchange_from(e)[:4] for e in round.exchanges],
+        )
+        if view.turn is not None:
+            expect(where + "to_beat", view.to_beat and convert.play_message(view.to_beat), _optional(round, "to_beat"))
+            expect(where + "holder", view.holder, _optional(round, "holder"))
+            expect(where + "passed", sorted(view.passed), sorted(round.passed))
+            expect(where + "Table.phase", pb.PHASE_TRICKS, sight.heard.table.phase)
+        elif sight.truth.in_tribute:
+            expect(where + "Table.phase", pb.PHASE_TRIBUTE, sight.heard.table.phase)
+        if sight.seat != rules.SPECTATOR:
+            expect(where + "Hand.seat", sight.seat, _optional(sight.shown.hand, "seat"))
+            expect(where + "Hand.cards", sight.truth.hands[sight.seat], tuple(sight.shown.hand.cards))
+
+
+def legal_plays(evidence: Evidence) -> None:
+    places: dict[str, tuple[int, int, int, str | None]] = {}
+    for sight in evidence.sights:
+        _guest, heard, shown, result, truth, seat = sight
+        if seat == rules.SPECTATOR or heard.table.paused or truth.over:
+            continue
+        view, expected = rules.view_of(truth, seat), pb.Decision(id=shown.decision.id)
+        if view.turn == seat:
+            expected.turn.may_pass = view.to_beat is not None
+            expected.turn.legal.extend(map(convert.play_message, view.legal))
+        elif owed := rules.owed(truth, seat):
+            expected.give_back.count = owed
+        came = pb.Decision()
+        came.CopyFrom(shown.decision)
+        came.DiscardUnknownFields()
+        expect(f"{_where(sight)}, hand {view.hand}, to_beat {view.to_beat}: decision", expected, came)
+        place = (result.number, len(truth.moves), seat, came.WhichOneof("kind"))
+        if place[-1] and places.setdefault(came.id, place) != place:
+            raise Finding(_("a new id for each decision"), written(came))
+
+
+def order_of_messages(evidence: Evidence) -> None:
+    for guest in evidence.guests:
+        for stream in guest.streams:
+            sequence = 0
+            for message in (heard.message for heard in stream.heard):
+                if message.HasField("snapshot"):
+                    sequence = 0
+                elif message.HasField("update"):
+                    sequence += 1
+                    expect(f"{guest.name}: Update.sequence", sequence, message.update.sequence)
+        for number, outcomes in guest.outcomes.items():
+            expect(f"SitRequest {number}: len(outcomes)", 1, len(outcomes))
+
+
+def events(evidence: Evidence) -> None:
+    """The spectator kept one stream throughout, so she must have had every event, once and in order."""
+    try:
+        replays = evidence.replays
+    except AuditFault:
+        raise NotNow from None
+    expected = ["match_started"]
+    for number, replay in replays.items():
+        expected += [f"round_started {number}", *["gave_back"] * len(replay[-1].round.exchanges)]
+        expected += [_told(_event(event)) for step in replay for event in step.events]
+        expected.append(f"round_ended {number}")
+    expected.append("match_ended")
+    kinds = {each.split()[0] for each in expected} | {"went_out", "trick_won"}
+    for guest in (guest for guest in evidence.guests if guest.spectator):
+        sent = (event for heard in guest.streams[0].heard for event in heard.message.update.events)
+        came = [_told(event) for event in sent if event.WhichOneof("kind") in kinds]
+        for index, event in enumerate(expected):
+            expect(
+                f"{written(expected[max(0, index - 2) : index])} -> Event", event, came[index] if came[index:] else None
+            )
+
+
+def hidden_cards(evidence: Evidence) -> None:
+    secret = _("no hidden card or secret in what {name} is sent")
+    for guest, heard, shown, result, truth, seat in evidence.sights:
+        rest = table_pb2.SitResponse()
+        rest.CopyFrom(heard.message)
+        leaks = _take_out_own_part(content(rest), truth, seat)
+        encoded = rest.SerializeToString()
+        if not truth.over:
+            hands = [hand for other, hand in enumerate(truth.hands) if other != seat and len(hand) >= TELLING_CARDS]
+            # As a packed field of any number, such as one that these files do not have.
+            leaks += [hand for hand in hands if bytes([len(hand), *hand]) in encoded]
+            leaks += [result.secret] * any(form in encoded for form in _forms(result.secret))
+        if leaks:
+            raise Finding(secret.format(name=guest.name), f"{written(leaks)} <- {written(shown)}")
+    for guest in evidence.guests:
+        rebuffs = [reply for reply in guest.replies if isinstance(reply, Rebuff)]
+        spelt = {_numbers(str(hand)) for hand in _others_hands(evidence, guest)} if rebuffs else set()
+        secrets = [result.secret for result in evidence.results if result.secret]
+        for rebuff in rebuffs:
+            numbers = _numbers(rebuff.message)
+            if any(hand in numbers for hand in spelt) or any(each in rebuff.message for each in secrets):
+                raise Finding(secret.format(name=guest.name), str(rebuff))
+
+
+def hidden_tokens(evidence: Evidence) -> None:
+    tokens = re.compile(b"|".join(form for guest in evidence.guests for form in map(re.escape, _forms(guest.token))))
+    sent = [heard.message for _guest, heard in evidence.all_heard()]
+    for each in (*sent, *(reply for guest in evidence.guests for reply in guest.replies)):
+        if tokens.search(each.message.encode() if isinstance(each, Rebuff) else each.SerializeToString()):
+            raise Finding(_("no token in any message"), written(each))
+
+
+def _take_out_own_part(shown: pb.Snapshot | pb.Update, truth: rules.Round, seat: int) -> list[object]:
+    """Clears what that seat may know, and returns what she may not in the fields that are meant for cards."""
+    view = rules.view_of(truth, seat)
+    leaks: list[object] = [each for each in shown.round.exchanges if (each.paid or each.returned) and not truth.over]
+    own = [exchange[:2] for exchange in view.exchanges if exchange.paid]
+    if shown.hand.HasField("exchange") and convert.exchange_from(shown.hand.exchange)[:2] not in own:
+        leaks.append(shown.hand.exchange)
+    if shown.hand.cards and tuple(shown.hand.cards) != view.hand:
+        leaks.append(tuple(shown.hand.cards))
+    if shown.decision.turn.legal and view.turn != seat:
+        leaks.append(shown.decision)
+    results = shown.results if isinstance(shown, pb.Snapshot) else [e.round_ended for e in shown.events]
+    leaks += [result for result in results if result.number >= truth.number + truth.over]
+    leaks = [written(each) for each in leaks]
+    for result in (result for result in results if result.number):
+        result.Clear()
+    if shown.HasField("hand"):
+        shown.hand.ClearField("cards")
+    return leaks
+
+
+def _others_hands(evidence: Evidence, guest: Guest) -> set[rules.Cards]:
+    return {
+        hand
+        for result in evidence.results
+        for step in evidence.replays[result.number]
+        for player_id, hand in zip(result.player_ids, step.round.hands, strict=True)
+        if player_id != guest.joined.viewer_id and len(hand) >= TELLING_CARDS
+    }
+
+
+def _where(sight: Sight) -> str:
+    return f"{sight.guest.name}, round {sight.result.number}, move {len(sight.truth.moves)}"
+
+
+def _numbers(text: str) -> str:
+    return f" {' '.join(re.findall('[0-9]+', text))} "
+
+
+def _forms(digits: str) -> list[bytes]:
+    """A secret as text, and as bytes."""
+    return [digits.encode(), bytes.fromhex(digits)] if re.fullmatch("([0-9a-f]{2}){8,}", digits) else []
+
+
+def _optional(message: pb.Round | pb.Hand, name: str) -> object:
+    return getattr(message, name) if message.HasField(name) else None  # type: ignore[arg-type]
+
+
+def _event(event: rules.Event) -> pb.Event:
+    if isinstance(event, rules.Move):
+        return pb.Event(moved=convert.move_message(event))
+    if isinstance(event, rules.WentOut):
+        return pb.Event(went_out=pb.WentOut(seat=event.seat, place=event.place))
+    return pb.Event(trick_won=pb.TrickWon(seat=event.seat, play=convert.play_message(event.play)))
+
+
+def _told(event: pb.Event) -> str:
+    """As much of an event as the rules decide."""
+    kind = event.WhichOneof("kind") or ""
+    what = getattr(event, kind)
+    if kind in ("moved", "trick_won"):
+        return f"{kind} seat {what.seat}: {what.play.count} x {what.play.rank}"
+    if kind == "went_out":
+        return f"{kind} seat {what.seat}: {what.place}"
+    return f"{kind} {what.number}" if kind.startswith("round") else kind
+
+
+AUDITS: dict[str, Callable[[Evidence], None]] = {
+    "rules": played_by_the_rules,
+    "sealed-deal": sealed_deal,
+    "scores": scores,
+    "moves-as-sent": moves_as_sent,
+    "public-state": public_state,
+    "legal-plays": legal_plays,
+    "order": order_of_messages,
+    "events": events,
+    "hidden-cards": hidden_cards,
+    "hidden-tokens": hidden_tokens,
+}

@@ -1,0 +1,61 @@
+"""Somebody's client, as a process."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+# Enough for a stack trace.
+SHOWN_LINES, SHOWN_BYTES = 12, 4096
+
+
+class CannotStart(Exception):
+    def __init__(self, program: str, why: str) -> None:
+        super().__init__(program, why)
+        self.program, self.why = program, why
+
+
+class Program:
+    """`variables` add to the environment, and an empty one is taken out of it."""
+
+    def __init__(self, command: Sequence[str], variables: Mapping[str, str], output: Path) -> None:
+        self._output = output
+        environment = {name: value for name, value in os.environ.items() if name not in variables}
+        environment |= {name: value for name, value in variables.items() if value}
+        try:
+            with output.open("wb") as file:
+                self._process = subprocess.Popen(
+                    # Windows finds npm.cmd only by its whole name.
+                    [shutil.which(command[0]) or command[0], *command[1:]],
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=file,
+                    stderr=file,
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise CannotStart(command[0], error.strerror or str(error)) from None
+
+    @property
+    def status(self) -> int | None:
+        """None while it runs."""
+        return self._process.poll()
+
+    def last_lines(self) -> list[str]:
+        with self._output.open("rb") as file:
+            file.seek(max(0, self._output.stat().st_size - SHOWN_BYTES))
+            return file.read(SHOWN_BYTES).decode(errors="replace").splitlines()[-SHOWN_LINES:]
+
+    def end(self) -> None:
+        """With its children, since `npm start` and `go run` are only the real client's parents."""
+        with contextlib.suppress(OSError):
+            if sys.platform != "win32":
+                os.killpg(self._process.pid, signal.SIGKILL)
+            elif self.status is None:
+                subprocess.run(["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True)
+        self._process.kill()
+        self._process.wait()
