@@ -14,7 +14,6 @@ import sys
 import time
 
 from _lan import require_root
-
 from tests.lan.network import LAG_PROGRAMS, PROGRAMS
 from tests.lan.party import party_on_a_lan
 

@@ -14,7 +14,6 @@ import sys
 import time
 
 from _lan import meets, require_root
-
 from tests.lan.network import PROGRAMS
 from tests.lan.party import FAULTS, MOMENTS, party_on_a_lan
 

@@ -144,6 +144,13 @@ class Party:
 
         return wait_until(all_there, lambda: f"the moment {moment!r}\n{self}")
 
+    def play_on(self, moves=10):
+        """Waits until everybody has seen that many more moves, or the next round's first."""
+        now = self.players[0].now
+        goal = now["round"], now["moves"] + moves
+        for player in self.players:
+            player.sees(lambda line: (line["round"], line["moves"]) >= goal and line["moves"])
+
     def hold(self, moment, players=None):
         self.moment = moment
         for player in players or self.players:

@@ -1,16 +1,25 @@
 """Finding a table on awkward networks, and on networks that change."""
 
+import re
 import sys
 import time
 
 from blondes_node.wire.addresses import DEFAULT_PORT
 from blondes_node.wire.invite import Invite
 from tests.lan.party import TABLE
+from tests.support.terminal import ENTER
 
 
 def open_table(party, machine, *flags):
     host = party.blondes(machine, "host", "--dedicated", "--table", TABLE, "--json", *flags)
     return host, host.next_json()
+
+
+def open_table_on_screen(party, machine, *flags):
+    """Returns her terminal, and the address and the invite that a friend would copy from it."""
+    screen = party.terminal(machine, "host", "--name", "Hôte", "--table", TABLE, *flags)
+    patterns = r"\d+\.\d+\.\d+\.\d+:\d+", r"(\w{4}-){7}\w{4}"
+    return screen, *(screen.until(lambda p=pattern: re.search(p, screen.text))[0] for pattern in patterns)
 
 
 def tables(party, machine):
@@ -53,27 +62,35 @@ def test_vpn_and_container_addresses_mislead_neither_the_invite_nor_a_guest_who_
     bea.machine.add_dead_end("tun0", "10.8.0.7/24")
     bea.machine.plug("192.168.1.24/24")
 
-    _, opened = open_table(party, laptop)
-    assert str(Invite.parse(opened["invite"]).address) == f"192.168.1.23:{DEFAULT_PORT}"
-    bea.start().sees(link="CONNECTED", invite=opened["invite"])
+    _, address, invite = open_table_on_screen(party, laptop)
+    assert str(Invite.parse(invite).address) == address == f"192.168.1.23:{DEFAULT_PORT}"
+    bea.start().sees(link="CONNECTED", invite=invite)
     assert f":{DEFAULT_PORT} " in bea.machine.run("ss", "--listening", "--tcp", "--numeric")
     assert bea.process.stderr == ""
     assert {line["link"] for line in bea.lines} == {"CONNECTED"}
 
 
-def test_without_multicast_an_address_and_an_invite_work_even_behind_a_nat_and_the_host_is_remembered(party, lan):
+def test_without_multicast_the_hosts_screen_is_enough_even_behind_a_nat_and_she_is_remembered(party, lan, monkeypatch):
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
     lan.drop_multicast()
-    laptop, bea, cleo = lan.machine(), party.player(), party.player(lan.behind_nat())
-    _, opened = open_table(party, laptop, "--seats", 3, "--bots", 1, "--pace", 0)
-    assert tables(party, bea.machine) == []
+    laptop, neighbour, virtual = lan.machine(), party.player(), party.player(lan.behind_nat())
+    screen, address, invite = open_table_on_screen(party, laptop, "--seats", 3, "--pace", 0)
+    assert tables(party, neighbour.machine) == []
 
-    bea.start("--hold", "between", table=f"{laptop.address}:{opened['port']}")
-    cleo.start("--hold", "between", table=opened["invite"])
-    seen = cleo.sees(lambda line: line["moves"] > 5, cleo.started_at)
-    assert seen["keepers"] == ["", bea.name]
+    neighbour.start(table=address)
+    virtual.start(table=invite)
+    screen.wait_for("press Enter to start")
+    screen.press(ENTER)
+    assert virtual.sees(lambda line: line["hand"])["keepers"] == [neighbour.name, "Hôte"]
+    # With no desktop here, nothing can hold sleep off.
+    screen.wait_for("cannot keep this computer awake")
 
-    listing = party.processes.start("tables", "--json", "--wait", 4, prefix=bea.machine.prefix, home=bea.home)
-    assert listing.next_json()["invite"] == opened["invite"]
+    listing = party.processes.start(
+        "tables", "--json", "--wait", 4, prefix=neighbour.machine.prefix, home=neighbour.home
+    )
+    doctor = party.processes.start("doctor", "--json", prefix=virtual.machine.prefix, home=virtual.home)
+    assert listing.next_json()["invite"] == invite
+    assert doctor.next_json()["causes"] == ["behind_nat"]
 
 
 def test_link_local_addresses_on_a_bare_switch_are_enough_in_either_family(party, lan):
@@ -84,7 +101,8 @@ def test_link_local_addresses_on_a_bare_switch_are_enough_in_either_family(party
     cleo.machine.plug()
     party.open_table(3)
     assert Invite.parse(cleo.now["invite"]).address.host == "169.254.7.1"
-    party.play_until("between")
+    party.hold(None)
+    party.play_on()
 
 
 def test_a_match_goes_on_when_a_guest_and_then_the_host_change_address(party):
@@ -99,7 +117,7 @@ def test_a_match_goes_on_when_a_guest_and_then_the_host_change_address(party):
         party.whole_again()
     assert Invite.parse(bea.now["invite"]).address.host == "10.77.0.101"
     party.hold(None)
-    bea.sees(lambda line: line["round"] > 1)
+    party.play_on()
 
 
 def test_a_node_kept_to_loopback_sends_nothing_to_the_lan_and_sees_nothing_of_it(party, lan):

@@ -11,7 +11,8 @@ def test_a_player_at_the_terminal_and_four_bots_find_a_table_by_mdns_alone_and_f
     assert not any(machine.run("ip", "route", "show", "default") for machine in machines)
     ada = party.terminal(laptop)
     host = party.blondes(lan.machine(), "host", "--dedicated", "--table", "Kitchen", "--pace", 0, "--matches", 1)
-    bots = [party.blondes(machine, "bot", "--strategy", "lowest") for machine in others]
+    bots = [party.blondes(machine, "bot", "--strategy", "lowest") for machine in others[:2]]
+    bots += [party.blondes(machine, "bot", "--strategy", "lowest", "--no-node") for machine in others[2:]]
     if ada.wait_for("Your name", "Kitchen") == "Your name":
         ada.press(ENTER)
     ada.wait_for("Kitchen")
@@ -41,7 +42,8 @@ def test_a_player_gets_her_seat_and_hand_back_after_a_sigkill_and_after_ten_seco
     bea.recover("cut")
     bea.sees(since=cut, snapshot=True, **before)
 
-    party.play_until("between")
+    party.hold(None)
+    party.play_on()
     assert (party.host, ada.now["epoch"], ada.now["moves_made_for_others"]) == (ada, 1, 0)
 
 
@@ -56,4 +58,5 @@ def test_after_a_power_cut_for_everybody_the_match_resumes_on_new_addresses(part
         player.recover("kill")
     for player, seen in before.items():
         player.sees(link="CONNECTED", **{fact: seen[fact] for fact in ("match", "id", "hand", "moves", "decision")})
-    party.play_until("between")
+    party.hold(None)
+    party.play_on()

@@ -4,29 +4,22 @@ import time
 
 import pytest
 
+from tests.lan.party import FAULTS, MOMENTS
 from tests.support.processes import wait_until
 
-# Each fault strikes once at each moment.
-TRIALS = [
-    [("kill", "tribute"), ("stop", "trick"), ("cut", "between")],
-    [("stop", "tribute"), ("cut", "trick"), ("kill", "between")],
-    [("cut", "tribute"), ("kill", "trick"), ("stop", "between")],
-]
 
-
-@pytest.mark.parametrize("trials", TRIALS, ids=lambda trials: " ".join(f"{f}-{m}" for f, m in trials))
-def test_five_keepers_go_on_with_the_same_cards_and_the_old_host_returns_as_a_player(party, trials):
-    party.open_table(5, hold="tribute")
-    for fault, moment in trials:
-        before = party.play_until(moment)
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_five_keepers_go_on_with_the_same_cards_after_each_fault_and_the_old_host_returns_as_a_player(party, moment):
+    party.open_table(5, hold=moment)
+    before = {player: player.now for player in party.players}
+    for fault in FAULTS:
         old_host, _ = party.lose_host(fault, moment)
         old_host.recover(fault)
         party.whole_again()
         assert party.host is not old_host
-        assert [old_host.now[fact] for fact in ("id", "hand")] == [
-            before[old_host.name][fact] for fact in ("id", "hand")
-        ]
-    assert party.play_until("trick")["Ada"]["round"] == 2
+        assert (old_host.now["id"], old_host.now["hand"]) == (before[old_host]["id"], before[old_host]["hand"])
+    party.hold(None)
+    party.play_on()
 
 
 def test_two_hosts_are_lost_a_bot_with_no_node_follows_and_two_keepers_start_a_rematch(party):
@@ -82,8 +75,7 @@ def test_a_guests_stall_costs_nothing_and_a_hosts_loses_her_the_table_once(party
         time.sleep(4)
         player.machine.mend()
         party.whole_again()
-        played = (ada.now["round"], ada.now["moves"] + 10)
-        ada.sees(lambda line, played=played: (line["round"], line["moves"]) >= played)
+        party.play_on()
         # Epochs are not counted themselves, since a split vote uses one up.
         reigns = {(line["epoch"], line["host"]) for each in party.players for line in each.lines if line["epoch"] > 1}
         assert [host != "Ada" for _, host in reigns] == [True] * takeovers

@@ -11,12 +11,11 @@ import os
 import sys
 import time
 
-from blondes_client.cli.session import Session
-from blondes_client.sdk.seats import Seat
-
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.cli.frame import print_json, run_async
 from blondes_client.cli.log import logging_to_file
+from blondes_client.cli.session import Session
+from blondes_client.sdk.seats import Seat
 from blondes_node.wire.refusal import Refused
 
 

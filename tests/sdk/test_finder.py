@@ -1,11 +1,14 @@
 import asyncio
 import contextlib
+import functools
 import secrets
+import socket
 
 import grpc
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2, table_pb2_grpc
+from blondes_client.sdk import probe
 from blondes_client.sdk.finder import AmbiguousTable, Finder, NoTable
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import Address, BadAddress
@@ -90,6 +93,20 @@ async def test_a_known_node_is_found_without_mdns_and_its_only_table_needs_no_na
     host.open("Kitchen")
     assert (await deaf(host).find(None, PATIENCE)).summary.name == "Kitchen"
     assert (await deaf(host).find(host.reply.tables[0].id, PATIENCE)).summary.name == "Kitchen"
+
+
+async def test_news_of_a_lost_node_does_not_wait_behind_an_address_that_leads_nowhere(host, monkeypatch):
+    monkeypatch.setattr(probe, "dial", functools.partial(probe.dial, timeout=3600))
+    host.open("Kitchen")
+    loop, finder = asyncio.get_running_loop(), deaf()
+    with socket.create_server(("127.0.0.1", 0)) as old_place:
+        old_place.setblocking(False)
+        finder.remember(game_pb2.Node(pin=host.identity.pin, addresses=[f"127.0.0.1:{old_place.getsockname()[1]}"]))
+        async with finder.browse():
+            (await loop.sock_accept(old_place))[0].close()
+            with (await loop.sock_accept(old_place))[0]:
+                finder.remember(host.reply.node)
+                await until(lambda: finder.tables)
 
 
 async def test_with_several_tables_only_a_name_or_an_invite_is_unambiguous(host):

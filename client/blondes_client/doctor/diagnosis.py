@@ -28,6 +28,9 @@ class Cause(StrEnum):
     SILENCE = auto()
 
 
+_OF_THE_WHOLE_NETWORK = (Cause.BEHIND_NAT, Cause.MULTICAST_BLOCKED)
+
+
 @dataclass(frozen=True)
 class Finding:
     cause: Cause
@@ -50,7 +53,8 @@ def diagnose(facts: Facts) -> list[Finding]:
         findings.append(Finding(Cause.PORT_BLOCKED_HERE, next(iter(own_unreachable), None)))
     for call in facts.calls:
         cause = _cause_of(call, facts)
-        if cause and not (deaf and cause is Cause.MULTICAST_BLOCKED):
+        told = cause in _OF_THE_WHOLE_NETWORK and any(finding.cause is cause for finding in findings)
+        if cause and not told and not (deaf and cause is Cause.MULTICAST_BLOCKED):
             findings.append(Finding(cause, call))
     if not any(call.seen or call.reply for call in friends):
         if _is_a_guest_system(facts):

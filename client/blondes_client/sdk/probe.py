@@ -30,6 +30,7 @@ class Probe:
         self._revision = ""
         self._connection: Connection | None = None
         self._news = asyncio.Event()
+        self._retry: asyncio.Timeout | None = None
         self.task = asyncio.create_task(self._run())
 
     def aim(self, addresses: list[str], revision: str) -> None:
@@ -37,17 +38,20 @@ class Probe:
         if (addresses, revision) != (self._addresses, self._revision):
             self._addresses, self._revision = addresses, revision
             self._news.set()
+            if self._retry and not self._retry.expired():
+                self._retry.reschedule(0)
 
     async def _run(self) -> None:
-        pause = PROBE_SECONDS
+        pause, in_vain = PROBE_SECONDS, False
         try:
             while True:
                 self._news.clear()
                 try:
-                    await self._ask()
-                    pause = PROBE_SECONDS
-                except Unreachable:
+                    await (self._ask_again() if in_vain else self._ask())
+                    pause, in_vain = PROBE_SECONDS, False
+                except (Unreachable, TimeoutError) as failure:
                     pause = PROBE_SECONDS / 4 if self.reply else min(2 * pause, MAX_RETRY_SECONDS)
+                    in_vain = isinstance(failure, Unreachable)
                     self._show(None, [])
                     await self._hang_up()
                 with contextlib.suppress(TimeoutError):
@@ -55,6 +59,14 @@ class Probe:
                         await self._news.wait()
         finally:
             await self._hang_up()
+
+    async def _ask_again(self) -> None:
+        """This may wait on an address that leads nowhere, so news of the node cuts it short, with TimeoutError."""
+        try:
+            async with asyncio.timeout(None) as self._retry:
+                await self._ask()
+        finally:
+            self._retry = None
 
     async def _ask(self) -> None:
         patience = ANSWER_SECONDS if self._connection else FIRST_ANSWER_SECONDS

@@ -3,20 +3,24 @@
 import asyncio
 import socket
 import ssl
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import grpc
 
-from blondes_node.wire.addresses import MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
+from blondes_node.wire.addresses import LOOPBACK, MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
 from blondes_node.wire.identity import CERTIFICATE_NAME, pin_of
 
 DIAL_SECONDS = 2.0
 # IPv6 and loopback wait this long for the LAN's IPv4, unless that fails sooner. It spares most handshakes, and a host
 # tells machines apart by the address they call from, so two copies on one machine should pick the same family.
 HEAD_START_SECONDS = 0.1
+# Every node also gives its loopback address, where the caller's own node answers. While a keeper is away it is dialled
+# several times a second, and that stranger is not met again each time.
+REMEMBER_SECONDS = 2.0
 # Hints come from several sources at once: mDNS, the last snapshot and the saved seat.
 MAX_ATTEMPTS = 4 * MAX_ADDRESSES
 # Heartbeats are what notices a silent peer; keepalive only clears dead connections away. It must outlast a Wi-Fi
@@ -87,6 +91,9 @@ class Connection:
 _open: WeakKeyDictionary[Connection, tuple[Address, bytes]] = WeakKeyDictionary()
 """The route and the certificate of each of this process's connections on TLS."""
 
+_met_here: dict[int, tuple[float, bytes]] = {}
+"""By port: when a certificate was last met on loopback, and which."""
+
 
 async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS) -> Connection:
     """Tries all the addresses at once, and keeps the first whose certificate's pin starts with `pin`.
@@ -142,8 +149,12 @@ def _routes(address: Address) -> list[Address]:
     ip = ip_of(address.host)
     if ip is None or ip.version == 4 or not ip.is_link_local or "%" in address.host:
         return [address]
-    links = (i.number for i in own_interfaces() if i.address.version == 6 and i.address.is_link_local)
-    return [Address(f"{ip}%{link}", address.port) for link in dict.fromkeys(links)]
+    return [Address(f"{ip}%{link}", address.port) for link in _ipv6_links(int(time.monotonic()))]
+
+
+@lru_cache(maxsize=1)
+def _ipv6_links(_second: int) -> set[int]:
+    return {i.number for i in own_interfaces() if i.address.version == 6 and i.address.is_link_local}
 
 
 @cache
@@ -161,7 +172,14 @@ async def _meet_after(leaders: list[asyncio.Task[_Meeting]], route: Address, pin
         done, _ = await asyncio.wait(leaders, timeout=HEAD_START_SECONDS)
         if any(met and met[1] and pin_of(met[1]).startswith(pin) for met in (leader.result() for leader in done)):
             return None
-    return await _meet(route, pin)
+        if route.host == LOOPBACK and (met := _met_here.get(route.port)):
+            when, certificate = met
+            if time.monotonic() - when < REMEMBER_SECONDS and not pin_of(certificate).startswith(pin):
+                return route, certificate
+    meeting = await _meet(route, pin)
+    if meeting and meeting[1] and route.host == LOOPBACK:
+        _met_here[route.port] = time.monotonic(), meeting[1]
+    return meeting
 
 
 async def _meet(route: Address, pin: str) -> _Meeting:
