@@ -85,8 +85,10 @@ def idle_shares(start: Start, seconds: float) -> dict[str, float]:
 
 
 def cpu_seconds(pid: int) -> float:
+    if sys.platform != "linux":
+        sys.exit("Only Linux tells the CPU time of another process in this way.")
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK") if sys.platform != "win32" else 0.0
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def report(what: str, figures: str, met: bool) -> bool:

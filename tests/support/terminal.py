@@ -130,13 +130,18 @@ class Terminal:
 
     def play_until(self, *texts, timeout=3 * DEADLINE_SECONDS):
         """Presses Enter on each of her turns, and never otherwise, until one of the texts or else the podium shows."""
-        texts, pressed_at = texts or PODIUM, 0.0
+        texts = texts or PODIUM
+        answered, due = None, None
 
         def shown():
-            nonlocal pressed_at
-            found = self.shows(*texts)
-            if not found and self.shows(*YOUR_TURN) and time.monotonic() - pressed_at > BETWEEN_PRESSES_SECONDS:
-                pressed_at = time.monotonic()
+            nonlocal answered, due
+            if (found := self.shows(*texts)) or not self.shows(*YOUR_TURN):
+                due = None
+            elif due is None or (answered is not None and self.text != answered):
+                answered, due = None, time.monotonic() + BETWEEN_PRESSES_SECONDS
+            elif time.monotonic() > due:
+                # A slow screen is not pressed again at once: the second Enter might skip whatever comes next.
+                answered, due = self.text, time.monotonic() + 10 * BETWEEN_PRESSES_SECONDS
                 self.press(ENTER)
             return found
 

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.lan.network import PROGRAMS, Lan
 from tests.support.needs import need
 from tests.support.tables import eventually
 from tests.tui.onlooker import Onlooker
@@ -48,3 +49,11 @@ async def look_at():
     yield start
     for onlooker in onlookers:
         await onlooker.close()
+
+
+@pytest.fixture
+def lan():
+    """Where no other test's table is in sight."""
+    need(*PROGRAMS, root=True)
+    with Lan() as lan:
+        yield lan

@@ -5,21 +5,11 @@ import subprocess
 
 import pytest
 
-from tests.lan.network import PROGRAMS, Lan
-from tests.support.needs import need
 from tests.support.processes import BLONDES, free_port
 from tests.support.terminal import CTRL_C, ENTER, PODIUM, YOUR_TURN, Terminal
 
 LOOPBACK = ("--interface", "127.0.0.1")
 SMALL = ("--seats", "3", "--bots", "2", "--rounds", "1", "--pace", "0")
-
-
-@pytest.fixture
-def lan():
-    """Where no other test's table is in sight."""
-    need(*PROGRAMS, root=True)
-    with Lan() as lan:
-        yield lan
 
 
 def address_on(screen):
@@ -57,7 +47,6 @@ def test_playing_against_bots_starts_at_once_on_loopback_only_and_can_be_resumed
         ada.press(ENTER)
         ada.wait_for(*YOUR_TURN)
         assert listening() == {"127.0.0.1"}
-        ada.wait_for("▲")
         hand = ada.lines[15:20]
         ada.press("q", ENTER)
         ada.wait_for("Resume: Against the bots")

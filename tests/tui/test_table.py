@@ -111,7 +111,9 @@ async def test_a_wrong_move_gets_its_reason_and_loses_nothing(party, look_at):
     screen, before = await look_at(chatain), chatain.state.hand
     await screen.press_calmly(str(pairs[0].rank), ENTER)
     reason = f"A Paire is on the table: play two cards higher than {pairs[-1].rank}."
-    assert screen.told[-1] == (reason if pairs[0].rank in before.cards else f"You hold no {pairs[0].rank}.")
+    assert screen.told[-1] == (
+        reason if pairs[0].rank in before.cards else f"You hold no {pairs[0].rank}: choose among your cards."
+    )
     await screen.sees(screen.told[-1])
     assert chatain.state.hand == before
     await screen.press_calmly(ENTER)
@@ -125,6 +127,7 @@ async def test_a_double_enter_makes_one_move_and_early_keys_make_none(party, loo
     await early.press_calmly("9", ENTER, SPACE)
     await screen.press_calmly(ENTER, ENTER)
     await early.sees("Your turn")
+    assert "not your turn" not in early.text()
     await chatain.chat("anything sent before this has had its answer")
     assert len(chatain.state.moves) == 1
     assert not [line for line in screen.told if "late" in line]

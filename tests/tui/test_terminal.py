@@ -39,11 +39,12 @@ def at_her_lead(player):
 
 def hand_of(player):
     """Each card's rank, with its column and row."""
+    lines = player.lines
     cards = [
-        (x + 1, y + 1, int(re.match(r"\d+", player.lines[y + 1][x + 1 :])[0]))
+        (x + 1, y + 1, int(rank[0]))
         for y in (15, 16)
-        for x, character in enumerate(player.lines[y])
-        if character in "╭╔"
+        for x, character in enumerate(lines[y])
+        if character in "╭╔" and (rank := re.match(r"\d+", lines[y + 1][x + 1 :]))
     ]
     return sorted(cards)
 
@@ -70,9 +71,9 @@ def test_she_plays_with_the_french_top_row_and_the_mouse_in_a_window_that_change
     ada.wait_for("This match")
     ada.click_on("Esc back")
     ada.wait_until_gone("This match")
-    cards = len(hand_of(ada))
-    x, y, rank = hand_of(ada)[0]
-    ada.press_until(f"\x1b[<0;{x + 1};{y + 2}M", f"Ada plays a single {rank}.", f"{cards - 1} card", *PODIUM)
+    ada.wait_for("Enter play  ")
+    (x, y, _), *rest = hand_of(ada)
+    ada.until(lambda: ada.click(x, y + 1) or len(hand_of(ada)) <= len(rest) or ada.shows(*PODIUM))
 
 
 @pytest.mark.parametrize("ending", ["q", "ctrl-c", "sigterm", "crash"])

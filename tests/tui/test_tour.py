@@ -57,7 +57,8 @@ def test_a_player_goes_through_every_screen(terminal, processes, table_name, lan
         processes.start("bot", address, "--name", name, "--no-node", "--interface", "127.0.0.1")
     sees("Everybody is here: press Enter to start!")
     visit("x", "Choose with ↑ and ↓, then press Enter.")
-    ada.press_until(ENTER, *said("The highest card takes the armchair; the lowest, the box and the wig."))
+    ada.press("d")
+    sees("The highest card takes the armchair; the lowest, the box and the wig.")
 
     ada.press(RIGHT)
     sees("Played this round")

@@ -3,6 +3,7 @@
 import re
 import resource
 import signal
+from functools import partial
 
 from tests.support.terminal import CTRL_C, ENTER, PODIUM, YOUR_TURN
 
@@ -19,6 +20,7 @@ def two_friends(terminal, table_name, rounds):
     bea = terminal("join", re.search(r"127\.0\.0\.1:\d+", ada.text)[0], "--name", "Bea")
     ada.wait_for("press Enter to start")
     ada.wait_for("cannot keep this computer awake")
+    assert not ada.shows("Bea is back")
     ada.press_until(ENTER, "Played this round")
     bea.wait_for("no laptop to spare")
     return ada, bea
@@ -67,3 +69,23 @@ def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name):
     ada.play_until("The match cannot be saved")
     assert "DISK TROUBLE" in ada.lines[0]
     assert "journal.sqlite" in re.sub(r"[\s│]", "", ada.text)
+
+
+def test_after_a_power_cut_the_lobby_offers_the_unfinished_match(terminal, table_name, lan):
+    machine = lan.machine()
+    ada, bea = two_friends(partial(terminal, prefix=machine.prefix), table_name, 2)
+    ada.press("p")
+    hands = []
+    for player in (ada, bea):
+        player.wait_for("The table is paused")
+        hands.append(player.lines[15:20])
+    for player in (ada, bea):
+        player.kill()
+    again = []
+    for player in (bea, ada):
+        again.append(terminal(home=player.home, prefix=machine.prefix))
+        again[-1].wait_for(f"▶ Resume: {table_name}")
+        again[-1].press(ENTER)
+        again[-1].wait_until_gone("Play against bots")
+    for player, hand in zip(reversed(again), hands, strict=True):
+        player.until(lambda player=player, hand=hand: player.lines[15:20] == hand)

@@ -172,6 +172,7 @@ async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Clie
     level = LEVELS[0] if guided else bot_level(shell)
     client = await session.host(_("Against the bots"), settings, [level] * (USUAL_SEATS - 1))
     await client.act(table_pb2.Action(start=table_pb2.Start()))
+    await client.until(lambda state: state.round)
     return client
 
 

@@ -24,7 +24,7 @@ class PlainFront:
         self._shell, self._source, self._sink, self._writer = shell, source, sink, writer
         self._unwritten: list[str] = []
         self._described: list[str] = []
-        self._offered = ""
+        self._offered: set[str] = set()
         self._screen: Screen[object] | None = None
         self._due = False
         self._ready = asyncio.Event()
@@ -67,7 +67,7 @@ class PlainFront:
     def _hear(self, screen: Screen[object], line: str) -> None:
         if not screen.hear(line) and line:
             self.tell(_("That means nothing here."))
-            self._described, self._offered = [], ""
+            self._described, self._offered = [], set()
 
     def _catch_up(self) -> None:
         with self._shell.in_callback():
@@ -82,14 +82,17 @@ class PlainFront:
         if shell.screens:
             screen = shell.screens[-1]
             if screen is not self._screen:
-                self._screen, self._described, self._offered = screen, [], ""
+                self._screen, self._described = screen, []
             lines = [line for line in (*screen.describe(), screen.plain_prompt()) if line]
             offers = [f"{each.key}: {each.label}" for each in screen.commands() if keys.is_letter(each.key)]
-            offered = _("Type a letter, then Enter. {keys}").format(keys=", ".join(offers)) if offers else ""
-            fresh = [line for line in lines if line not in self._described]
-            for line in [offered] * bool(offered and offered != self._offered) + fresh:
-                self.tell(line)
-            self._described, self._offered = lines, offered
+            # Each key is announced once: a screen reader would say the whole list again at every turn.
+            if not self._offered.issuperset(offers):
+                self._offered.update(offers)
+                self.tell(_("Type a letter, then Enter. {keys}").format(keys=", ".join(offers)))
+            for line in lines:
+                if line not in self._described:
+                    self.tell(line)
+            self._described = lines
             if not screen.passing:
                 self._ready.set()
             if shell.deaf and screen.needs_a_key():

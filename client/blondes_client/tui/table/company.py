@@ -63,6 +63,8 @@ async def talk(sitting: Sitting) -> None:
 
 def ways_in(sitting: Sitting) -> list[tuple[str, str]]:
     """An address and an invite, each with its label, for each network of the host that is known here."""
+    if sitting.laptop and sitting.laptop.private:
+        return []
     pairs = sitting.laptop.session.invites(sitting.client) if sitting.laptop else []
     if not pairs:
         try:

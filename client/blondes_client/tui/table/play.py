@@ -31,6 +31,7 @@ class PlayStage(Pane):
         self._sitting, self._thinker = sitting, thinker
         self.turn: Turn | None = None
         self._sparkle_ends = 0.0
+        self._too_soon: Span | None = None
 
     def follow(self) -> None:
         """Keeps her selection for as long as the same decision stands, reconnections included."""
@@ -41,6 +42,8 @@ class PlayStage(Pane):
             self.turn = None
         elif not (self.turn and self.turn.id == decision.id):
             self.turn = kind(self._sitting, decision, view, self._thinker)
+            if self._too_soon is self._sitting.shell.notice:
+                self._sitting.shell.notice = None
 
     def celebrate(self) -> None:
         self._sparkle_ends = time.monotonic() + QUINTE_SECONDS * self._sitting.show_time
@@ -78,7 +81,6 @@ class PlayStage(Pane):
         # Spoken again at each turn, since the front forgets a line as soon as it is not described.
         counts = ", ".join(f"{name} {left}" for name, left in zip(view.names, view.cards_left, strict=True))
         return [
-            coach.advice(view) if self._guided else "",
             _("Cards left: {counts}.").format(counts=counts),
             _("Your hand: {cards}.").format(cards=" ".join(map(str, view.hand))),
             _("To beat: {play}").format(play=words.play(view.to_beat)) + "." if view.to_beat else "",
@@ -115,6 +117,7 @@ class PlayStage(Pane):
             return self.turn.press(key) or super().press(key)
         if self._sitting.me and (key in keys.RANKS or key in (keys.ENTER, keys.SPACE)):
             self._sitting.shell.notify(_("It is not your turn yet."), "dim")
+            self._too_soon = self._sitting.shell.notice
             return True
         return False
 

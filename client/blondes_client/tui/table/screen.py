@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
+from blondes_client import rulebook
 from blondes_client.sdk.client import Change, Client
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
@@ -71,6 +72,8 @@ class TableScreen(Screen[bool]):
         elif code():
             text = _("If you are cut off, the code {code} gives your seat back.")
             sitting.story.add(text.format(code=code()), "gold", Weight.LOUD)
+        if shell.plain and shell.wants("guide"):
+            shell.front.tell(rulebook.summary())
         self.changed(Change(snapshot=True))
 
     def changed(self, change: Change) -> None:
@@ -278,4 +281,4 @@ class TableScreen(Screen[bool]):
         if self._awake or not laptop or sitting.alone:
             return
         if sitting.hosts or any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers):
-            self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info")))
+            self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info", Weight.LOUD)))

@@ -65,6 +65,7 @@ class Story:
         """How many lines had been told when the last round ended."""
         self._seating: list[str] = []
         self._names: dict[str, str] = {}
+        self._missed: set[str] = set()
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
@@ -72,6 +73,7 @@ class Story:
         self.lines.append(Line(self.told, time.monotonic(), text, ink, weight))
         self.told += 1
         self._shell.front.tell(text)
+        self._shell.refresh()
 
     def news(self, least: Weight = Weight.NEWS, seconds: float = NEWS_SECONDS) -> list[Line]:
         """What was said lately, and is nowhere else on the screen: the loudest first, then the latest."""
@@ -206,10 +208,13 @@ class Story:
             if (was := were.get(player.id)) is None or (player.house_bot and not was.house_bot):
                 continue
             if player.stand_in and not was.stand_in:
+                self._missed.add(player.id)
                 self.add(_("A stand-in plays for {name}.").format(name=player.name), "info")
             elif was.connected and not player.connected:
+                self._missed.add(player.id)
                 self.add(_("{name} is away.").format(name=player.name), "info")
-            elif player.id != viewer and ((was.stand_in and not player.stand_in) or player.connected > was.connected):
+            elif player.id in self._missed and player.connected and not player.stand_in:
+                self._missed.remove(player.id)
                 self.add(_("{name} is back.").format(name=player.name), "good")
         watched = {spectator.id: spectator for spectator in before.spectators}
         for spectator in now.spectators:

@@ -149,7 +149,7 @@ class TrickTurn(Turn):
             rules.check_play(hand, to_beat, play)
         except rules.IllegalMove as refusal:
             if play and play.rank not in hand:
-                return _("You hold no {rank}.").format(rank=play.rank)
+                return _("You hold no {rank}: choose among your cards.").format(rank=play.rank)
             return what_beats(to_beat) if to_beat else explain(refusal)
         return None
 
@@ -201,7 +201,7 @@ class GiftTurn(Turn):
 
     def press(self, key: str) -> bool:
         if key in keys.RANKS and keys.RANKS[key] not in self.view.hand:
-            self._refuse(_("You hold no {rank}.").format(rank=keys.RANKS[key]))
+            self._refuse(_("You hold no {rank}: choose among your cards.").format(rank=keys.RANKS[key]))
             return True
         return super().press(key)
 
