@@ -1,4 +1,4 @@
-"""Clients that misbehave, for a node that the caller started. Each counts the statuses that it gets.
+"""Clients that misbehave, at a node that the caller started. Each counts the statuses that it gets, until `enough`.
 
 As a program: `nuisances KIND ADDRESS PIN TABLE_ID SECONDS`.
 """
@@ -83,7 +83,8 @@ def nonsense_for(method, rng, texts=()):
 async def call_with(channel, method, encoded, metadata):
     """Any method, with any bytes. A stream is read as far as its second message."""
     path = f"/{method.containing_service.full_name}/{method.name}"
-    call = channel.stream_stream(path)(iter([encoded]), metadata=metadata, timeout=20)
+    # Sent with the call's start: Python's client reports INTERNAL itself if a later write crosses a refusal.
+    call = channel.unary_stream(path)(encoded, metadata=metadata, timeout=20)
     try:
         async for message in call:
             if method.name == "Watch" or (method.name == "Sit" and pb.SitResponse.FromString(message).outcomes):
@@ -95,11 +96,11 @@ async def call_with(channel, method, encoded, metadata):
     return grpc.StatusCode.OK
 
 
-async def _repeat(once, deadline, at_once):
+async def _repeat(once, enough, at_once):
     statuses = Counter()
 
     async def loop():
-        while time.monotonic() < deadline:
+        while not enough(statuses):
             try:
                 statuses[await once() or grpc.StatusCode.OK] += 1
             except grpc.aio.AioRpcError as error:
@@ -109,7 +110,7 @@ async def _repeat(once, deadline, at_once):
     return statuses
 
 
-async def floods(raw, deadline):
+async def floods(raw, enough):
     """Calls as fast as it can, and writes to a stream as fast as it can."""
     sit = raw.stub.Sit(metadata=raw.metadata)
     chat = pb.Action(chat=pb.Chat(text="Hello?"))
@@ -124,14 +125,14 @@ async def floods(raw, deadline):
 
     tasks = [asyncio.create_task(write()), asyncio.create_task(read())]
     try:
-        return await _repeat(lambda: raw.act(chat), deadline, AT_ONCE)
+        return await _repeat(lambda: raw.act(chat), enough, AT_ONCE)
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def never_reads(raw, deadline):
+async def never_reads(raw, enough):
     """Opens a stream, gives the table things to say on it, and reads none of them."""
     stream = raw.watch()
 
@@ -140,12 +141,12 @@ async def never_reads(raw, deadline):
         await asyncio.sleep(0.02)
 
     try:
-        return await _repeat(stir, deadline, 1)
+        return await _repeat(stir, enough, 1)
     finally:
         stream.cancel()
 
 
-async def opens_streams(raw, deadline):
+async def opens_streams(raw, enough):
     """Opens streams without end, and closes none."""
     streams = []
 
@@ -154,13 +155,13 @@ async def opens_streams(raw, deadline):
         await streams[-1].read()
 
     try:
-        return await _repeat(open_one, deadline, AT_ONCE)
+        return await _repeat(open_one, enough, AT_ONCE)
     finally:
         for stream in streams:
             stream.cancel()
 
 
-async def talks_nonsense(raw, deadline):
+async def talks_nonsense(raw, enough):
     rng = Random(1)
     methods = [method for method in METHODS if method.name != "Leave"]
 
@@ -168,7 +169,7 @@ async def talks_nonsense(raw, deadline):
         method = rng.choice(methods)
         return await call_with(raw.connection.channel, method, nonsense_for(method, rng), raw.metadata)
 
-    return await _repeat(once, deadline, 8)
+    return await _repeat(once, enough, 8)
 
 
 KINDS = {each.__name__.replace("_", "-"): each for each in (floods, never_reads, opens_streams, talks_nonsense)}
@@ -194,7 +195,8 @@ async def _main(kind, address, pin, table_id, seconds):
     raw = Raw(await dial([address], pin), table_id)
     await raw.join("Nuisance")
     print("seated", flush=True)
-    await KINDS[kind](raw, time.monotonic() + float(seconds))
+    end = time.monotonic() + float(seconds)
+    await KINDS[kind](raw, lambda statuses: time.monotonic() > end)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ import contextlib
 import secrets
 from itertools import count
 
+import grpc
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.cli.session import plan_of
-from blondes_client.sdk.client import Client
+from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.line import refusal_in
 from blondes_client.sdk.listing import Listing
 from blondes_node.discovery import Discovery
@@ -58,8 +59,11 @@ def lowest_action(decision, hand):
 
 
 async def play_until(clients, condition):
-    """Makes the players' decisions, one at a time, until the condition holds of the first one's state."""
+    """Makes the players' decisions, one at a time, until all are level and the condition holds of the first."""
     answered = set()
+
+    def level():
+        return len({_progress(c.state) for c in clients if c.link is not Link.ENDED and c.state.round}) <= 1
 
     def due():
         return next((c for c in clients if c.state.decision and c.state.decision.id not in answered), None)
@@ -69,32 +73,24 @@ async def play_until(clients, condition):
         for client in clients:
             stack.callback(client.subscribe(lambda change: changed.set()))
         async with asyncio.timeout(2 * DEADLINE_SECONDS):
-            while not condition(clients[0].state):
-                if client := due():
+            while not (level() and condition(clients[0].state)):
+                if level() and (client := due()):
                     answered.add(client.state.decision.id)
                     with contextlib.suppress(Refused):
                         await client.act(lowest_action(client.state.decision, client.state.hand))
-                    if client is not clients[0]:
-                        await _catch_up(clients[0], client)
                 else:
                     changed.clear()
                     await changed.wait()
 
 
-async def _catch_up(behind, ahead):
-    def progress(state):
-        done = sum(exchange.done for exchange in state.round.exchanges) if state.round else 0
-        return state.table.match_number, state.round.number if state.round else 0, done, len(state.moves)
-
-    goal = progress(ahead.state)
-    await behind.until(lambda state: progress(state) >= goal)
+def _progress(state):
+    gifts = sum(exchange.done for exchange in state.round.exchanges)
+    return state.table.match_id, len(state.results), state.round.number, gifts, len(state.moves)
 
 
 @contextlib.contextmanager
 def refused(reason):
     """Expects that reason, from the SDK or from a raw call."""
-    import grpc
-
     with pytest.raises((Refused, grpc.aio.AioRpcError)) as caught:
         yield
     error = caught.value

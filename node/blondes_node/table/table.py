@@ -291,7 +291,7 @@ class Table:
         if not self.dedicated_pin or self.held or self.free_seats:
             return False
         humans = self.company.humans
-        return bool(humans) and all(human.ready for human in humans)
+        return bool(humans) and all(human.ready and human.away_for < AWAY_SECONDS for human in humans)
 
     def _enqueue(self, job: _Job) -> None:
         if job.viewer.waiting_actions >= MAX_WAITING_ACTIONS:
