@@ -69,7 +69,7 @@ class Node:
         except BaseException:
             await machine.close()
             raise
-        machine.links.port = node.port
+        machine.links.port, machine.links.on_answer = node.port, venue.receive
         caretaker = stall.Caretaker(venue, machine)
         public.on_sought = caretaker.sought
         venue.on_listing = node.advertise
@@ -158,12 +158,12 @@ class Node:
                 self._tell_of_moves()
 
     async def _greet_keepers(self) -> None:
-        """In ordinary play a keeper speaks only to the host, but an election needs its links to the others."""
+        """In ordinary play a keeper mostly answers the host's calls, but an election needs its own links."""
         while True:
             await asyncio.sleep(GREETING_SECONDS)
             for match_id, replica in self.venue.replicas.items():
                 if replica.host and not (replica.hosting or replica.match.over or replica.successor):
-                    for pin in set(replica.pins) - {self.pin, replica.host}:
+                    for pin in set(replica.pins) - {self.pin}:
                         self.machine.links.greet(pin, match_id)
 
     def _network_changed(self) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import lru_cache
 from typing import TypeVar
 
@@ -48,15 +48,20 @@ class _Link:
 class Links:
     def __init__(self, identity: Identity, book: AddressBook, keepers_of: Callable[[str], list[game_pb2.Node]]) -> None:
         self.port = 0
+        self.on_answer: Callable[[str, str, pb.KeeperMessage], None] = lambda pin, match_id, message: None
         self._identity = identity
         self._book = book
         self._keepers_of = keepers_of
         self._links: dict[str, _Link] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
+        self._answering: tuple[str, str, list[pb.KeeperMessage]] | None = None
         self._caller = lru_cache(maxsize=1024)(self._sign)
 
     def send(self, pin: str, match_id: str, message: pb.KeeperMessage) -> None:
+        if self._answering and self._answering[:2] == (pin, match_id):
+            self._answering[2].append(message)
+            return
         link = self._link(pin)
         queue = link.queue
         # A later append says all that an earlier one did.
@@ -71,6 +76,16 @@ class Links:
         if len(link.on_dialled) < MAX_QUEUED_MESSAGES:
             link.on_dialled.append(answered)
         link.work.set()
+
+    @contextlib.contextmanager
+    def answering(self, pin: str, match_id: str) -> Iterator[list[pb.KeeperMessage]]:
+        """Collects what is sent to a caller meanwhile. In the response, it halves an idle match's calls."""
+        answers: list[pb.KeeperMessage] = []
+        self._answering = pin, match_id, answers
+        try:
+            yield answers
+        finally:
+            self._answering = None
 
     def greet(self, pin: str, match_id: str) -> None:
         """Has the link ready for an election. Handshakes made then would slow it, and let two candidates cross."""
@@ -156,7 +171,7 @@ class Links:
             if (hints := self._keepers_of(match_id)) != link.hints_sent.get(match_id):
                 request.hints.extend(hints)
             try:
-                await stub.Deliver(request, timeout=CALL_SECONDS)
+                response = await stub.Deliver(request, timeout=CALL_SECONDS)
             except grpc.aio.AioRpcError as error:
                 _log.debug("Keeper %.8s: %s", pin, error.code().name)
                 if error.code() != grpc.StatusCode.PERMISSION_DENIED:
@@ -164,6 +179,8 @@ class Links:
                     return False
             else:
                 link.hints_sent = {match_id: hints}
+                for answer in response.messages:
+                    self.on_answer(pin, match_id, answer)
         return True
 
     async def _hang_up(self, link: _Link) -> None:

@@ -1,8 +1,8 @@
 """How long keepers wait for each other. Safety rests on none of these, only speed does."""
 
-# Falls on every second tick.
-HEARTBEAT_SECONDS = 0.15
-# Seven heartbeats: Wi-Fi loses a few in a row, and players should be back within three seconds.
+# Falls on every fourth tick. Each costs the host a call for each keeper, and an idle laptop should stay cool.
+HEARTBEAT_SECONDS = 0.35
+# Wi-Fi holds packets up for a second now and then, and players should be back within three.
 TIMEOUT_SECONDS = 1.5
 # Keepers stand at random within this, so that they seldom split the vote.
 SPREAD_SECONDS = 0.3

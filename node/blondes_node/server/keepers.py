@@ -51,9 +51,10 @@ class KeeperService:
         for hint in request.hints:
             if hint.pin in replica.pins:
                 self._machine.book.hint(hint.pin, hint.addresses)
-        for message in request.messages:
-            self._venue.receive(sender, match_id, message)
-        return b""
+        with self._machine.links.answering(sender, match_id) as answers:
+            for message in request.messages:
+                self._venue.receive(sender, match_id, message)
+        return pb.DeliverResponse(messages=answers).SerializeToString()
 
     async def _fetch(self, encoded: bytes, context: Context) -> bytes:
         try:

@@ -279,9 +279,17 @@ class DeliverResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    MESSAGES_FIELD_NUMBER: builtins.int
+    @property
+    def messages(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___KeeperMessage]:
+        """The answers that were ready at once. Those that wait for the disk come by a call the other way."""
+
     def __init__(
         self,
+        *,
+        messages: collections.abc.Iterable[global___KeeperMessage] | None = ...,
     ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["messages", b"messages"]) -> None: ...
 
 global___DeliverResponse = DeliverResponse
 

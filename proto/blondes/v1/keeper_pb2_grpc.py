@@ -52,7 +52,7 @@ class KeeperServiceServicer(object):
     """
 
     def Deliver(self, request, context):
-        """Hands over messages. Any of them may be lost, late or repeated; answers come by a call the other way.
+        """Hands over messages. Any of them may be lost, late or repeated.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

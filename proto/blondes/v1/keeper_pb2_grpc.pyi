@@ -28,7 +28,7 @@ class KeeperServiceStub:
         blondes.v1.keeper_pb2.DeliverRequest,
         blondes.v1.keeper_pb2.DeliverResponse,
     ]
-    """Hands over messages. Any of them may be lost, late or repeated; answers come by a call the other way."""
+    """Hands over messages. Any of them may be lost, late or repeated."""
 
     Fetch: grpc.UnaryUnaryMultiCallable[
         blondes.v1.keeper_pb2.FetchRequest,
@@ -43,7 +43,7 @@ class KeeperServiceAsyncStub:
         blondes.v1.keeper_pb2.DeliverRequest,
         blondes.v1.keeper_pb2.DeliverResponse,
     ]
-    """Hands over messages. Any of them may be lost, late or repeated; answers come by a call the other way."""
+    """Hands over messages. Any of them may be lost, late or repeated."""
 
     Fetch: grpc.aio.UnaryUnaryMultiCallable[
         blondes.v1.keeper_pb2.FetchRequest,
@@ -60,7 +60,7 @@ class KeeperServiceServicer(metaclass=abc.ABCMeta):
         request: blondes.v1.keeper_pb2.DeliverRequest,
         context: _ServicerContext,
     ) -> typing.Union[blondes.v1.keeper_pb2.DeliverResponse, collections.abc.Awaitable[blondes.v1.keeper_pb2.DeliverResponse]]:
-        """Hands over messages. Any of them may be lost, late or repeated; answers come by a call the other way."""
+        """Hands over messages. Any of them may be lost, late or repeated."""
 
     @abc.abstractmethod
     def Fetch(
