@@ -62,13 +62,16 @@ class Evidence:
         results, found = {result.number: result for result in self.results}, []
         for guest, heard in self.all_heard():
             shown = content(heard.message)
-            if heard.table.match_id == self.table.match_id and (result := results.get(shown.round.number)):
-                truth = moved.get((result.number, min(len(heard.moves), len(result.moves))))
-                if not truth or not heard.moves:
-                    truth = self._in_tribute(result, shown.round)
-                seats = list(result.player_ids)
-                seat = seats.index(guest.joined.viewer_id) if guest.joined.viewer_id in seats else rules.SPECTATOR
-                found.append(Sight(guest, heard, shown, result, truth, seat))
+            if not any(shown.HasField(name) for name in ("round", "hand", "decision")):
+                continue
+            if not (result := results.get(shown.round.number)):
+                raise Finding(f"Round.number = {' | '.join(map(str, results))}", written(shown), "the-stream")
+            truth = moved.get((result.number, min(len(heard.moves), len(result.moves))))
+            if not truth or not heard.moves:
+                truth = self._in_tribute(result, shown.round)
+            seats, viewer_id = list(result.player_ids), guest.joined.viewer_id
+            seat = seats.index(viewer_id) if viewer_id in seats else rules.SPECTATOR
+            found.append(Sight(guest, heard, shown, result, truth, seat))
         return found
 
     def all_heard(self) -> Iterator[tuple[Guest, Heard]]:
@@ -103,6 +106,7 @@ def sealed_deal(evidence: Evidence) -> None:
         raise Finding(_("deals that follow from their secrets"), word_fault(fault)) from None
     for sight in evidence.sights:
         expect("Round.promise", sight.result.promise, sight.shown.round.promise)
+        expect("Table.match_id", sight.result.match_id, sight.heard.table.match_id)
     table, first = evidence.table, evidence.results[0]
     draws = deal.opening_draw(bytes.fromhex(first.secret), [player.id for player in table.players])
     expect("Table.draws", [pb.Draw(player_id=who, cards=cards) for who, cards in draws], list(table.draws))
@@ -164,6 +168,10 @@ def public_state(evidence: Evidence) -> None:
         if sight.seat != rules.SPECTATOR:
             expect(where + "Hand.seat", sight.seat, _optional(sight.shown.hand, "seat"))
             expect(where + "Hand.cards", sight.truth.hands[sight.seat], tuple(sight.shown.hand.cards))
+            own = [each for each in rules.view_of(sight.truth, sight.seat).exchanges if each.paid]
+            came = [convert.exchange_from(sight.shown.hand.exchange)] * sight.shown.hand.HasField("exchange")
+            came = [e._replace(paid=tuple(sorted(e.paid)), returned=tuple(sorted(e.returned))) for e in came]
+            expect(where + "Hand.exchange", own, came)
 
 
 def legal_plays(evidence: Evidence) -> None:
@@ -231,7 +239,8 @@ def hidden_cards(evidence: Evidence) -> None:
         leaks = _take_out_own_part(content(rest), truth, seat)
         encoded = rest.SerializeToString()
         if not truth.over:
-            hands = [hand for other, hand in enumerate(truth.hands) if other != seat and len(hand) >= TELLING_CARDS]
+            held = (*enumerate(truth.hands), *enumerate(tuple(hand.cards) for hand in result.dealt))
+            hands = {hand for other, hand in held if other != seat and len(hand) >= TELLING_CARDS}
             # As a packed field of any number, such as one that these files do not have.
             leaks += [hand for hand in hands if bytes([len(hand), *hand]) in encoded]
             leaks += [result.secret] * any(form in encoded for form in _forms(result.secret))

@@ -117,6 +117,7 @@ async def join_again(scene: Scene) -> None:
     request.table = str(scene.listing.summary.number)
     expect("Join", player.joined, await player.must("Join", request))
     expect("Snapshot.viewer_id", player.joined.viewer_id, player.state.viewer_id)
+    expect("Player.name", player.joined.name, player.state.me and player.state.me.name)
 
 
 async def namesake(scene: Scene) -> None:

@@ -50,7 +50,8 @@ export type Seen = { promise: string; seat: number; cards: number[]; moves: Move
 /** Steps 1 to 4 of the audit, which need no rules engine. Returns the first fault. */
 export function audit(result: RoundResult, seen?: Seen): string | undefined {
   if (seen && seen.promise !== result.promise) return "its promise is not the one that was shown";
-  if (promiseOf(result.secret, result.number, result.matchId) !== result.promise) return "its secret breaks the promise";
+  if (promiseOf(result.secret, result.number, result.matchId) !== result.promise)
+    return "its secret breaks the promise";
   const { dealt, aside } = deal(result.secret, result.playerIds.length);
   if (!same({ dealt, aside }, { dealt: result.dealt.map(({ cards }) => cards), aside: result.aside })) {
     return "its secret gives other hands";
@@ -58,7 +59,9 @@ export function audit(result: RoundResult, seen?: Seen): string | undefined {
   if (!seen) return undefined;
   if (!same(seen.moves, result.moves.slice(0, seen.moves.length))) return "its moves are not those that were shown";
   const came = [...dealt[seen.seat]];
-  const went = seen.moves.flatMap(({ seat, play }) => (seat === seen.seat && play ? Array(play.count).fill(play.rank) : []));
+  const went = seen.moves.flatMap(({ seat, play }) =>
+    seat === seen.seat && play ? Array(play.count).fill(play.rank) : [],
+  );
   for (const { payer, receiver, paid, returned } of result.exchanges) {
     if (seen.seat !== payer && seen.seat !== receiver) continue;
     came.push(...(seen.seat === payer ? returned : paid));

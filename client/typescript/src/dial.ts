@@ -20,12 +20,16 @@ export type Connection = { stub: Stub; node: Node };
 /** An empty pin trusts the certificate that it meets. */
 export async function dial({ pin, addresses }: Node): Promise<Connection> {
   if (pin === PLAINTEXT) {
-    return { stub: new TableService(addresses[0], grpc.credentials.createInsecure(), OPTIONS), node: { pin, addresses } };
+    return {
+      stub: new TableService(addresses[0], grpc.credentials.createInsecure(), OPTIONS),
+      node: { pin, addresses },
+    };
   }
   const attempts = addresses.map(async (address) => {
     const certificate = await fetchCertificate(address);
     const met = createHash("sha256").update(certificate.raw).digest("hex");
-    if (!met.startsWith(pin)) throw new WrongPin(`Somebody else answers at ${address}: its certificate is not the pinned one.`);
+    if (!met.startsWith(pin))
+      throw new WrongPin(`Somebody else answers at ${address}: its certificate is not the pinned one.`);
     return { address, certificate, met };
   });
   const { address, certificate, met } = await Promise.any(attempts).catch(({ errors }: AggregateError) => {

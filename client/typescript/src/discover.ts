@@ -32,7 +32,9 @@ export async function discover(chosen: string[]): Promise<Node[]> {
   for (const service of records) {
     if (service.type !== "SRV" || !service.name.endsWith(SERVICE)) continue;
     const { target, port } = service.data;
-    const txt = records.flatMap((each) => (each.type === "TXT" && each.name === service.name ? each.data : [])).map(String);
+    const txt = records
+      .flatMap((each) => (each.type === "TXT" && each.name === service.name ? each.data : []))
+      .map(String);
     const hosts = records.flatMap((each) => (each.type === "A" && each.name === target ? each.data : []));
     const addresses = [...new Set(hosts)].filter((host) => networks.check(host)).map((host) => `${host}:${port}`);
     const pin = txt.find((entry) => /^pin=[0-9a-f]{64}$/.test(entry))?.slice("pin=".length);

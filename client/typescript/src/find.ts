@@ -15,9 +15,13 @@ async function askAll<Reply>(nodes: Node[], ask: (stub: Stub) => Promise<Reply>)
 
 /** The table in sight with that name, or the only one. */
 export async function findTable(name: string, interfaces: string[]): Promise<{ node: Node; table: string }> {
-  const nodes = await askAll(await discover(interfaces), (stub) => call<Description>((...rest) => stub.Describe({}, ...rest)));
+  const nodes = await askAll(await discover(interfaces), (stub) =>
+    call<Description>((...rest) => stub.Describe({}, ...rest)),
+  );
   const found = nodes.flatMap(({ node, reply }) =>
-    reply.tables.filter((each) => !name || each.name.toLowerCase() === name.toLowerCase()).map(({ id }) => ({ node, table: id })),
+    reply.tables
+      .filter((each) => !name || each.name.toLowerCase() === name.toLowerCase())
+      .map(({ id }) => ({ node, table: id })),
   );
   if (found.length > 1) throw new Error("Several tables fit: give a name or an invite.");
   if (!found.length) throw new Lost("No such table is in sight.");
@@ -30,14 +34,18 @@ export async function findHost(table: Table, last: Node, interfaces: string[]): 
     askAll(nodes, (stub) => call<Located>((...rest) => stub.Locate({ tableId: table.id }, ...rest)));
   const known = [last, ...table.keepers.flatMap(({ node }) => node ?? [])];
   let answers = await locate(known);
-  const named = answers.flatMap(({ reply }) => reply.host ?? []).filter(({ pin }) => !known.some((each) => each.pin === pin));
+  const named = answers
+    .flatMap(({ reply }) => reply.host ?? [])
+    .filter(({ pin }) => !known.some((each) => each.pin === pin));
   answers = answers.length ? [...answers, ...(await locate(named))] : await locate(await discover(interfaces));
 
   const isOurs = (reply: Located) => reply.matchId === table.matchId;
   const [best] = answers
     .filter(({ reply }) => reply.hosting && !reply.stalled)
     .filter(({ reply }) => reply.matchNumber >= table.matchNumber && !(isOurs(reply) && reply.epoch < table.epoch))
-    .sort(({ reply: a }, { reply: b }) => +isOurs(b) - +isOurs(a) || b.matchNumber - a.matchNumber || b.epoch - a.epoch);
+    .sort(
+      ({ reply: a }, { reply: b }) => +isOurs(b) - +isOurs(a) || b.matchNumber - a.matchNumber || b.epoch - a.epoch,
+    );
   if (!best) throw new Lost("Nobody hosts the table.");
   return best.node;
 }

@@ -12,7 +12,11 @@ export function readInvite(text: string): { address: string; table: string; pin:
 
   const [ip, rest] = [bytes.subarray(0, -16), bytes.subarray(-16)];
   const host = ip.length === 4 ? ip.join(".") : new URL(`tcp://[${ip.toString("hex").match(/.{4}/g)!.join(":")}]`).host;
-  return { address: `${host}:${rest.readUInt16BE(0)}`, table: `${rest.readUInt16BE(2)}`, pin: rest.toString("hex", 4, 14) };
+  return {
+    address: `${host}:${rest.readUInt16BE(0)}`,
+    table: `${rest.readUInt16BE(2)}`,
+    pin: rest.toString("hex", 4, 14),
+  };
 }
 
 function crc(bytes: Buffer): number {

@@ -118,7 +118,8 @@ export class Player {
 
   private hear({ snapshot, update }: Message): void {
     const { table, round, hand } = snapshot ?? update ?? {};
-    if (table && this.table && table.host?.node?.pin !== this.table.host?.node?.pin) this.say("Another node hosts the table.");
+    if (table && this.table && table.host?.node?.pin !== this.table.host?.node?.pin)
+      this.say("Another node hosts the table.");
     this.table = table ?? this.table;
     this.moves = snapshot?.moves ?? this.moves;
     snapshot?.results.forEach((result) => this.check(result));
