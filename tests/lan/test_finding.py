@@ -77,6 +77,12 @@ def test_without_multicast_the_hosts_screen_is_enough_even_behind_a_nat_and_she_
     screen, address, invite = open_table_on_screen(party, laptop, "--seats", 3, "--pace", 0)
     assert tables(party, neighbour.machine) == []
 
+    # On her machine mDNS cannot even start: another program keeps its port to itself.
+    hog = (
+        "import socket, time; s = socket.socket(type=socket.SOCK_DGRAM); s.bind(('', 5353)); "
+        "print('bound', flush=True); time.sleep(600)"
+    )
+    party.processes.spawn(*neighbour.machine.prefix, sys.executable, "-c", hog).wait_for_text("bound")
     neighbour.start(table=address)
     virtual.start(table=invite)
     screen.wait_for("press Enter to start")

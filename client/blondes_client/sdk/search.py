@@ -18,6 +18,8 @@ from blondes_node.wire.stubs import table_stub
 # Quick at first, since a hand-over takes a few hundredths of a second; then slower, since a stall may take hours.
 FIRST_ASK_SECONDS, LATER_ASK_SECONDS = 0.03, 0.2
 ANSWER_SECONDS = 2.0
+# Her own node and the old host know the heir. Everybody calling everybody at once would only slow the hand-over.
+LIKELIEST_FIRST_SECONDS = 0.2
 # The keepers get this long before strangers are asked, and before another match is taken for her own.
 KEEPERS_FIRST_SECONDS = 1.0
 BROWSE_SECONDS = 1.0
@@ -32,8 +34,10 @@ class Search:
         self._seat = seat
         self._discovery = discovery
         self._addresses = {pin: list(addresses) for pin, addresses in seat.addresses.items()}
+        self._likeliest = list(seat.addresses)[:1]
         if own:
             self._addresses[own.pin] = list(own.addresses)
+            self._likeliest.append(own.pin)
         self._began = time.monotonic()
         self._askers: dict[str, asyncio.Task[None]] = {}
         self._connections: dict[str, Connection] = {}
@@ -50,7 +54,7 @@ class Search:
         browsed_at = 0.0
         try:
             while True:
-                self._ask(self._addresses)
+                self._ask(self._addresses if self.age >= LIKELIEST_FIRST_SECONDS else self._likeliest)
                 if self._discovery and self.age > KEEPERS_FIRST_SECONDS:
                     self._ask(self._discovery.sightings)
                 if self._discovery and time.monotonic() - browsed_at > BROWSE_SECONDS:
@@ -110,6 +114,7 @@ class Search:
                     hints = self._discovery.within_reach(hints) if self._discovery else hints
                     known = self._addresses.get(answer.host.pin, [])
                     self._addresses[answer.host.pin] = usable_hints([*hints, *known])
+                    self._ask([answer.host.pin])
                 self._news.set()
             except (Unreachable, grpc.RpcError):
                 self.answers.pop(pin, None)

@@ -31,8 +31,6 @@ class Discovery:
         self.hosts = hosts_of(self.interfaces, self.chosen)
         self.sightings: dict[str, Sighting] = {}
         """By pin. This process's own node is among them."""
-        self.trouble: OSError | None = None
-        """Why mDNS could not start on the present interfaces."""
         self.listening_since = time.monotonic()
         self._instances: dict[str, Sighting] = {}
         self._advertisement: Advertisement | None = None
@@ -123,9 +121,8 @@ class Discovery:
                 self._mdns = Mdns(interfaces, self._saw)
             except OSError as error:
                 log.warning("mDNS cannot start: %s", error)
-                self.trouble = error
                 continue
-            self.trouble, self.listening_since = None, time.monotonic()
+            self.listening_since = time.monotonic()
             await self._mdns.started()
             return
 
