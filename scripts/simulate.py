@@ -1,6 +1,7 @@
 """Plays seeded matches on the real table and replication code, under faults. docs/failover.md says what it checks."""
 
 import argparse
+import signal
 import sys
 import time
 import traceback
@@ -51,6 +52,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # A trace is mostly read through head or less.
     try:
         sys.exit(main())
     except KeyboardInterrupt:

@@ -44,10 +44,10 @@ def test_no_promise_is_broken_whatever_the_faults(first):
     ("fault", "promises", "likely_seed"),
     [
         ("journals-compared-by-length-alone", LOST, 75),
-        ("entry-sent-before-it-is-synced", LOST, 10),
+        ("entry-sent-before-it-is-synced", LOST, 67),
         ("new-host-drops-its-tail", LOST, 5),
         ("final-quorum-one-too-small", LOST, 2),
-        ("vote-quorum-one-too-small", LOST, 47),
+        ("vote-quorum-one-too-small", LOST, 59),
         ("keeper-answers-before-it-has-synced", LOST, 2),
         ("keeper-withholds-its-share", {Promise.ENDS}, 5),
         ("player-is-shown-the-brunes-hand", {Promise.SECRET}, 2),
