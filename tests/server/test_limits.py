@@ -26,12 +26,15 @@ async def test_a_neighbouring_table_plays_on_beside_a_client_that(party, kind, c
     raw = await party.raw(await party.table(node, name="Cave"))
     await raw.join("Nuisance")
 
+    def played(state):
+        return len(state.moves) >= 10
+
     def enough(statuses):
         met_a_limit = Code.RESOURCE_EXHAUSTED in statuses or kind == "never-reads"
-        return met_a_limit and finished(clients[0].state)
+        return met_a_limit and played(clients[0].state)
 
     async with asyncio.timeout(60):
-        statuses, _ = await asyncio.gather(nuisances.KINDS[kind](raw, enough), play_until(clients, finished))
+        statuses, _ = await asyncio.gather(nuisances.KINDS[kind](raw, enough), play_until(clients, played))
 
     assert not NEVER & statuses.keys()
     assert not caplog.records

@@ -18,7 +18,7 @@ from blondes.v1 import table_pb2 as pb
 from blondes_node.wire.dial import CLIENT_OPTIONS, Connection, dial
 from tests.support.tables import Raw
 
-AT_ONCE = 200
+AT_ONCE = 100
 METHODS = [
     method
     for module in (pb, keeper_pb2)

@@ -12,6 +12,13 @@ from blondes_node.wire.identity import Identity
 
 # The largest honest message is a keeper's: a whole journal of 99 rounds, about 200 kB.
 MAX_MESSAGE_BYTES = 2**20
+# Most messages are a few hundred bytes. These save about 30 kB a connection.
+_SMALL_CONNECTIONS = [
+    ("grpc.tsi.max_frame_size", 2048),
+    ("grpc.experimental.tcp_read_chunk_size", 1024),
+    ("grpc.experimental.tcp_max_read_chunk_size", 4096),
+    ("grpc.enable_channelz", 0),
+]
 
 
 class PortTaken(Exception):
@@ -40,6 +47,7 @@ async def listen(
         *SERVER_OPTIONS,
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         ("grpc.max_concurrent_streams", MAX_CALLS_A_CONNECTION),
+        *_SMALL_CONNECTIONS,
     ]
     server = grpc.aio.server(handlers=handlers, options=options)
     credentials = grpc.ssl_server_credentials([(identity.key_pem, identity.certificate_pem)])
