@@ -114,6 +114,8 @@ class Laptop:
             return
         if self.party.clock.trace:
             self.party.clock.note(f"    {sender.name} > {self.name} {match_id[:4]} {describe(message)}")
+        if message.HasField("successor") and self.party.mischief.over:
+            run.told_of_successor.add(match_id)
         run.venue.receive(sender.identity.pin, match_id, message)
 
     def store(self, write):
@@ -137,6 +139,7 @@ class Run(Process):
         self._clock, self._rng = self.party.clock, self.party.rng
         self.offset = self._rng.random() * 1000
         self.unsynced = []
+        self.told_of_successor = set()
         self.quitting = False
         self.venue = WatchedVenue(self) if self.identity else None
         if self.venue:

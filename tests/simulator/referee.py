@@ -193,6 +193,8 @@ class Referee:
             and (saved := laptop.disk.matches.get(match_id))
             and saved.final_length < ledger.length
             and not saved.vows.successor
+            # With only the first entry, and no word since, it cannot know that the match ever started.
+            and (len(saved.entries) > 1 or (laptop.run and match_id in laptop.run.told_of_successor))
         ]
 
     def close(self):

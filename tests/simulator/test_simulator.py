@@ -40,6 +40,12 @@ def test_no_promise_is_broken_whatever_the_faults(first):
     assert expected <= set(seen)
 
 
+def test_a_keeper_cut_off_for_a_whole_match_gets_it_on_hearing_of_the_rematch():
+    party = Party(1175)
+    party.play()
+    assert party.referee.lacking() == []
+
+
 @pytest.mark.parametrize(
     ("fault", "promises", "likely_seed"),
     [

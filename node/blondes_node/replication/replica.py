@@ -140,7 +140,7 @@ class Replica:
         now = self._world.now()
         if self._reign and self.hosting:
             self._reign.tick(now, handing_over=self.quitting and not self.handed_over)
-        elif now >= self._stand_at and self._may_stand():
+        elif now >= self._stand_at and (self._may_stand() or self._missed_it_all()):
             self._stand_at = now + SPREAD_SECONDS + self._spread()
             self._trial_votes = {self.me}
             self._ask_for_votes(trial=True)
@@ -224,6 +224,10 @@ class Replica:
         # With only its first entry, the match may be one that its host gave up starting.
         given_up = self.match.over or self.match.fault or self.copy.vows.successor
         return len(self.copy) > 1 and not given_up and not self.quitting
+
+    def _missed_it_all(self) -> bool:
+        """A successor proves that the match did start. Its trial ballots then win nothing, but bring the ending."""
+        return len(self.copy) == 1 and self.offered is not None and not self.copy.vows.successor
 
     def _as_new_as_mine(self, ballot: pb.Ballot) -> bool:
         return (ballot.last_epoch, ballot.length) >= (self.copy.epochs[-1], len(self.copy))
