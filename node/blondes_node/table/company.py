@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from blondes.v1 import journal_pb2
+from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
@@ -58,6 +58,8 @@ class Viewer:
     wants_seat: bool = False
     promised: str = ""
     waiting_actions: int = 0
+    last_hand: tuple[object, game_pb2.Hand] | None = None
+    """What her hand was last built from, and the result."""
     answered: str = ""
     """The last decision that she tried to answer."""
 

@@ -1,6 +1,7 @@
 """What viewers are sent. Every card in it comes from `view_of`, or from a round whose secret is revealed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from blondes.v1 import game_pb2 as pb
@@ -29,7 +30,7 @@ def send_snapshot(table: "Table", viewer: Viewer, stream: Stream) -> None:
     _fill_table(snapshot.table, table, match)
     if match and match.round:
         _fill_round(snapshot.round, table, match, match.round)
-        _fill_own_part(snapshot, viewer, match, match.round, table.awaited())
+        _fill_own_part(snapshot, viewer, match, match.round, table.awaited().get(viewer.id))
         snapshot.moves.extend(match.moves)
     if match:
         snapshot.results.extend(match.results)
@@ -55,7 +56,7 @@ def send_update(table: "Table", viewers: Sequence[Viewer], events: Sequence[pb.E
         update = response.update
         update.sequence = stream.sequence = stream.sequence + 1
         if match and match.round:
-            _fill_own_part(update, viewer, match, match.round, awaited)
+            _fill_own_part(update, viewer, match, match.round, awaited.get(viewer.id))
         stream.send(response.SerializeToString())
 
 
@@ -74,20 +75,24 @@ def summary(table: "Table") -> table_pb2.TableSummary:
 
 
 def _fill_own_part(
-    message: pb.Snapshot | pb.Update, viewer: Viewer, match: Match, round: rules.Round, awaited: dict[str, str]
+    message: pb.Snapshot | pb.Update, viewer: Viewer, match: Match, round: rules.Round, decision_id: str | None
 ) -> None:
-    message.ClearField("hand")
     message.ClearField("decision")
     if viewer.spectator or viewer.id not in match.seating:
+        message.ClearField("hand")
         return
-    view = rules.view_of(round, match.seating.index(viewer.id))
-    hand = message.hand
-    hand.seat = view.seat
-    hand.cards.extend(view.hand)
-    for exchange in view.exchanges:
-        if exchange.paid:
-            hand.exchange.CopyFrom(convert.exchange_message(exchange))
-    if decision_id := awaited.get(viewer.id):
+    seat = match.seating.index(viewer.id)
+    # Most moves are somebody else's, and leave her hand as it was last built.
+    source = seat, round.hands[seat], round.exchanges
+    if not decision_id and viewer.last_hand and viewer.last_hand[0] == source:
+        message.hand.CopyFrom(viewer.last_hand[1])
+        return
+    view = rules.view_of(round, seat)
+    own = next((convert.exchange_message(exchange) for exchange in view.exchanges if exchange.paid), None)
+    hand = pb.Hand(seat=view.seat, cards=view.hand, exchange=own)
+    viewer.last_hand = source, hand
+    message.hand.CopyFrom(hand)
+    if decision_id:
         decision = message.decision
         decision.id = decision_id
         if view.turn is not None:
@@ -99,13 +104,24 @@ def _fill_own_part(
             decision.call_round.SetInParent()
 
 
+@lru_cache(maxsize=1024)
+def _setting_of_round(
+    number: int, seating: tuple[str, ...], exchanges: tuple[rules.Exchange, ...], promise: bytes
+) -> bytes:
+    """The part of a Round that no play changes."""
+    return pb.Round(
+        number=number,
+        player_ids=seating,
+        titles=map(pb.Title.ValueType, rules.TITLES[len(seating)]),
+        exchanges=map(convert.exchange_message, exchanges),
+        promise=promise.hex(),
+    ).SerializeToString()
+
+
 def _fill_round(message: pb.Round, table: "Table", match: Match, round: rules.Round) -> None:
     view = rules.view_of(round, rules.SPECTATOR)
-    message.number = view.round
-    message.player_ids.extend(match.seating)
-    message.titles.extend(map(pb.Title.ValueType, view.titles))
+    message.MergeFromString(_setting_of_round(view.round, match.seating, view.exchanges, match.promise))
     message.cards_left.extend(view.cards_left)
-    message.exchanges.extend(map(convert.exchange_message, view.exchanges))
     if view.turn is not None:
         message.turn = view.turn
     if view.to_beat and view.holder is not None:
@@ -117,7 +133,6 @@ def _fill_round(message: pb.Round, table: "Table", match: Match, round: rules.Ro
         message.finish.extend(view.finish)
     if table.dealer and (seconds := table.dealer.time_left()) is not None:
         message.time_left_ms = int(seconds * 1000)
-    message.promise = match.promise.hex()
 
 
 def _phase(match: Match | None) -> pb.Phase.ValueType:

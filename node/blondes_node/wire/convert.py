@@ -1,6 +1,7 @@
 """The rules' values to and from protobuf."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from blondes.v1 import game_pb2 as pb
 from blondes_node import rules
@@ -24,7 +25,9 @@ def move_from(message: pb.Move) -> rules.Move:
     return rules.Move(message.seat, play_from(message.play) if message.HasField("play") else None)
 
 
+@lru_cache(maxsize=2048)
 def move_message(move: rules.Move, actor: pb.Actor.ValueType = pb.ACTOR_PLAYER) -> pb.Move:
+    """Shared between callers, like a play's."""
     return pb.Move(seat=move.seat, play=play_message(move.play) if move.play else None, actor=actor)
 
 

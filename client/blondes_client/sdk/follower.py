@@ -1,0 +1,367 @@
+"""Keeps a seat's stream open wherever its table goes: through drops, takeovers and successors."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import grpc
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.line import Line, Metadata, refusal_in
+from blondes_client.sdk.search import Search
+from blondes_client.sdk.seats import Seat, Seats
+from blondes_client.sdk.state import State
+from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
+from blondes_node.wire.dial import Connection
+from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
+from blondes_node.wire.stubs import table_stub
+
+if TYPE_CHECKING:
+    from blondes_client.sdk.finder import Finder
+
+_log = logging.getLogger(__name__)
+
+# After that, another node may well be the host.
+JOIN_SECONDS = 2.0
+# Longer than any takeover that is going to succeed.
+STALLED_SECONDS = 4.0
+RETRY_SECONDS = 0.2
+
+PASSING = (
+    pb.REASON_NOT_HOST,
+    pb.REASON_NO_SUCH_TABLE,
+    pb.REASON_UNKNOWN_TOKEN,
+    pb.REASON_TOO_SLOW,
+    pb.REASON_TOO_MANY,
+)
+"""Refusals after which the client tries again."""
+_NOT_TWICE = ("chat", "nudge", "add_bot")
+"""Actions that would happen again if they were sent again."""
+_IN_MATCH = (game_pb2.PHASE_TRIBUTE, game_pb2.PHASE_TRICKS, game_pb2.PHASE_BETWEEN_ROUNDS)
+
+
+# Every change to the table repeats the keepers' addresses.
+_usable = lru_cache(maxsize=256)(usable_hints)
+
+
+class Link(Enum):
+    SEARCHING = auto()
+    CONNECTED = auto()
+    ENDED = auto()
+
+
+class Change(NamedTuple):
+    message: pb.SitResponse | None = None
+    """None if only `link`, `stalled` or `missing` changed."""
+    events: Sequence[game_pb2.Event] = ()
+    snapshot: bool = False
+    old_host: game_pb2.Keeper | None = None
+    """Set if another node now hosts."""
+
+
+class OwnNode(Protocol):
+    """The node that runs beside this client, and offers to keep its matches."""
+
+    @property
+    def contact(self) -> game_pb2.Node: ...
+
+    def offer(self, table_id: str, host: str) -> pb.KeeperOffer: ...
+
+
+class Follower:
+    """The part of `Client` that runs by itself."""
+
+    def __init__(
+        self, seat: Seat, seats: Seats, finder: "Finder | None", node: OwnNode | None, passphrase: str
+    ) -> None:
+        self.seat = seat
+        self.state = State()
+        self.link = Link.SEARCHING
+        self.ending: Refused | None = None
+        """Why the link ended, unless this program ended it."""
+        self.stalled = False
+        """The host says so, or none was found after a fair try."""
+        self.missing: list[game_pb2.Keeper] = []
+        """While stalled, the keepers that do not answer."""
+        self.ended_match = ""
+        """The id of the last match that she saw end."""
+        self._seats = seats
+        self._discovery = finder.discovery if finder else None
+        self._node = node
+        self._passphrase = passphrase
+        self._run_word = secrets.token_hex(8)
+        self._connection: Connection | None = None
+        self._line: Line | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._host_stalled = asyncio.Event()
+        self._callbacks: list[Callable[[Change], None]] = []
+        self._numbers = count(1)
+        self._unanswered: dict[int, tuple[pb.SitRequest, asyncio.Future[Refused | None]]] = {}
+        self._rematch_of = ""
+        self._shunned = ""
+
+    def subscribe(self, callback: Callable[[Change], None]) -> Callable[[], None]:
+        """Calls back after each change, with `state` as that change left it. Returns the function that stops that."""
+        self._callbacks = [*self._callbacks, callback]
+
+        def unsubscribe() -> None:
+            self._callbacks = [each for each in self._callbacks if each is not callback]
+
+        return unsubscribe
+
+    async def act(self, action: pb.Action) -> None:
+        """Returns once the table has taken it, however many reconnections that takes. Raises Refused."""
+        if self.link is Link.ENDED:
+            raise self._why_ended()
+        if self.link is not Link.CONNECTED and action.WhichOneof("kind") in _NOT_TWICE:
+            raise Refused(pb.REASON_NOT_HOST)
+        request = pb.SitRequest(number=next(self._numbers), action=action)
+        outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
+        self._unanswered[request.number] = request, outcome
+        if self._line and self.link is Link.CONNECTED:
+            self._line.send(request)
+        try:
+            if refusal := await outcome:
+                raise refusal
+        finally:
+            del self._unanswered[request.number]
+
+    def follow_successor(self) -> None:
+        """Leaves this match for `state.table.successor`. The two never merge."""
+        table = self.state.table
+        if table.HasField("successor") and self._line:
+            self._shunned = table.match_id
+            self.seat.addresses.setdefault(table.successor.host.pin, self._hints(table.successor.host))
+            self._line.hang_up()
+
+    async def close(self) -> None:
+        """Disconnects, and keeps her place."""
+        if self._task and not self._task.done():
+            self._task.cancel()
+            await asyncio.wait([self._task])
+            if self.seat.in_match:
+                self._save(self.seat)
+        self._end(None)
+
+    async def _enter(self, connection: Connection, timeout: float) -> Connection:
+        """Joins, which also tells a new host of her node. The connection is closed if that fails."""
+        seat = self.seat
+        request = pb.JoinRequest(
+            table=seat.table_id, name=seat.name, token=seat.token, passphrase=self._passphrase, spectator=seat.spectator
+        )
+        if self._node and (host := connection.pin or self.state.table.host.node.pin):
+            request.keeper.CopyFrom(self._node.offer(seat.table_id, host))
+        try:
+            await table_stub(connection).Join(request, timeout=timeout)
+        except BaseException as error:
+            await connection.close()
+            if isinstance(error, grpc.aio.AioRpcError) and (refusal := refusal_in(error)):
+                raise refusal from None
+            raise
+        return connection
+
+    async def _run(self, joined: Connection | None) -> None:
+        found: Connection | None = None
+        try:
+            while True:
+                began = time.monotonic()
+                try:
+                    joined = joined or await self._enter(found or await self._search(), JOIN_SECONDS)
+                    found = await self._sit(joined)
+                except Refused as refusal:
+                    found = None
+                    if refusal.reason not in PASSING:
+                        self._end(refusal)
+                        return
+                except grpc.RpcError:
+                    found = None
+                joined = None
+                if not found and time.monotonic() - began < RETRY_SECONDS:
+                    await asyncio.sleep(RETRY_SECONDS)
+        except Exception as fault:
+            _log.exception("The link to the table failed")
+            self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
+
+    async def _sit(self, connection: Connection) -> Connection | None:
+        """Until the stream ends. While its host is stalled, looks for a better one, and returns that if there is."""
+        self._connection = connection
+        self._host_stalled.clear()
+        line = self._line = Line(connection, self._metadata(), self._heard)
+        rival = asyncio.create_task(self._find_rival(connection.pin))
+        try:
+            either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [line.ended, rival]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if rival.done():
+                return rival.result()
+            if refusal := line.ended.result():
+                raise refusal
+            return None
+        finally:
+            rival.cancel()
+            line.hang_up()
+            self._line = self._connection = None
+            self._lost()
+            await connection.close()
+
+    async def _find_rival(self, host: str) -> Connection:
+        def give_up_if_resumed() -> None:
+            if not self._host_stalled.is_set():
+                raise InterruptedError
+
+        while True:
+            await self._host_stalled.wait()
+            with contextlib.suppress(InterruptedError):
+                return await self._new_search().find(
+                    lambda pin, answer: pin != host and not answer.stalled, give_up_if_resumed
+                )
+
+    async def _search(self) -> Connection:
+        search = self._new_search()
+
+        def suits(pin: str, answer: pb.LocateResponse) -> bool:
+            return not self._shunned or answer.match_id != self._shunned or search.age > STALLED_SECONDS
+
+        return await search.find(suits, lambda: self._take_stock(search))
+
+    def _new_search(self) -> Search:
+        return Search(self.seat, self._discovery, self._node.contact if self._node else None)
+
+    def _take_stock(self, search: Search) -> None:
+        """Says who is missing once no host has been found for a while. Raises Refused if none ever will be."""
+        if search.age < STALLED_SECONDS:
+            return
+        seat, answers = self.seat, search.answers
+        if seat.in_match and any(
+            answer and answer.over and answer.match_id == seat.match_id for answer in answers.values()
+        ):
+            raise Refused(pb.REASON_TABLE_CLOSED, "the match ended while this player was away")
+        if answers.keys() >= seat.addresses.keys() - {""} and answers and not any(answers.values()):
+            raise Refused(pb.REASON_TABLE_CLOSED, "its host no longer knows the table")
+        keepers = self.state.table.keepers or [game_pb2.Keeper(node=node) for node in seat.nodes if node.pin]
+        self._set_stalled(True, [keeper for keeper in keepers if keeper.node.pin not in answers])
+
+    def _heard(self, message: pb.SitResponse) -> None:
+        kind, state = message.WhichOneof("kind"), self.state
+        if kind == "update":
+            update = message.update
+            state.apply_update(update)
+            if update.HasField("table"):
+                self._table_changed()
+            change = Change(message, update.events)
+        elif kind == "snapshot":
+            change = self._heard_snapshot(message)
+        else:
+            change = Change(message)
+            if kind == "heartbeat":
+                self._host_says_stalled(message.heartbeat.stalled)
+        for outcome in message.outcomes:
+            self._answer(outcome.number, Refused(outcome.reason, outcome.detail) if outcome.reason else None)
+        self._tell(change)
+
+    def _heard_snapshot(self, message: pb.SitResponse) -> Change:
+        before = self.state.table.host
+        self.state.apply_snapshot(message.snapshot)
+        table = self.state.table
+        if self.link is not Link.CONNECTED and self._line:
+            self.link, self._shunned = Link.CONNECTED, ""
+            for request, _ in self._unanswered.values():
+                self._line.send(request)
+            if table.phase == game_pb2.PHASE_FINISHED and table.match_id == self._rematch_of:
+                self._line.send(pb.SitRequest(action=pb.Action(rematch=pb.Rematch())))
+        self._table_changed()
+        moved = before.node.pin not in ("", table.host.node.pin)
+        return Change(message, snapshot=True, old_host=before if moved else None)
+
+    def _table_changed(self) -> None:
+        table, me = self.state.table, self.state.me
+        if table.phase == game_pb2.PHASE_FINISHED:
+            self.ended_match = table.match_id
+        self._host_says_stalled(table.stalled)
+        addresses = {keeper.node.pin: self._hints(keeper.node) for keeper in (table.host, *table.keepers)}
+        if connection := self._connection:
+            others = addresses.get(connection.pin, [])
+            addresses[connection.pin] = list(dict.fromkeys([str(connection.address), *others]))[:MAX_ADDRESSES]
+        seat = replace(
+            self.seat,
+            table_name=table.name,
+            name=me.name if me else self.seat.name,
+            spectator=me is None,
+            in_match=table.phase in _IN_MATCH,
+            match_id=table.match_id,
+            match_number=table.match_number,
+            epoch=table.epoch,
+            addresses=addresses,
+        )
+        if seat != self.seat:
+            self._save(seat)
+
+    def _hints(self, node: game_pb2.Node) -> list[str]:
+        hints = list(_usable(tuple(node.addresses)))
+        return self._discovery.within_reach(hints) if self._discovery else hints
+
+    def _save(self, seat: Seat) -> None:
+        self.seat = seat
+        if not seat.spectator:
+            self._seats.save(seat)
+
+    def _host_says_stalled(self, stalled: bool) -> None:
+        if stalled:
+            self._host_stalled.set()
+        else:
+            self._host_stalled.clear()
+        self.stalled = stalled
+        self.missing = [keeper for keeper in self.state.table.keepers if not keeper.in_reach] if stalled else []
+
+    def _set_stalled(self, stalled: bool, missing: list[game_pb2.Keeper]) -> None:
+        if (stalled, missing) != (self.stalled, self.missing):
+            self.stalled, self.missing = stalled, missing
+            self._tell(Change())
+
+    def _lost(self) -> None:
+        for number, (request, _) in list(self._unanswered.items()):
+            if request.action.WhichOneof("kind") in _NOT_TWICE:
+                self._answer(number, Refused(pb.REASON_NOT_HOST))
+        if self.link is Link.CONNECTED:
+            self.link = Link.SEARCHING
+            # Told later, so that a link which ends is not first said to be lost.
+            asyncio.get_running_loop().call_later(0.01, self._tell_if_searching)
+
+    def _tell_if_searching(self) -> None:
+        if self.link is Link.SEARCHING:
+            self._tell(Change())
+
+    def _end(self, ending: Refused | None) -> None:
+        if self.link is Link.ENDED:
+            return
+        self.link, self.ending = Link.ENDED, ending
+        if ending and ending.reason not in (pb.REASON_REPLACED, pb.REASON_UNSPECIFIED):
+            self._seats.forget(self.seat)
+        for number in list(self._unanswered):
+            self._answer(number, self._why_ended())
+        self._tell(Change())
+
+    def _why_ended(self) -> Refused:
+        return self.ending or Refused(pb.REASON_LEFT, "this client is closed")
+
+    def _answer(self, number: int, refusal: Refused | None) -> None:
+        if (waiting := self._unanswered.get(number)) and not waiting[1].done():
+            waiting[1].set_result(refusal)
+
+    def _tell(self, change: Change) -> None:
+        for callback in self._callbacks:
+            try:
+                callback(change)
+            except Exception:
+                _log.exception("A subscriber failed")
+
+    def _metadata(self) -> Metadata:
+        return (TABLE_KEY, self.seat.table_id), (TOKEN_KEY, self.seat.token), (RUN_KEY, self._run_word)
