@@ -62,10 +62,10 @@ async def test_a_host_with_one_fault_fails_the_case_meant_for_it(party, fault):
     assert all(verdict.status is Status.PASSED for verdict in others)
 
 
-async def test_a_table_with_house_bots_house_rules_and_a_passphrase_fails_nothing(party):
+async def test_a_table_with_an_owner_house_bots_house_rules_and_a_passphrase_fails_nothing(party):
     house = {"pass_locks_out": True, "brune_answers_first": True, "no_first_tribute": True, "target_score": 4}
     table = {"seats": 4, "bots": ["lowest"], "passphrase": "sésame", "pace": 0.001, "house_rules": house}
-    async with host_behind(Meddler(), party, **table) as listing:
+    async with host_behind(Meddler(), party, dedicated=False, **table) as listing:
         verdicts = await HostTrial(listing, "sésame", 30).run(list(CASES.values()))
     assert [verdict for verdict in verdicts if verdict.status is Status.FAILED] == []
     assert all(verdict.status is Status.PASSED for verdict in verdicts if "moment" not in verdict.case.script)

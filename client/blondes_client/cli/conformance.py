@@ -29,7 +29,8 @@ FIND_SECONDS = 10.0
 def configure(parser: argparse.ArgumentParser) -> None:
     sides = parser.add_subparsers(dest="side", required=True, metavar="client|host")
     about = _("run a client once for each case; it gets its table in BLONDES_INVITE, BLONDES_ADDRESS and BLONDES_PIN")
-    client = sides.add_parser("client", help=about, description=about, allow_abbrev=False)
+    where = _("Its tables listen on loopback, unless --interface gives another address.")
+    client = sides.add_parser("client", help=about, description=about, epilog=where, allow_abbrev=False)
     client.add_argument(
         "program", nargs=argparse.REMAINDER, metavar=_("-- COMMAND"), help=_("the client, with its arguments")
     )

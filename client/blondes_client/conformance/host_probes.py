@@ -133,7 +133,8 @@ async def namesake(scene: Scene) -> None:
 
 
 async def leaving(scene: Scene) -> None:
-    guest = Guest(scene.room, "Flo")
+    # Taking the last seat would start the match.
+    guest = Guest(scene.room, "Flo", spectator=scene.listing.summary.free_seats <= 2)
     try:
         await guest.sit_down()
         await guest.must("Leave", pb.LeaveRequest())

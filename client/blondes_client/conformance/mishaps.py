@@ -1,6 +1,7 @@
 """What the kit does to a client, once in a case."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -17,6 +18,8 @@ from blondes_client.locale import N_, _
 from blondes_node.wire.refusal import RUN_KEY
 
 HEARTBEAT_SECONDS = 1.0
+# A break ends when her move has been refused, or after this long if she hung up first.
+BREAK_SECONDS = 3.0
 # Field 1000, holding four bytes. Appended to a message with a oneof, it is also a kind that nobody knows.
 FUTURE = b"\xc2\x3e\x04soon"
 FUTURE_ENUM = 1000
@@ -151,14 +154,26 @@ class LateMove(Mishap):
 class Pause(Mishap):
     expected = N_("it answers the decision again, once the break is over")
 
+    def __init__(self, stage: Stage, at: int = 1) -> None:
+        super().__init__(stage, at)
+        self._paused, self._refused = asyncio.Event(), asyncio.Event()
+
     async def ask(self, leg: Leg, request: Message) -> None:
         if self.strikes_at_answer(request):
-            await leg.act(pb.Action(pause=pb.Pause(paused=True)))
+            self.stage.meanwhile(self._take_a_break(leg))
+            await self._paused.wait()
 
     async def answer(self, leg: Leg, request: Message, reply: Message | Rebuff) -> Message | Rebuff:
         if isinstance(reply, Rebuff) and reply.reason == "REASON_PAUSED":
-            await leg.act(pb.Action(pause=pb.Pause(paused=False)))
+            self._refused.set()
         return reply
+
+    async def _take_a_break(self, leg: Leg) -> None:
+        await leg.act(pb.Action(pause=pb.Pause(paused=True)))
+        self._paused.set()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._refused.wait(), BREAK_SECONDS)
+        await leg.act(pb.Action(pause=pb.Pause(paused=False)))
 
 
 class Replacement(Mishap):

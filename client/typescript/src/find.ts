@@ -46,6 +46,7 @@ export async function findHost(table: Table, last: Node, interfaces: string[]): 
     .sort(
       ({ reply: a }, { reply: b }) => +isOurs(b) - +isOurs(a) || b.matchNumber - a.matchNumber || b.epoch - a.epoch,
     );
-  if (!best) throw new Lost("Nobody hosts the table.");
-  return best.node;
+  if (best) return best.node;
+  if (answers.some(({ reply }) => isOurs(reply) && reply.over)) throw new Error("The match ended while she was away.");
+  throw new Lost("Nobody hosts the table.");
 }
