@@ -8,7 +8,7 @@ from blondes_client.cli.frame import Failure, command
 from blondes_client.locale import _
 
 if TYPE_CHECKING:
-    from blondes_node.journal.match import Match
+    from blondes_client.past import Outcome
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,25 +21,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.faults import word_fault
-    from blondes_node.journal.history import record_of_match
     from blondes_node.journal.record_file import write_record
 
     match = find_match(args.match)
-    sys.stdout.buffer.write(write_record(record_of_match(match)))
+    sys.stdout.buffer.write(write_record(match.record))
     if match.fault:
-        fault = word_fault(match.fault, [match.members[player].name for player in match.seating])
-        raise Failure(_("The record stops where the audit failed. {fault}").format(fault=fault))
+        raise Failure(_("The record stops where the audit failed. {fault}").format(fault=match.accusation))
     return 0
 
 
-def find_match(text: str | None) -> "Match":
+def find_match(text: str | None) -> "Outcome":
     """The match of this home that `text` names, or the latest."""
-    from blondes_client.home import slot_folders
+    from blondes_client.past import Past
     from blondes_client.wording import explain, quote
-    from blondes_node.journal.history import History
 
-    history = History(slot_folders())
+    history = Past()
     latest = history.latest() if text is None else None
     found = [latest] if latest else history.find(text or "")
     if not found and history.troubles:
@@ -55,4 +51,4 @@ def find_match(text: str | None) -> "Match":
         raise Failure(problem.format(text=quote(text or ""), command=command()))
     if history.troubles:
         print(explain(history.troubles[0]), file=sys.stderr)
-    return found[0].fold()
+    return found[0].outcome()

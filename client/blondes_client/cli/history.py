@@ -9,8 +9,7 @@ from blondes_client.locale import _, ngettext
 from blondes_node.wire.text import clean
 
 if TYPE_CHECKING:
-    from blondes_node.journal.history import PastMatch
-    from blondes_node.journal.match import Match
+    from blondes_client.past import Played
 
 # At two lines each, they fit a terminal of 24.
 SHOWN_MATCHES = 10
@@ -22,14 +21,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.home import slot_folders
-    from blondes_node.journal.history import History
+    from blondes_client.past import Past
 
-    history = History(slot_folders())
+    history = Past()
     shown = history.matches if args.all or args.json else history.matches[:SHOWN_MATCHES]
     for number, past in enumerate(shown, 1):
         if args.json:
-            print_json(_facts(number, past.fold()))
+            print_json(_facts(number, past))
         else:
             _show(f"{number:>{len(str(len(shown)))}}", past)
     if history.troubles:
@@ -46,12 +44,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(number: str, past: "PastMatch") -> None:
-    from blondes_client.faults import word_fault
-    from blondes_node.journal.history import SHORT_ID_CHARACTERS, record_of_match
+def _show(number: str, past: "Played") -> None:
+    from blondes_node.journal.history import SHORT_ID_CHARACTERS
 
-    match = past.fold()
-    record = record_of_match(match)
+    match = past.outcome()
+    record = match.record
     rounds = ngettext("{count} round", "{count} rounds", len(record.rounds)).format(count=len(record.rounds))
     if match.finished:
         outcome = _("won by {name}").format(name=record.podium[0])
@@ -60,23 +57,21 @@ def _show(number: str, past: "PastMatch") -> None:
     else:
         outcome = _("continued in another match") if past.continued else _("unfinished")
     margin = " " * len(number)
-    when, table = _local_time(past.opening.started_at), clean(past.opening.table_name)
+    when, table = _local_time(past.started_at), clean(past.table)
     print(f"{number}  {clean(past.id[:SHORT_ID_CHARACTERS])}  {when}  {table} ({rounds}, {outcome})")
     print(f"{margin}  " + ", ".join(f"{name} {record.scores[name]}" for name in record.podium))
     if match.fault:
-        names = [match.members[player].name for player in match.seating]
-        print(f"{margin}  " + _("AUDIT FAILED. {fault}").format(fault=word_fault(match.fault, names)))
+        print(f"{margin}  " + _("AUDIT FAILED. {fault}").format(fault=match.accusation))
 
 
-def _facts(number: int, match: "Match") -> dict[str, object]:
-    from blondes_node.journal.history import record_of_match
-
-    record = record_of_match(match)
+def _facts(number: int, past: "Played") -> dict[str, object]:
+    match = past.outcome()
+    record = match.record
     return {
         "number": number,
-        "match": match.id,
-        "table": match.opening.table_name,
-        "started_at": match.opening.started_at,
+        "match": past.id,
+        "table": past.table,
+        "started_at": past.started_at,
         "rounds": len(record.rounds),
         "finished": match.finished,
         "scores": {name: record.scores[name] for name in record.podium},

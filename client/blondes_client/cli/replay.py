@@ -23,13 +23,12 @@ def run(args: argparse.Namespace) -> int:
     from blondes_client.tui.run import run_here
     from blondes_client.tui.screens.replay import Replay
     from blondes_node.deal.audit import AuditFault
-    from blondes_node.journal.history import record_of_match
     from blondes_node.journal.record import verify
     from blondes_node.journal.record_file import BadRecord, load_record
 
     try:
         past = args.file is None or (re.fullmatch("[0-9a-fA-F]+", args.file) and not Path(args.file).exists())
-        record = record_of_match(find_match(args.file)) if past else load_record(Path(args.file))
+        record = find_match(args.file).record if past else load_record(Path(args.file))
         verify(record)
     except BadRecord as error:
         raise Failure(word_bad_record(error, args.file)) from error

@@ -13,6 +13,7 @@ from blondes_client.sdk.client import Change, Client
 from blondes_client.sdk.finder import Finder, Listing, NoTable
 from blondes_client.sdk.search import is_hosted
 from blondes_client.sdk.seats import FILE_NAME, Seat, Seats
+from blondes_client.souvenirs import Souvenirs
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import LOOPBACK, Address
 from blondes_node.wire.dial import Unreachable
@@ -210,8 +211,21 @@ class Session:
         if not self._private:
             client.subscribe(remember)
             remember(Change())
+        self._save_records(client)
         self._clients.append(client)
         return client
+
+    def _save_records(self, client: Client) -> None:
+        """A keeper has the match in her journal. Anybody else has only what she is shown."""
+        souvenirs = Souvenirs(self._slot.folder)
+
+        def save(change: Change) -> None:
+            replica = self.node.venue.latest(client.seat.table_id) if self.node else None
+            if not replica or replica.match.id != client.state.table.match_id:
+                souvenirs.follow(client.state)
+
+        client.subscribe(save)
+        save(Change())
 
     async def _close(self) -> None:
         for client in self._clients:

@@ -56,17 +56,6 @@ class History:
         self.matches = list(furthest.values())
         """The latest first. Of a match that several journals keep, the furthest copy."""
 
-    def find(self, text: str) -> list[PastMatch]:
-        """Those that `text` may name: by a number in the list, from 1, or by the start of an id."""
-        text = text.strip().lstrip("#").lower()
-        if text.isdecimal() and len(text) < SHORT_ID_CHARACTERS:
-            return self.matches[int(text) - 1 : int(text)] if int(text) else []
-        return [past for past in self.matches if text and past.id.lower().startswith(text)]
-
-    def latest(self) -> PastMatch | None:
-        """Prefers one with something to show: a rematch in its first round does not hide the match before."""
-        return next((past for past in self.matches if past.fold().results), next(iter(self.matches), None))
-
     def _read(self, path: Path) -> list[PastMatch]:
         found = []
         try:
