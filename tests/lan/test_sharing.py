@@ -12,7 +12,7 @@ from tests.lan.newcomer import play_from_a_shared_kit
 from tests.support.kits import installed_kit
 from tests.support.needs import need
 from tests.support.openssh import ssh_options
-from tests.support.terminal import CTRL_C, ENTER, ESCAPE, YOUR_TURN, Terminal
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, YOUR_TURN, Terminal
 
 ERASE_LINE = "\x15"
 
@@ -78,7 +78,7 @@ def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan
     assert "Traceback" not in share.stderr
 
 
-def test_the_invite_key_opens_the_door_and_nothing_listens_for_ssh_before(lan, ssh):
+def test_the_invite_key_opens_the_door_another_shuts_it_and_nothing_listens_for_ssh_otherwise(lan, ssh):
     laptop, guest = lan.machine(), lan.machine()
     with Terminal("host", "--table", "Salon", "--name", "Marie", prefix=laptop.prefix) as host:
         host.wait_for("Invite friends")
@@ -91,6 +91,16 @@ def test_the_invite_key_opens_the_door_and_nothing_listens_for_ssh_before(lan, s
         ada.press_until(ENTER, "gives your seat back")
         host.press(ESCAPE)
         host.wait_for("Ada")
-        host.press(CTRL_C)
+        host.press("u")
+        host.wait_for("will be cut off")
+        host.press(DOWN)
+        host.press_until(ENTER, "Nobody can come by ssh any more.")
         ada.wait_for("has stopped sharing")
+        assert f":{line[1]} " not in laptop.run("ss", "-Hltn")
+
+        host.press("i")
+        host.wait_for("Friends who do not have the game")
+        bea = ssh(guest, line[0], "en", "Bea")
+        host.press(CTRL_C)
+        bea.wait_for("has stopped sharing")
         assert host.wait() == 0

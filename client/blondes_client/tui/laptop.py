@@ -17,7 +17,8 @@ class Laptop:
         self.session, self.private = session, private
         self.offer: Offer | None = None
         """Set once she has invited friends."""
-        self._opener, self._stack = opener, stack
+        self._opener, self._door = opener, AsyncExitStack()
+        stack.push_async_callback(self._door.aclose)
         self._sharing = asyncio.Lock()
 
     @property
@@ -27,8 +28,13 @@ class Laptop:
     async def share(self) -> Offer:
         async with self._sharing:
             if self.offer is None:
-                self.offer = await self._stack.enter_async_context(self._opener.share(self.session))
+                self.offer = await self._door.enter_async_context(self._opener.share(self.session))
             return self.offer
+
+    async def stop_sharing(self) -> None:
+        async with self._sharing:
+            self.offer = None
+            await self._door.aclose()
 
     async def stay_awake(self, warn: Callable[[str], None]) -> None:
         """Until it is cancelled."""

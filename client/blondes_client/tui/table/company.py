@@ -2,7 +2,7 @@
 
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.screens.dialogs import Ask, Page, wait_for
+from blondes_client.tui.screens.dialogs import Ask, Page, Pick, wait_for
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
@@ -99,6 +99,15 @@ async def invite(sitting: Sitting) -> None:
         ]
 
     await shell.show(Page(shell, _("Invite friends"), paragraphs))
+
+
+async def stop_inviting(sitting: Sitting) -> None:
+    options = [(_("Keep inviting"), "", False), (_("Stop inviting"), "", True)]
+    warning = _("The friends who came by ssh play through this laptop, and will be cut off.")
+    sure = await sitting.shell.show(Pick(sitting.shell, _("Stop inviting friends?"), options, warning))
+    if sure and sitting.laptop:
+        await sitting.laptop.stop_sharing()
+        sitting.story.add(_("Nobody can come by ssh any more."), "info bold")
 
 
 async def show_addresses(sitting: Sitting) -> None:

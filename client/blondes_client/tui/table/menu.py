@@ -45,6 +45,7 @@ def table_commands(
         (steers and public, Command("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
         (steers and public, Command("", _("remove somebody"), run(owner.remove))),
         (table.id and sitting.laptop and public, Command("i", _("invite friends"), run(company.invite), False)),
+        (sitting.laptop and sitting.laptop.offer, Command("u", _("stop inviting"), run(company.stop_inviting))),
         (
             True,
             Command(
