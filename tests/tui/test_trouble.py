@@ -5,10 +5,43 @@ import resource
 import signal
 from functools import partial
 
+import pytest
+
 from tests.support.terminal import CTRL_C, ENTER, PODIUM, YOUR_TURN
 
+FRENCH = {
+    "press Enter to start": "Entrée pour commencer",
+    "cannot keep this computer awake": "garder cet ordinateur éveillé",
+    "Bea is back": "Bea est de retour",
+    "Played this round": "Cartes tombées",
+    "no laptop to spare": "aucun ordi de marge",
+    "The connection is lost": "La connexion est perdue",
+    "The table is stalled": "La table est bloquée",
+    "No answer from Ada.": "Plus de réponse chez Ada.",
+    "Continue here": "Continuer ici",
+    "Ada's laptop is gone. You now host the table.": "Ada a disparu avec son ordinateur. C’est",
+    "The others carry on at Bea's table": "Les autres continuent chez Bea",
+    "Bea now hosts the table.": "Bea héberge désormais la table.",
+    "The others carry on": "Les autres continuent",
+    "Ada's laptop is gone": "Ada a disparu",
+    "Ada: me again": "Ada : me again",
+    "Press Enter to host the rematch here": "Entrée pour accueillir la revanche ici",
+    "The waiting room": "Salle d’attente",
+    "Add a bot": "Ajouter un robot",
+    "The evening so far": "La soirée jusqu’ici",
+    "The match cannot be saved": "Impossible d’enregistrer la partie",
+    "DISK TROUBLE": "SOUCI DE DISQUE",
+}
 
-def two_friends(terminal, table_name, rounds):
+
+@pytest.fixture(params=["en", "fr"])
+def say(request, monkeypatch):
+    """Sets the system's language, and gives the words expected in it."""
+    monkeypatch.setenv("LANGUAGE", request.param)
+    return FRENCH.__getitem__ if request.param == "fr" else str
+
+
+def two_friends(terminal, table_name, rounds, say=str):
     """Two keepers and a house bot, with the cards dealt."""
     ada = terminal(
         *("host", "--name", "Ada", "--table", table_name, "--local-keepers"),
@@ -18,56 +51,56 @@ def two_friends(terminal, table_name, rounds):
     )
     ada.wait_for("127.0.0.1:")
     bea = terminal("join", re.search(r"127\.0\.0\.1:\d+", ada.text)[0], "--name", "Bea")
-    ada.wait_for("press Enter to start")
-    ada.wait_for("cannot keep this computer awake")
-    assert not ada.shows("Bea is back")
-    ada.press_until(ENTER, "Played this round")
-    bea.wait_for("no laptop to spare")
+    ada.wait_for(say("press Enter to start"))
+    ada.wait_for(say("cannot keep this computer awake"))
+    assert not ada.shows(say("Bea is back"))
+    ada.press_until(ENTER, say("Played this round"))
+    bea.wait_for(say("no laptop to spare"))
     return ada, bea
 
 
-def test_a_guest_continues_here_and_the_host_who_wakes_is_offered_the_successor(terminal, table_name):
-    ada, bea = two_friends(terminal, table_name, 2)
+def test_a_guest_continues_here_and_the_host_who_wakes_is_offered_the_successor(terminal, table_name, say):
+    ada, bea = two_friends(terminal, table_name, 2, say)
     ada.send_signal(signal.SIGSTOP)
-    bea.wait_for("The connection is lost")
-    bea.wait_for("The table is stalled")
-    bea.wait_for("No answer from Ada.")
-    bea.wait_for("Continue here")
+    bea.wait_for(say("The connection is lost"))
+    bea.wait_for(say("The table is stalled"))
+    bea.wait_for(say("No answer from Ada."))
+    bea.wait_for(say("Continue here"))
     bea.press(ENTER, "c")
-    bea.wait_for("Ada's laptop is gone. You now host the table.")
+    bea.wait_for(say("Ada's laptop is gone. You now host the table."))
     ada.send_signal(signal.SIGCONT)
-    ada.wait_for("The others carry on at Bea's table")
-    ada.press_until(ENTER, "Bea now hosts the table.")
-    ada.wait_until_gone("The others carry on")
-    assert "Ada's laptop is gone" not in ada.text
+    ada.wait_for(say("The others carry on at Bea's table"))
+    ada.press_until(ENTER, say("Bea now hosts the table."))
+    ada.wait_until_gone(say("The others carry on"))
+    assert say("Ada's laptop is gone") not in ada.text
     ada.press("t", "me again", ENTER)
-    bea.wait_for("Ada: me again")
+    bea.wait_for(say("Ada: me again"))
 
 
-def test_the_guest_hosts_the_rematch_when_the_host_has_gone_home(terminal, table_name):
-    ada, bea = two_friends(terminal, table_name, 1)
+def test_the_guest_hosts_the_rematch_when_the_host_has_gone_home(terminal, table_name, say):
+    ada, bea = two_friends(terminal, table_name, 1, say)
     for player in (ada, bea):
         player.press("f")
     for player in (ada, bea):
         player.wait_for(*PODIUM)
     ada.press(CTRL_C)
     assert ada.wait() == 0
-    bea.wait_for("Press Enter to host the rematch here")
+    bea.wait_for(say("Press Enter to host the rematch here"))
     bea.press(ENTER)
-    bea.wait_for("The waiting room")
-    bea.wait_for("Add a bot", "press Enter to start")
+    bea.wait_for(say("The waiting room"))
+    bea.wait_for(say("Add a bot"), say("press Enter to start"))
     bea.press("s")
-    bea.wait_for("The evening so far")
+    bea.wait_for(say("The evening so far"))
 
 
-def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name):
+def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name, say):
     ada = terminal("host", "--table", table_name, "--seats", "3", "--bots", "2", "--pace", "0")
-    ada.press_until(ENTER, "Played this round")
+    ada.press_until(ENTER, say("Played this round"))
     ada.wait_for(*YOUR_TURN)
     limits = resource.prlimit(ada.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(ada.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
-    ada.play_until("The match cannot be saved")
-    assert "DISK TROUBLE" in ada.lines[0]
+    ada.play_until(say("The match cannot be saved"))
+    assert say("DISK TROUBLE") in ada.lines[0]
     assert "journal.sqlite" in re.sub(r"[\s│]", "", ada.text)
 
 
