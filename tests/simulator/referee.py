@@ -112,10 +112,11 @@ class Referee:
 
     def keepers_at_rest(self):
         """The first match's keepers, if all know that it is over and no other has begun."""
-        if len(self.ledgers) != 1 or any(opening.parent_id for opening in self._openings.values()) or self.lacking():
+        if len(self.ledgers) != 1 or any(opening.parent_id for opening in self._openings.values()):
             return []
-        (ledger,) = self.ledgers.values()
-        return [each for each in map(self._party.by_pin.get, ledger.pins) if ledger.match.over and not each.gone]
+        ((match_id, ledger),) = self.ledgers.items()
+        keepers = [each for each in map(self._party.by_pin.get, ledger.pins) if not each.gone]
+        return keepers if all(each.disk.matches[match_id].final_length == ledger.length for each in keepers) else []
 
     def loaded(self, laptop, match_id, saved):
         for position in range(2, saved.final_length + 1):
