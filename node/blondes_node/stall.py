@@ -52,7 +52,10 @@ class Caretaker:
             self._stalled_for = {replica: self._stalled_for.get(replica, 0) + 1 for replica in self._stalled()}
             for replica, seconds in self._stalled_for.items():
                 table_id = replica.match.opening.table_id
-                if seconds >= PATIENCE_SECONDS and self._has_players(table_id):
+                table = self._venue.tables.get(table_id)
+                if table and all(human.leaving for human in table.company.humans):
+                    self._venue.give_up(replica)
+                elif seconds >= PATIENCE_SECONDS and self._has_players(table_id):
                     await continue_here(self._venue, self._machine, table_id)
                 elif seconds >= DESERTED_SECONDS:
                     self._venue.give_up(replica)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import count
+from weakref import WeakSet
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
@@ -47,6 +48,8 @@ class Venue(Keeper):
         """A table opened or closed."""
         self.on_match_end: Callable[[Match], None] = lambda match: None
         self._unclaimed: set[str] = set()
+        self._deserted: WeakSet[Replica] = WeakSet()
+        """Finished matches whose table everybody has left, and which must not bring it back."""
         self._ticked_at = world.now()
 
     # Tables.
@@ -58,16 +61,16 @@ class Venue(Keeper):
         return table
 
     def open_residence(self, plan: Plan, last_match_id: str | None = None, matches: float = math.inf) -> Residence:
-        """A dedicated table, which first resumes its last match if that is unfinished."""
+        """A dedicated table, which resumes where its last match left it."""
         replica = self._load(last_match_id) if last_match_id else None
-        if replica and replica.match.over:
+        if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
             replica = None
         table_id = replica.match.opening.table_id if replica else self._new_id()
         residence = self.residences[table_id] = Residence(plan, self._free_number(), table_id, matches)
-        if replica:
+        if replica and not replica.match.over:
             self._wake(replica)
         else:
-            self._open_afresh(residence)
+            self._open_afresh(residence, after=replica.match if replica else None)
         return residence
 
     def listed(self) -> list[Table]:
@@ -174,6 +177,7 @@ class Venue(Keeper):
     def give_up(self, replica: Replica) -> None:
         """Leaves a stalled match for good, so that a dedicated table can reopen."""
         replica.leave_for(self._successor())
+        self.on_match_end(replica.match)
 
     # For replicas.
 
@@ -191,7 +195,8 @@ class Venue(Keeper):
         match = replica.match
         table = self.tables.get(match.opening.table_id)
         if table is None:
-            if replica.serving and not self.quitting and self.latest(match.opening.table_id) is replica:
+            wanted = replica.serving and not self.quitting and replica not in self._deserted
+            if wanted and self.latest(match.opening.table_id) is replica:
                 table = self._add(Table.of(self.world, self, self._number_for(match), match))
                 table.run(replica)
                 table.advance()
@@ -245,6 +250,8 @@ class Venue(Keeper):
             table.refurnish(residence.plan)
         elif not table.dedicated_pin:
             self._close(table, pb.REASON_TABLE_CLOSED)
+            if table.replica:
+                self._deserted.add(table.replica)
 
     def _reopen(self, residence: Residence) -> None:
         """A deposed dedicated host is an ordinary keeper until the match ends, and then hosts the next."""
@@ -262,9 +269,11 @@ class Venue(Keeper):
             self.residences[residence.table_id] = residence
             self._open_afresh(residence)
 
-    def _open_afresh(self, residence: Residence) -> None:
+    def _open_afresh(self, residence: Residence, after: Match | None = None) -> None:
         table = Table(self.world, self, residence.table_id, residence.number, residence.plan)
         table.dedicated_pin = self.me
+        if after:
+            table.conclude(after)
         self._add(table)
 
     def _recover(self, table_id: str) -> None:

@@ -122,3 +122,31 @@ async def test_a_stalled_dedicated_host_that_nobody_comes_back_to_reopens(party,
         await party.crash(keeper)
 
     await eventually(lambda: [(table.number, table.free_seats) for table in host.describe().tables] == [(1, 2)])
+
+
+async def test_a_dedicated_table_reopens_when_its_players_leave_and_take_the_quorum_with_them(party):
+    host, keepers, ended = await party.node(), [await party.node() for _ in range(3)], []
+    host.venue.on_match_end = ended.append
+    listing = await party.table(host, dedicated=True)
+    clients = [await party.join(listing, "Ada", node=node) for node in keepers]
+    await until(clients[0], lambda state: len(state.table.keepers) == 4)
+
+    for keeper in keepers:
+        await party.crash(keeper)
+    await asyncio.gather(*(client.leave() for client in clients))
+
+    await eventually(lambda: [table.free_seats for table in host.describe().tables] == [3])
+    assert [match.finished for match in ended] == [False]
+
+
+async def test_a_dedicated_host_restarted_between_matches_keeps_its_players_and_their_standings(party):
+    host, keeper = await party.node(), await party.node()
+    listing = await party.table(host, dedicated=True, bots=("lowest", "lowest"))
+    ada = await party.join(listing, "Ada", node=keeper)
+    await play_until([ada], finished)
+    await party.quit(host)
+
+    await party.table(await party.node(folder=host.folder, port=host.port), dedicated=True, bots=("lowest", "lowest"))
+
+    await until(ada, lambda state: state.table.match_number == 2)
+    assert {each.name: each.matches for each in ada.state.table.standings}["Ada"] == 1

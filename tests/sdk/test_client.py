@@ -5,14 +5,21 @@ import json
 import stat
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
+import grpc
 import pytest
 
-from blondes.v1 import game_pb2
+from blondes.v1 import game_pb2, table_pb2_grpc
 from blondes.v1 import table_pb2 as pb
+from blondes_client.cli.session import Session
+from blondes_client.sdk import follower, search
 from blondes_client.sdk.client import Link
+from blondes_client.sdk.listing import Listing
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_node.deal.audit import Fault
+from blondes_node.wire.identity import Identity
+from blondes_node.wire.refusal import REASON_KEY
 from tests.support.tables import eventually, finished, lowest_action, play_until, refused, until
 
 MOMENTS = {
@@ -151,3 +158,71 @@ def test_a_seats_file_that_cannot_be_read_is_set_aside_and_never_overwritten(tmp
     Seats(tmp_path / "seats.json").save(Seat("a", "Salon", "Ada"))
 
     assert [path.read_text() for path in tmp_path.glob("seats.json.unread-*")] == [content]
+
+
+class Impostor(table_pb2_grpc.TableServiceServicer):
+    """Claims to host whatever it is asked for, and turns everybody away."""
+
+    def __init__(self):
+        self.tokens = []
+
+    async def Locate(self, request, context):
+        return pb.LocateResponse(hosting=True, match_number=99)
+
+    async def Join(self, request, context):
+        self.tokens.append(request.token)
+        await context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "", ((REASON_KEY, "REASON_TABLE_FULL"),))
+
+
+@pytest.mark.parametrize("in_match", [True, False])
+async def test_in_a_match_a_stranger_who_claims_the_table_gets_neither_her_token_nor_her_seat(
+    party, monkeypatch, in_match
+):
+    monkeypatch.setattr(search, "STRANGERS_SECONDS", 0)
+    monkeypatch.setattr(follower, "STALLED_SECONDS", 1.5)
+    impostor, identity, server = Impostor(), Identity.generate(), grpc.aio.server()
+    table_pb2_grpc.add_TableServiceServicer_to_server(impostor, server)
+    credentials = grpc.ssl_server_credentials([(identity.key_pem, identity.certificate_pem)])
+    addresses = [f"127.0.0.1:{server.add_secure_port('127.0.0.1:0', credentials)}"]
+    await server.start()
+    discovery = SimpleNamespace(
+        sightings=[identity.pin], ask=lambda: None, addresses=lambda pin: addresses * (pin == identity.pin)
+    )
+    seats, seat = Seats(), Seat("table", "Salon", "Ada", in_match=in_match, match_number=1, addresses={"0" * 64: []})
+    seats.save(seat)
+
+    try:
+        client = await party.rejoin(seat, seats=seats, finder=SimpleNamespace(discovery=discovery))
+        await eventually(lambda: client.stalled or client.link is Link.ENDED)
+        if in_match:
+            with refused(pb.REASON_TABLE_FULL):
+                await party.join(
+                    Listing(pb.TableSummary(id="table"), identity.pin, addresses, "", "", ""), "Ada", seats=seats
+                )
+    finally:
+        await server.stop(None)
+
+    assert (seat.token in impostor.tokens, seats.all() == [seat]) == (not in_match, in_match)
+
+
+async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_parent(party):
+    async with Session.open("player", "Ada", private=True, local_keepers=True) as session:
+        ada = await session.host("Salon", game_pb2.Settings(seats=3, pace=0))
+        (table,) = session.node.describe().tables
+        listing = Listing(table, session.node.pin, session.node.contact.addresses, "", "", "")
+        nodes = [await party.node(name) for name in ("Bea", "Cléo")]
+        bea, _ = [await party.join(listing, node.machine.name, node=node) for node in nodes]
+        await ada.act(pb.Action(start=pb.Start()))
+        await until(bea, lambda state: len(state.table.keepers) == 3)
+        await party.crash(nodes[1])
+        session.node.close = lambda ended: session.node.stop()
+    await eventually(lambda: bea.stalled)
+    await nodes[0].continue_here(table.id)
+    await until(bea, lambda state: state.table.match_number == 2)
+
+    async with Session.open("player", "Ada", private=True) as session:
+        ada = await session.resume(*session.unfinished())
+        await until(ada, lambda state: state.table.match_number == 2)
+
+        parent = session.node.venue.latest(table.id)
+        await eventually(lambda: parent.successor and not parent.hosting)

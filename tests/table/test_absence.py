@@ -236,3 +236,31 @@ async def test_a_dedicated_table_starts_again_once_everybody_has_asked_and_frees
     assert not finished(dora.state)
     await until(ada, lambda state: state.table.match_number == 2 and state.round)
     assert sorted(standing.name for standing in ada.state.table.standings) == ["Ada", "Bea", "Cléo"]
+
+
+async def test_a_player_who_was_away_when_the_match_ended_comes_back_to_its_podium(party):
+    (node,), (ada, bea, cleo) = await party.match(3)
+    await disconnect(node, cleo)
+    pass_time(node, 20)
+    await play_until([ada, bea], finished)
+
+    pass_time(node, 1)
+    back = await party.rejoin(cleo.seat)
+
+    await until(back, finished)
+    assert back.state.viewer_id == cleo.state.viewer_id
+
+
+@pytest.mark.parametrize("how", ["leaves", "stays away"])
+async def test_a_dedicated_table_is_not_paused_for_ever_by_an_owner_who(party, how):
+    node, _, (ada, bea, cleo) = await seated_at_a_dedicated_table(party)
+    await ada.act(pb.Action(pause=pb.Pause(paused=True)))
+    await until(bea, lambda state: state.table.paused)
+
+    if how == "leaves":
+        await ada.leave()
+    else:
+        await disconnect(node, ada)
+        pass_time(node, 600)
+
+    await play_until([bea, cleo], finished)

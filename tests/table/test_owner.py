@@ -213,3 +213,29 @@ async def test_a_players_table_closes_when_the_last_player_has_left(party):
 
     await eventually(lambda: zoe.link is Link.ENDED)
     assert zoe.ending.reason == pb.REASON_TABLE_CLOSED and not node.describe().tables
+
+
+async def test_a_table_that_everybody_left_after_its_match_does_not_come_back(party):
+    nodes, clients = await party.match(3, keepers=3)
+    await play_until(clients, finished)
+    replica = nodes[0].venue.latest(clients[0].seat.table_id)
+    for client in clients:
+        await client.leave()
+    await eventually(lambda: not nodes[0].venue.tables)
+
+    nodes[0].venue.changed(replica)
+
+    assert not nodes[0].venue.tables
+
+
+async def test_whoever_is_given_the_place_of_an_owner_who_left_does_not_become_the_owner(party):
+    _, (ada, bea, cleo) = await party.match(3, rounds=2)
+    zoe = await party.join(party.listing, "Zoé", spectator=True)
+    await ada.leave()
+    await until(bea, lambda state: state.table.owner_id == state.viewer_id)
+
+    await bea.act(give_seat(ada.state.viewer_id, zoe))
+    await play_until([bea, cleo], lambda state: state.results)
+
+    await until(zoe, lambda state: state.me)
+    assert zoe.state.table.owner_id == bea.state.viewer_id

@@ -194,7 +194,9 @@ class Session:
             listings = await self.finder.find_all(table, GLANCE_SECONDS)
         except (NoTable, Unreachable):
             return seat
-        return listings[0] if len(listings) == 1 and listings[0].summary.id != seat.table_id else seat
+        found = listings[0]
+        is_hers = found.summary.id == seat.table_id and found.pin in ("", *seat.addresses)
+        return seat if is_hers or len(listings) > 1 else found
 
     def _keep(self, client: Client) -> Client:
         remembered: list[game_pb2.Node] = []
@@ -208,6 +210,13 @@ class Session:
                 for node in nodes:
                     self.finder.remember(node)
 
+        def leave_parent(change: Change) -> None:
+            # Her client goes to a successor by itself when her own match has no host that works.
+            if self.node and change.snapshot:
+                self.node.venue.joined(client.state.table)
+
+        client.subscribe(leave_parent)
+        leave_parent(Change(snapshot=bool(client.state.viewer_id)))
         if not self._private:
             client.subscribe(remember)
             remember(Change())

@@ -50,13 +50,17 @@ async def _print_messages(args: argparse.Namespace) -> None:
         )
         await stack.enter_async_context(client)
         stack.push_async_callback(client.leave)
+        left_behind = ""
         async for change in client.changes():
             if message := change.message:
                 show(message)
                 ended = any(event.HasField("match_ended") for event in change.events)
                 if ended or message.snapshot.table.phase == game_pb2.PHASE_FINISHED:
                     return
-            if client.state.table.HasField("successor"):
+            table = client.state.table
+            # Once, since a successor may be gone by now.
+            if table.HasField("successor") and table.match_id != left_behind:
+                left_behind = table.match_id
                 client.follow_successor()
         if client.ending:
             raise client.ending

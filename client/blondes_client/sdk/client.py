@@ -47,11 +47,15 @@ class Client(Follower):
         """Sits down, or takes her seat back, and returns with the first snapshot. Raises Refused or Unreachable."""
         seats, summary = seats or Seats(), listing.summary
         seat = None if spectator else seats.get(summary.id)
+        # Anybody can list a table with that id. Only her match's keepers get its token, or can displace it.
+        unproven = bool(seat and seat.in_match and listing.pin and listing.pin not in seat.addresses)
+        seat = None if unproven else seat
         seat = seat or Seat(summary.id, summary.name, name, spectator=spectator, private=seats.private)
         seat.name = name
         seat.addresses = {listing.pin: [], **seat.addresses} | {listing.pin: list(listing.addresses)}
         client = cls(seat, seats, finder, node, passphrase)
-        client._save(seat)
+        if not unproven:
+            client._save(seat)
         connection = await client._knock(listing)
         client._task = asyncio.create_task(client._run(connection))
         try:

@@ -1,4 +1,4 @@
-"""Looks for a table's host: asks its keepers and, failing them, every node in sight."""
+"""Looks for a table's host: asks its keepers, wherever they now are."""
 
 import asyncio
 import contextlib
@@ -20,8 +20,10 @@ FIRST_ASK_SECONDS, LATER_ASK_SECONDS = 0.03, 0.2
 ANSWER_SECONDS = 2.0
 # Her own node and the old host know the heir. Everybody calling everybody at once would only slow the hand-over.
 LIKELIEST_FIRST_SECONDS = 0.2
-# The keepers get this long before strangers are asked, and before another match is taken for her own.
+# The keepers get this long before another match is taken for her own.
 KEEPERS_FIRST_SECONDS = 1.0
+# Longer than a connection takes on poor Wi-Fi.
+STRANGERS_SECONDS = 3.0
 BROWSE_SECONDS = 1.0
 # A large party.
 MAX_NODES = 64
@@ -55,7 +57,7 @@ class Search:
         try:
             while True:
                 self._ask(self._addresses if self.age >= LIKELIEST_FIRST_SECONDS else self._likeliest)
-                if self._discovery and self.age > KEEPERS_FIRST_SECONDS:
+                if self._discovery and self._takes_strangers():
                     self._ask(self._discovery.sightings)
                 if self._discovery and time.monotonic() - browsed_at > BROWSE_SECONDS:
                     browsed_at = time.monotonic()
@@ -76,9 +78,11 @@ class Search:
 
     def _best(self, suits: Callable[[str, pb.LocateResponse], bool]) -> str | None:
         seat = self._seat
+        strangers = self._takes_strangers()
         hosts = {
             pin: answer
             for pin, answer in self.answers.items()
+            if strangers or pin in self._addresses
             if answer and answer.hosting and self._is_not_behind(answer) and suits(pin, answer)
         }
         if not hosts:
@@ -93,6 +97,14 @@ class Search:
         doubtful = seat.in_match and (hosts[best].stalled or hosts[best].match_id != seat.match_id)
         waiting = self.age < KEEPERS_FIRST_SECONDS and not self.answers.keys() >= seat.addresses.keys()
         return None if doubtful and waiting else best
+
+    def _takes_strangers(self) -> bool:
+        """Whoever claims to host gets her token, so that is a last resort, for a match that started without her.
+
+        Once she has seen a match's keepers, every host that can follow is one of them, or is named by one.
+        """
+        known = any(self.answers.get(pin) for pin in self._addresses)
+        return not self._seat.in_match and not known and self.age > STRANGERS_SECONDS
 
     def _is_not_behind(self, answer: pb.LocateResponse) -> bool:
         seat = self._seat
@@ -109,7 +121,7 @@ class Search:
         while True:
             try:
                 answer = self.answers[pin] = await self._ask_once(pin)
-                if answer and answer.host.pin:
+                if answer and answer.host.pin and pin in self._addresses:
                     hints = usable_hints(answer.host.addresses)
                     hints = self._discovery.within_reach(hints) if self._discovery else hints
                     known = self._addresses.get(answer.host.pin, [])

@@ -37,7 +37,10 @@ export async function findHost(table: Table, last: Node, interfaces: string[]): 
   const named = answers
     .flatMap(({ reply }) => reply.host ?? [])
     .filter(({ pin }) => !known.some((each) => each.pin === pin));
-  answers = answers.length ? [...answers, ...(await locate(named))] : await locate(await discover(interfaces));
+  // Whoever is followed gets her token, so a stranger is a last resort.
+  const trusted = ({ pin }: Node) => !table.keepers.length || known.some((each) => each.pin === pin);
+  if (answers.length) answers = [...answers, ...(await locate(named))];
+  else answers = await locate((await discover(interfaces)).filter(trusted));
 
   const isOurs = (reply: Located) => reply.matchId === table.matchId;
   const [best] = answers

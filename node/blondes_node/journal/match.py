@@ -28,6 +28,7 @@ class Match:
         self.id = opening.match_id
         self.rules = convert.house_rules_from(opening.settings.house_rules)
         self.members = {member.id: member for member in opening.members}
+        self.owner_id = opening.owner_id
         self.removed = list(opening.removed)
         self.results: list[pb.RoundResult] = []
         self.scores = dict.fromkeys(self.members, 0)
@@ -228,6 +229,8 @@ class Match:
         if replacement.removed and before.token_hash:
             self.removed.append(before.token_hash)
         self.members[before.id] = replacement.member
+        if before.id == self.owner_id and replacement.member.house_bot:
+            self.owner_id = next((each.id for each in self.members.values() if not each.house_bot), "")
 
 
 def fold_journal(entries: list[bytes]) -> Match:

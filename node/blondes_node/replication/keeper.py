@@ -73,6 +73,14 @@ class Keeper(ABC):
         if replica and replica.offered and not replica.successor:
             replica.leave_for(replica.offered)
 
+    def joined(self, table: game_pb2.Table) -> None:
+        """The player on this machine sits at that table. A match kept here that it carries on is left."""
+        replica = self.latest(table.id) if table.continues_match_id else None
+        if replica and replica.match.id == table.continues_match_id and not replica.successor:
+            replica.leave_for(
+                game_pb2.Successor(match_id=table.match_id, host=table.host.node, host_name=table.host.name)
+            )
+
     def create(self, opening: journal_pb2.Opening) -> Replica:
         """Starts a match that this node hosts."""
         return self._create(Entry(epoch=1, opening=opening).SerializeToString(), opening)

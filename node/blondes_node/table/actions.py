@@ -112,8 +112,13 @@ def remove(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
 
 def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     _must_own(table, viewer)
-    paused = action.pause.paused
-    return Entry(pause=journal_pb2.Break(paused=paused)) if _in_match(table).match.paused != paused else None
+    dealer, paused = _in_match(table), action.pause.paused
+    if dealer.match.paused == paused:
+        return None
+    if paused:
+        table.pauses.spend(table.id, table.world.now())
+        dealer.paused_by = viewer
+    return Entry(pause=journal_pb2.Break(paused=paused))
 
 
 def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:

@@ -57,6 +57,8 @@ class Viewer:
     time_outs: int = 0
     wants_seat: bool = False
     promised: str = ""
+    leaving: bool = False
+    """She has called Leave, which a stalled table cannot make final."""
     waiting_actions: int = 0
     last_hand: tuple[object, game_pb2.Hand] | None = None
     """What her hand was last built from, and the result."""

@@ -56,6 +56,8 @@ class Dealer:
         self.replica = replica
         self.match = replica.match
         self._settings = self.match.opening.settings
+        self.paused_by: Viewer | None = None
+        self._paused_for = 0.0
         self._deserted_for = 0.0
         self._opened_at = -1
         self._waited = 0.0
@@ -82,6 +84,7 @@ class Dealer:
 
     def tick(self, seconds: float) -> None:
         self._deserted_for = 0.0 if self._attended() else self._deserted_for + seconds
+        self._paused_for = self._paused_for + seconds if self.match.paused else 0.0
         self._waited = self._waited_now() + (seconds if self.running else 0.0)
 
     def answer(self, viewer: Viewer, action: pb.Action) -> Entry:
@@ -119,6 +122,8 @@ class Dealer:
     def initiative(self) -> Entry | None:
         """The entry to make when no player's is waiting: a bot's move, a time-out, or giving up."""
         match = self.match
+        if match.paused and self._pause_is_stale():
+            return Entry(pause=journal_pb2.Break(paused=False))
         if not self.running:
             deserted = match.opening.dedicated_pin and self._deserted_for >= DESERTED_SECONDS
             return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._company.humans else None
@@ -141,6 +146,11 @@ class Dealer:
                     player.time_outs += 1
                 return self._entry_for(player, self._chosen[decision_id], actor)
         return None
+
+    def _pause_is_stale(self) -> bool:
+        """Those who are left may all be programs, which would wait for ever."""
+        left = self.paused_by is not None and self.paused_by.id not in [human.id for human in self._company.humans]
+        return left or (bool(self.match.opening.dedicated_pin) and self._paused_for >= DESERTED_SECONDS)
 
     def _attended(self) -> bool:
         return any(viewer.stream and not viewer.spectator for viewer in self._company.viewers.values())

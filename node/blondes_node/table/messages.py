@@ -175,6 +175,7 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
         message.match_id, message.epoch = match.id, replica.epoch
         message.draws.extend(pb.Draw(player_id=player_id, cards=cards) for player_id, cards in match.draws)
         message.podium.extend(match.podium)
+        message.continues_match_id = match.opening.parent_id if match.opening.continues else ""
         if not match.over:
             message.paused, message.stalled = match.paused, replica.stalled
             message.margin = max(0, len(replica.in_reach) - quorum.to_elect(len(replica.pins)))

@@ -81,7 +81,7 @@ def continuation(stalled: Match, host: str, present: Collection[str]) -> Opening
     opening = Opening()
     opening.CopyFrom(stalled.opening)
     opening.match_number += 1
-    opening.parent_id, opening.continues = stalled.id, True
+    opening.parent_id, opening.continues, opening.owner_id = stalled.id, True, stalled.owner_id
     del opening.members[:], opening.keepers[:], opening.removed[:], opening.carried[:]
     opening.members.extend(stalled.members.values())
     opening.removed.extend(stalled.removed[-MAX_REMOVED:])

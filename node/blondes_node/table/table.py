@@ -25,6 +25,8 @@ HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
 MAX_WAITING_ACTIONS = 16
 CHAT_BURST, CHAT_LINES_A_SECOND = 10, 1.0
+# Each is an entry in the journal.
+PAUSE_BURST, PAUSES_A_SECOND = 10, 0.1
 NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
 
 Done = Callable[[Refused | None], None]
@@ -75,6 +77,7 @@ class Table:
         """No more entries are made: the host is quitting."""
         self.speech = Allowance(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
         self.nudges = Allowance(NUDGE_BURST, NUDGES_A_SECOND, "nudges")
+        self.pauses = Allowance(PAUSE_BURST, PAUSES_A_SECOND, "pauses")
         self._jobs: deque[_Job] = deque()
         self._in_flight: _Job | None = None
         self._advancing = False
@@ -88,7 +91,7 @@ class Table:
         table.dedicated_pin = opening.dedicated_pin
         table.standings = list(opening.standings)
         table.match_number = opening.match_number
-        table.company.restore(match.members.values(), opening.owner_id, match.removed)
+        table.company.restore(match.members.values(), match.owner_id, match.removed)
         return table
 
     @property
@@ -168,6 +171,7 @@ class Table:
             done(Refused(pb.REASON_MALFORMED, "the action has no kind that this table knows"))
 
     def leave(self, viewer: Viewer, done: Done) -> None:
+        viewer.leaving = True
         self._enqueue(_Job(viewer, lambda: actions.show_out(self, viewer, removed=False), done))
 
     # What the node does.
@@ -190,10 +194,13 @@ class Table:
             if viewer.vacated:
                 self.company.dismiss(viewer, removed=False)
             viewer.ready = bool(viewer.house_bot) or not match.finished
+            if match.finished:
+                viewer.away_for = 0.0
             viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
 
     def refurnish(self, plan: Plan) -> None:
         """Undoes what a dedicated table's last owner changed, once everybody has gone."""
+        self.passphrase = plan.passphrase
         if self.settings != plan.settings or [bot.house_bot for bot in self.company.players] != list(plan.bots):
             self.settings = plan.settings
             for bot in self.company.players:
@@ -213,7 +220,7 @@ class Table:
         elif kind == "replacement":
             place = self.company.replace(entry.replacement)
             events.append(actions.left(place) if place.house_bot else actions.joined(place))
-            newcomer = place
+            newcomer, self.company.owner_id = place, match.owner_id
         elif game_pb2.ACTOR_CLOCK in (entry.move.actor, entry.gift.actor):
             player = self.company.viewers[match.seating[entry.move.seat or entry.gift.seat]]
             if player.time_outs >= TIME_OUTS_FOR_A_STAND_IN:

@@ -244,7 +244,7 @@ class Settings(google.protobuf.message.Message):
     """The house bots' delay in seconds, at most 60. It also multiplies every wait made for human eyes. 0 means none."""
     @property
     def house_rules(self) -> global___HouseRules:
-        """The house rules."""
+        """The house rules. In `Configure`, setting this replaces all of them."""
 
     def __init__(
         self,
@@ -507,6 +507,7 @@ class Table(google.protobuf.message.Message):
     DRAWS_FIELD_NUMBER: builtins.int
     PODIUM_FIELD_NUMBER: builtins.int
     STANDINGS_FIELD_NUMBER: builtins.int
+    CONTINUES_MATCH_ID_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Random, and the same through takeovers and rematches."""
     name: builtins.str
@@ -531,6 +532,8 @@ class Table(google.protobuf.message.Message):
     """Too few keepers are in reach: no move becomes final until they return."""
     invite: builtins.str
     """The invite to this table at its present host."""
+    continues_match_id: builtins.str
+    """The stalled match whose finished rounds and scores this one carries on. Empty for any other."""
     @property
     def settings(self) -> global___Settings:
         """What the owner chose."""
@@ -591,9 +594,10 @@ class Table(google.protobuf.message.Message):
         draws: collections.abc.Iterable[global___Draw] | None = ...,
         podium: collections.abc.Iterable[builtins.str] | None = ...,
         standings: collections.abc.Iterable[global___Standing] | None = ...,
+        continues_match_id: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["host", b"host", "settings", b"settings", "successor", b"successor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["dedicated", b"dedicated", "draws", b"draws", "epoch", b"epoch", "host", b"host", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "draws", b"draws", "epoch", b"epoch", "host", b"host", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor"]) -> None: ...
 
 global___Table = Table
 
