@@ -132,3 +132,10 @@ def test_through_pipes_the_game_is_played_line_by_line(processes, table_name):
     replay = processes.run("replay")
     assert replay.returncode == 0
     assert replay.stdout.count(" plays ") == text.count(" plays ") + text.count("Quinté! ")
+
+
+def test_when_piped_input_ends_at_a_table_with_no_clock_the_stand_in_finishes_the_match(table_name):
+    command = [BLONDES, "host", "--table", table_name, *SMALL, *LOOPBACK]
+    game = subprocess.run(command, input="\n" * 3, capture_output=True, encoding="utf-8", timeout=60, check=False)
+    assert game.returncode == 0
+    assert "A stand-in plays for" in game.stdout and "the match!" in game.stdout

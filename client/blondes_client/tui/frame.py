@@ -46,7 +46,8 @@ def _heading(line: Canvas, screen: Screen[object]) -> None:
     while right and room < line.width // 4:
         room += width(right.pop(0)[0])
     line.spans(room, 0, right)
-    name = [(GAME, "gold bold"), ("  ", "")] if room > sum(width(text) for text, _ink in left) + 15 else []
+    fits = room > sum(width(text) for text, _ink in left) + 15
+    name = [(GAME, "gold bold"), ("  ", "")] if fits and all(text != GAME for text, _ink in left) else []
     line.area(1, 0, room - 2, 1).spans(0, 0, [*name, *left])
 
 

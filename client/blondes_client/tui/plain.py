@@ -95,6 +95,8 @@ class PlainFront:
             self._described = lines
             if not screen.passing:
                 self._ready.set()
+            if shell.deaf:
+                screen.do_without_keys()
             if shell.deaf and screen.needs_a_key():
                 if screen.unanswered:
                     raise screen.unanswered

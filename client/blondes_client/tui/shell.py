@@ -66,6 +66,9 @@ class Screen(Pane, Generic[Result]):
         """Whether nothing more can happen here once her input has ended."""
         return not self.passing
 
+    def do_without_keys(self) -> None:
+        """Called at every refresh once her input has ended."""
+
     def finish(self, result: Result) -> None:
         if not self.result.done():
             self.result.set_result(result)

@@ -70,7 +70,9 @@ class PlayStage(Pane):
         self._draw_hand(canvas.area(0, board_rows + 2 * air, canvas.width, hand_rows), view)
         log = canvas.area(1, canvas.height - log_rows, canvas.width - 2, log_rows)
         if self._guided and not self._news:
-            log.paragraph(log_rows - 2, coach.advice(view), "info", centred=True)
+            # A notice would cover the end of it.
+            if not self._sitting.shell.notice:
+                log.paragraph(log_rows - 2, coach.advice(view), "info", centred=True)
         elif not side:
             self._sitting.story.draw(log)
 

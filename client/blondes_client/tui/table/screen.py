@@ -64,7 +64,7 @@ class TableScreen(Screen[bool]):
         )
         self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
         self._scene: Scene | None = None
-        self._drawn_for = self._rung_for = ""
+        self._drawn_for = self._rung_for = self._given_up = ""
         self._lost = self._stalled = False
         self._awake: asyncio.Task[None] | None = None
         if laptop:
@@ -130,6 +130,14 @@ class TableScreen(Screen[bool]):
     def needs_a_key(self) -> bool:
         """With no keyboard, the clock and the stand-in see her to the end of the match."""
         return self._sitting.table.phase == pb.PHASE_FINISHED
+
+    def do_without_keys(self) -> None:
+        """Where no clock runs, nothing else would ever bring the stand-in."""
+        sitting, state, turn = self._sitting, self._sitting.client.state, self._play.turn
+        waits_for_ever = self._awaited and turn and not turn.sent and state.time_left is None
+        if waits_for_ever and sitting.connected and state.decision and state.decision.id != self._given_up:
+            self._given_up = state.decision.id
+            sitting.act(stand_in=table_pb2.StandIn(active=True))
 
     def commands(self) -> list[Command]:
         return [*self._stage.commands(), *self._table_commands(), Command("m", _("menu"), self._open_menu)]

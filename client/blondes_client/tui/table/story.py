@@ -66,6 +66,7 @@ class Story:
         self._seating: list[str] = []
         self._names: dict[str, str] = {}
         self._missed: set[str] = set()
+        self._left: set[str] = set()
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
@@ -113,7 +114,7 @@ class Story:
         self._tribute(state)
         if state.table != self._table:
             if self._table.id:
-                self._company(self._table, state.table, state.viewer_id)
+                self._company(self._table, state.table, state.viewer_id, change.old_host)
             self._table.CopyFrom(state.table)
 
     def _name(self, seat: int) -> str:
@@ -124,6 +125,7 @@ class Story:
             case "player_joined":
                 self.add(_("{name} sits down.").format(name=event.player_joined.name))
             case "player_left":
+                self._left.add(event.player_left.player_id)
                 self.add(_("{name} leaves the table.").format(name=event.player_left.name))
             case "match_started":
                 draws = [
@@ -201,9 +203,11 @@ class Story:
                 self._tribute_told.add(told)
                 self.add(text.format(name=other, cards=words.ranks(cards)), "info")
 
-    def _company(self, before: pb.Table, now: pb.Table, viewer: str) -> None:
+    def _company(self, before: pb.Table, now: pb.Table, viewer: str, old_host: pb.Keeper | None) -> None:
         """What no event tells: it shows as a difference between two tables."""
         were = {player.id: player for player in before.players}
+        if now.phase != pb.PHASE_FINISHED:
+            self._left.clear()
         for player in now.players:
             if (was := were.get(player.id)) is None or (player.house_bot and not was.house_bot):
                 continue
@@ -211,6 +215,9 @@ class Story:
                 self._missed.add(player.id)
                 self.add(_("A stand-in plays for {name}.").format(name=player.name), "info")
             elif was.connected and not player.connected:
+                # Just after a takeover the others are still on their way to the new host.
+                if player.id in self._left or (old_host and player.name != old_host.name):
+                    continue
                 self._missed.add(player.id)
                 self.add(_("{name} is away.").format(name=player.name), "info")
             elif player.id in self._missed and player.connected and not player.stand_in:
