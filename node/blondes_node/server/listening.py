@@ -12,9 +12,8 @@ from blondes_node.wire.identity import Identity
 
 # The largest honest message is a keeper's: a whole journal of 99 rounds, about 200 kB.
 MAX_MESSAGE_BYTES = 2**20
-# Most messages are a few hundred bytes. These save about 30 kB a connection.
+# Most messages are a few hundred bytes. Leave grpc.tsi.max_frame_size alone: a smaller one corrupts some TLS frames.
 _SMALL_CONNECTIONS = [
-    ("grpc.tsi.max_frame_size", 2048),
     ("grpc.experimental.tcp_read_chunk_size", 1024),
     ("grpc.experimental.tcp_max_read_chunk_size", 4096),
     ("grpc.enable_channelz", 0),
