@@ -28,11 +28,16 @@ _log = logging.getLogger(__name__)
 
 class Machine:
     def __init__(
-        self, folder: Path, name: str, discovery: Discovery, keepers_of: Callable[[str], list[game_pb2.Node]]
+        self,
+        folder: Path,
+        identity: Identity,
+        name: str,
+        discovery: Discovery,
+        keepers_of: Callable[[str], list[game_pb2.Node]],
     ) -> None:
-        """Raises JournalError or DamagedIdentity."""
+        """Raises JournalError."""
         self.name = name
-        self.identity = Identity.load(folder)
+        self.identity = identity
         self.discovery = discovery
         self.book = AddressBook(discovery)
         self.links = Links(self.identity, self.book, keepers_of)

@@ -21,6 +21,7 @@ from blondes_node.server.tables import TableService
 from blondes_node.table import messages
 from blondes_node.table.table import Plan
 from blondes_node.venue import Residence, Venue
+from blondes_node.wire.identity import Identity
 from blondes_node.world import TICK_SECONDS
 
 # The longest that an exiting node waits for its heir, or for a match's last entry.
@@ -36,9 +37,9 @@ class Node:
 
     _listening: Listening
 
-    def __init__(self, folder: Path, name: str, discovery: Discovery) -> None:
+    def __init__(self, folder: Path, identity: Identity, name: str, discovery: Discovery) -> None:
         self.discovery = discovery
-        self.machine = Machine(folder, name, discovery, self._keepers_of)
+        self.machine = Machine(folder, identity, name, discovery, self._keepers_of)
         self.venue = Venue(self.machine)
         self.pin = self.venue.me
         self._tasks: list[asyncio.Task[None]] = []
@@ -53,13 +54,14 @@ class Node:
         discovery: Discovery,
         *,
         name: str = "",
+        identity: Identity | None = None,
         interfaces: Collection[str] = (),
         port: int | None = None,
         plaintext: bool = False,
         local_keepers: bool = False,
     ) -> "Node":
         """Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
-        node = cls(folder, name, discovery)
+        node = cls(folder, identity or Identity.load(folder), name, discovery)
         venue, machine = node.venue, node.machine
         meter = Meter()
         public = TableService(venue, Door(venue, machine, local_keepers), meter, node.describe)

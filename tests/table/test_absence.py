@@ -264,3 +264,16 @@ async def test_a_dedicated_table_is_not_paused_for_ever_by_an_owner_who(party, h
         pass_time(node, 600)
 
     await play_until([bea, cleo], finished)
+
+
+async def test_a_table_that_stalls_before_its_first_deal_is_final_says_so(party):
+    nodes = [await party.node(name) for name in ("Ada", "Bea", "Cléo")]
+    listing = await party.table(nodes[0])
+    ada, *_ = [await party.join(listing, node.machine.name, node=node) for node in nodes]
+    send, host = nodes[0].machine.send, table_at(nodes[0])
+    nodes[0].machine.send = lambda *message: None if host.dealer else send(*message)
+
+    await ada.act(pb.Action(start=pb.Start()))
+
+    await until(ada, lambda state: state.table.stalled)
+    assert ada.state.table.phase == game_pb2.PHASE_WAITING

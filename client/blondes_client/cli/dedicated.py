@@ -3,7 +3,9 @@
 import argparse
 import asyncio
 import contextlib
+import gc
 import math
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -25,6 +27,7 @@ _POLL_SECONDS = 0.02
 
 def run(args: argparse.Namespace) -> int:
     allow_many_connections()
+    _tune_process()
     return run_async(_host(args))
 
 
@@ -37,6 +40,17 @@ def allow_many_connections() -> None:
         with contextlib.suppress(ValueError, OSError):
             wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _tune_process() -> None:
+    # Moves make many short-lived objects, and almost no cycles.
+    gc.set_threshold(5_000)
+    # PyCryptodome then uses ctypes, instead of loading a parser for C.
+    sys.modules.setdefault("cffi", None)  # type: ignore[arg-type]
+    if sys.platform == "linux":
+        # Or gRPC's threads, woken by every write, each interrupt the loop. They inherit this, so it comes first.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def _host(args: argparse.Namespace) -> None:

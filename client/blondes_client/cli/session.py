@@ -17,6 +17,7 @@ from blondes_client.souvenirs import Souvenirs
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import LOOPBACK, Address
 from blondes_node.wire.dial import Unreachable
+from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import same_key
@@ -70,6 +71,7 @@ class Session:
                     slot.folder,
                     discovery,
                     name="" if kind == "dedicated" else slot.name,
+                    identity=await Identity.load_apart(slot.folder) if kind == "dedicated" else None,
                     interfaces=interfaces,
                     # The usual port is left for a node that friends may have to type.
                     port=0 if port is None and (private or kind == "bot") else port,

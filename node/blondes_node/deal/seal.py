@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from blondes_node.rules import Cards
 
 if TYPE_CHECKING:
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+    from Cryptodome.Cipher._mode_gcm import GcmMode
 
 NONCE_BYTES = 12
 # The larger exchange's size. A single card is padded with a zero, so that all gifts look alike.
 _GIFT_CARDS = 2
+_TAG_BYTES = 16
 
 
 class BrokenSeal(Exception):
@@ -23,21 +24,22 @@ def seal_gift(secret: bytes, decision_id: str, cards: Iterable[int], nonce: byte
     plain = bytes(sorted(cards)).ljust(_GIFT_CARDS, b"\0")
     if len(nonce) != NONCE_BYTES or len(plain) != _GIFT_CARDS:
         raise ValueError(f"a gift has a nonce of {NONCE_BYTES} bytes and at most {_GIFT_CARDS} cards")
-    return nonce + _cipher(secret).encrypt(nonce, plain, decision_id.encode())
+    return nonce + b"".join(_cipher(secret, decision_id, nonce).encrypt_and_digest(plain))
 
 
 def open_gift(secret: bytes, decision_id: str, sealed: bytes) -> Cards:
-    from cryptography.exceptions import InvalidTag
-
+    nonce, hidden, tag = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:-_TAG_BYTES], sealed[-_TAG_BYTES:]
     try:
-        plain = _cipher(secret).decrypt(sealed[:NONCE_BYTES], sealed[NONCE_BYTES:], decision_id.encode())
-    except (InvalidTag, ValueError) as error:
+        plain = _cipher(secret, decision_id, nonce).decrypt_and_verify(hidden, tag)
+    except ValueError as error:
         raise BrokenSeal from error
     return tuple(plain.rstrip(b"\0"))
 
 
-def _cipher(secret: bytes) -> "AESGCM":
-    # Imported late: a client that only audits has no use for it.
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+def _cipher(secret: bytes, decision_id: str, nonce: bytes) -> "GcmMode":
+    # Imported late: a client that only audits has no use for it. It is a third the size of `cryptography`.
+    from Cryptodome.Cipher import AES
 
-    return AESGCM(sha256(f"blondes/1 gift {secret.hex()}".encode()).digest())
+    cipher = AES.new(sha256(f"blondes/1 gift {secret.hex()}".encode()).digest(), AES.MODE_GCM, nonce=nonce)
+    cipher.update(decision_id.encode())
+    return cipher

@@ -11,7 +11,7 @@ from blondes_node.table.passphrase import is_right
 from blondes_node.table.table import Table
 from blondes_node.venue import Venue
 from blondes_node.wire.addresses import Address, ip_of
-from blondes_node.wire.identity import BadCertificate, pin_of, public_key
+from blondes_node.wire.identity import pin_of
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTERS, clean
 
@@ -96,12 +96,11 @@ class Door:
         return right
 
     def _offer(self, keeper: pb.KeeperOffer, host: str) -> Offer:
-        try:
-            if len(keeper.certificate) > MAX_CERTIFICATE_BYTES or not 0 < keeper.port < 2**16:
-                raise BadCertificate
-            public_key(keeper.certificate)
-        except BadCertificate:
-            raise Refused(pb.REASON_MALFORMED, "a keeper has a port, and a certificate with a P-256 key") from None
+        from blondes_node.wire.keys import public_key
+
+        sound = len(keeper.certificate) <= MAX_CERTIFICATE_BYTES and public_key(keeper.certificate)
+        if not sound or not 0 < keeper.port < 2**16:
+            raise Refused(pb.REASON_MALFORMED, "a keeper has a port, and a certificate with a P-256 key")
         pin, ip = pin_of(keeper.certificate), ip_of(host)
         here = ip is None or ip.is_loopback or host in self._machine.discovery.hosts
         return Offer(keeper.certificate, pin, pin if self._local_keepers else "" if here else host)

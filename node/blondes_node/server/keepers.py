@@ -12,15 +12,20 @@ from blondes_node.server.calls import Context, refuse
 from blondes_node.server.meter import Meter
 from blondes_node.venue import Venue
 from blondes_node.wire.addresses import Address, peer_host
-from blondes_node.wire.identity import is_signed_by, pin_of
+from blondes_node.wire.identity import pin_of
 from blondes_node.wire.refusal import Refused
 
 NAME = pb.DESCRIPTOR.services_by_name["KeeperService"].full_name
 # Bounds what the cache of checked signatures holds.
 MAX_CALLER_BYTES = 2048
 
-# A keeper signs once for each match and callee.
-_is_signed_by = lru_cache(maxsize=1024)(is_signed_by)
+
+@lru_cache(maxsize=1024)
+def _is_signed_by(certificate: bytes, signature: bytes, text: bytes) -> bool:
+    """Cached, since a keeper signs once for each match and callee."""
+    from blondes_node.wire.keys import is_signed_by
+
+    return is_signed_by(certificate, signature, text)
 
 
 class KeeperService:

@@ -167,6 +167,8 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
             player.connected, player.stand_in = viewer.connected, viewer.stand_in
             player.ready = viewer.ready and (match is None or match.over)
 
+    # The waiting room is still on show until the first deal is final, and the table can stall before that.
+    message.stalled = bool(table.dealer and table.dealer.replica.stalled)
     # A waiting room lists the last match's keepers, one of whom may host the rematch if this node goes.
     if replica := table.replica:
         for pin, keeper in zip(replica.pins, replica.match.opening.keepers, strict=True):
@@ -177,7 +179,7 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
         message.podium.extend(match.podium)
         message.continues_match_id = match.opening.parent_id if match.opening.continues else ""
         if not match.over:
-            message.paused, message.stalled = match.paused, replica.stalled
+            message.paused = match.paused
             message.margin = max(0, len(replica.in_reach) - quorum.to_elect(len(replica.pins)))
             if replica.offered:
                 message.successor.CopyFrom(replica.offered)

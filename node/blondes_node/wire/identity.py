@@ -1,26 +1,18 @@
 """A node's lasting identity: a self-signed certificate, known to others by its pin."""
 
 import hashlib
-from datetime import UTC, datetime
+import ssl
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cryptography import x509
-from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import NameOID
-
+from blondes_node.apart import Apart, Gone
 from blondes_node.private import write_private
 
+if TYPE_CHECKING:
+    from blondes_node.wire.keys import PrivateKey
+
 CERTIFICATE_NAME = "blondes-node"
-# Party laptops have wrong clocks, so a certificate is valid at any date.
-_VALID_FROM = datetime(1970, 1, 1, tzinfo=UTC)
-_VALID_UNTIL = datetime(9999, 12, 31, tzinfo=UTC)
-_SIGNATURE = ec.ECDSA(hashes.SHA256())
-
-
-class BadCertificate(ValueError):
-    """Not a certificate with a P-256 key."""
 
 
 class DamagedIdentity(Exception):
@@ -33,63 +25,51 @@ def pin_of(certificate: bytes) -> str:
     return hashlib.sha256(certificate).hexdigest()
 
 
-def public_key(certificate: bytes) -> ec.EllipticCurvePublicKey:
-    try:
-        key = x509.load_der_x509_certificate(certificate).public_key()
-    except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion) as error:
-        raise BadCertificate from error
-    if not isinstance(key, ec.EllipticCurvePublicKey) or not isinstance(key.curve, ec.SECP256R1):
-        raise BadCertificate
-    return key
-
-
-def is_signed_by(certificate: bytes, signature: bytes, data: bytes) -> bool:
-    try:
-        public_key(certificate).verify(signature, data, _SIGNATURE)
-    except (BadCertificate, InvalidSignature):
-        return False
-    return True
-
-
 class Identity:
-    def __init__(self, key: ec.EllipticCurvePrivateKey, certificate: x509.Certificate) -> None:
-        self.key = key
-        self.certificate = certificate.public_bytes(serialization.Encoding.DER)
-        self.certificate_pem = certificate.public_bytes(serialization.Encoding.PEM)
-        self.key_pem = key.private_bytes(
-            serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        )
+    def __init__(self, key_pem: bytes, certificate_pem: bytes) -> None:
+        self.key_pem = key_pem
+        self.certificate_pem = certificate_pem
+        self.certificate = ssl.PEM_cert_to_DER_cert(certificate_pem.decode())
         self.pin = pin_of(self.certificate)
 
     @classmethod
     def generate(cls) -> "Identity":
-        key = ec.generate_private_key(ec.SECP256R1())
-        name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, CERTIFICATE_NAME)])
-        certificate = (
-            x509.CertificateBuilder(
-                name, name, key.public_key(), x509.random_serial_number(), _VALID_FROM, _VALID_UNTIL
-            )
-            .add_extension(x509.SubjectAlternativeName([x509.DNSName(CERTIFICATE_NAME)]), critical=False)
-            .sign(key, hashes.SHA256())
-        )
-        return cls(key, certificate)
+        from blondes_node.wire import keys
+
+        return cls(*keys.generate(CERTIFICATE_NAME))
 
     @classmethod
     def load(cls, folder: Path) -> "Identity":
         """The identity kept in this folder, made on first use."""
+        from blondes_node.wire import keys
+
         path = folder / "identity.pem"
         if not path.exists():
-            identity = cls.generate()
-            write_private(path, identity.key_pem + identity.certificate_pem)
-            return identity
-        try:
-            pem = path.read_bytes()
-            key, certificate = serialization.load_pem_private_key(pem, None), x509.load_pem_x509_certificate(pem)
-        except (ValueError, TypeError, UnsupportedAlgorithm) as error:
-            raise DamagedIdentity(path) from error
-        if not isinstance(key, ec.EllipticCurvePrivateKey) or key.public_key() != certificate.public_key():
+            write_private(path, b"".join(keys.generate(CERTIFICATE_NAME)))
+        if not (pair := keys.pair_in(path.read_bytes())):
             raise DamagedIdentity(path)
-        return cls(key, certificate)
+        return cls(*pair)
+
+    @classmethod
+    async def load_apart(cls, folder: Path) -> "Identity":
+        """As `load`, but in another process, so that this one does without `keys` until it has a keeper."""
+        apart = Apart(cls.generate, quiet=True)
+        try:
+            identity: Identity = await apart.call("load", folder)
+        except Gone:
+            # It raised, and so will this.
+            return cls.load(folder)
+        finally:
+            apart.close()
+        return identity
+
+    @cached_property
+    def key(self) -> "PrivateKey":
+        from blondes_node.wire import keys
+
+        return keys.private_key(self.key_pem)
 
     def sign(self, data: bytes) -> bytes:
-        return self.key.sign(data, _SIGNATURE)
+        from blondes_node.wire import keys
+
+        return keys.sign(self.key, data)
