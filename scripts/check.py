@@ -10,6 +10,8 @@ if __name__ == "__main__":
     enter("dev")
     if not Path.cwd().resolve().is_relative_to(ROOT):
         os.chdir(ROOT)
+    # Many tests wait for a time-out, and leave their core to another.
+    workers = str(min(2 * (os.cpu_count() or 1) + 1, 12))
     # pytest takes the last -n, so "-n 0" among the arguments runs everything in one process.
-    pytest = [sys.executable, "-m", "pytest", "-n", "auto", "--dist", "worksteal", "-ra", *sys.argv[1:]]
+    pytest = [sys.executable, "-m", "pytest", "-n", workers, "--dist", "worksteal", "-ra", *sys.argv[1:]]
     sys.exit(wait_for(pytest, with_programs_of(Path(sys.executable))))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Change", "Client", "Link", "OwnNode"]
 
-# A first Join may queue behind other people's passphrases.
+# The table has just answered, so it is worth waiting for. A Join may queue behind other people's passphrases.
 FIRST_JOIN_SECONDS = 10.0
 FIRST_JOIN_TRIES = 3
 LEAVE_SECONDS = 2.0
@@ -157,7 +157,9 @@ class Client(Follower):
     async def _knock(self, listing: "Listing") -> Connection:
         for tries_left in reversed(range(FIRST_JOIN_TRIES)):
             try:
-                return await self._enter(await dial(listing.addresses, listing.pin), FIRST_JOIN_SECONDS)
+                return await self._enter(
+                    await dial(listing.addresses, listing.pin, FIRST_JOIN_SECONDS), FIRST_JOIN_SECONDS
+                )
             except Refused as refusal:
                 if refusal.reason not in PASSING or not self.seat.match_number:
                     self._seats.forget(self.seat)
