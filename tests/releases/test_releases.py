@@ -1,8 +1,8 @@
 """What a release stored opens, whole, in every later one.
 
-Each folder here was written by the release that it is named after, and is never regenerated. Its home has a finished
-match of three keepers, with a pause, a departure and a takeover, and a match against bots left in mid-trick. Its key
-and tokens guard nothing.
+Each folder here was written by the release that it is named after, and is never regenerated. Its home has a match
+played as a plain client; one kept with two others, with a pause, a departure and a takeover; and one against bots, left
+in mid-trick. Its key and tokens guard nothing.
 """
 
 import json

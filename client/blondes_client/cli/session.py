@@ -35,6 +35,7 @@ class Session:
         self._slot = slot
         self._private = private
         self._clients: list[Client] = []
+        self._met: list[game_pb2.Node] = []
         self.node = node
         self.finder = Finder(discovery, () if private else known_nodes())
         self.seats = Seats(slot.folder / FILE_NAME, private=private)
@@ -201,42 +202,32 @@ class Session:
         return seat if is_hers or len(listings) > 1 else found
 
     def _keep(self, client: Client) -> Client:
-        remembered: list[game_pb2.Node] = []
+        souvenirs = Souvenirs(self._slot.folder)
 
-        def remember(change: Change) -> None:
-            if (change.snapshot or change.message is None or change.message.update.HasField("table")) and (
-                nodes := [node for node in client.seat.nodes if not self.node or node.pin != self.node.pin]
-            ) != remembered:
-                remembered[:] = nodes
-                remember_nodes(nodes)
-                for node in nodes:
-                    self.finder.remember(node)
+        def follow(change: Change) -> None:
+            if change.snapshot or (change.message and change.message.update.HasField("table")):
+                self._table_changed(client, souvenirs)
 
-        def leave_parent(change: Change) -> None:
-            # Her client goes to a successor by itself when her own match has no host that works.
-            if self.node and change.snapshot:
-                self.node.venue.joined(client.state.table)
-
-        client.subscribe(leave_parent)
-        leave_parent(Change(snapshot=bool(client.state.viewer_id)))
-        if not self._private:
-            client.subscribe(remember)
-            remember(Change())
-        self._save_records(client)
+        client.subscribe(follow)
+        follow(Change(snapshot=bool(client.state.viewer_id)))
         self._clients.append(client)
         return client
 
-    def _save_records(self, client: Client) -> None:
-        """A keeper has the match in her journal. Anybody else has only what she is shown."""
-        souvenirs = Souvenirs(self._slot.folder)
-
-        def save(change: Change) -> None:
-            replica = self.node.venue.latest(client.seat.table_id) if self.node else None
-            if not replica or replica.match.id != client.state.table.match_id:
-                souvenirs.follow(client.state)
-
-        client.subscribe(save)
-        save(Change())
+    def _table_changed(self, client: Client, souvenirs: Souvenirs) -> None:
+        table, node = client.state.table, self.node
+        if node:
+            # Her client goes to a successor by itself when her own match has no host that works.
+            node.venue.joined(table)
+        # A keeper has the match in her journal. Anybody else has only what she is shown.
+        replica = node.venue.latest(table.id) if node else None
+        if not replica or replica.match.id != table.match_id:
+            souvenirs.follow(client.state)
+        met = [each for each in client.seat.nodes if not node or each.pin != node.pin]
+        if met != self._met and not self._private:
+            self._met = met
+            remember_nodes(met)
+            for each in met:
+                self.finder.remember(each)
 
     async def _close(self) -> None:
         for client in self._clients:
