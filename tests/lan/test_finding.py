@@ -142,3 +142,15 @@ def test_a_node_kept_to_loopback_sends_nothing_to_the_lan_and_sees_nothing_of_it
     assert inside.wait() == 0
     assert [line["invite"] for line in inside.json_lines()] == [opened["invite"]]
     assert "counter packets 0 " in laptop.run("nft", "list", "ruleset")
+
+
+def test_a_host_can_be_kept_to_a_link_local_ipv6_address(lan, processes):
+    laptop, guest = lan.machine(plugged=False), lan.machine(plugged=False)
+    for number, machine in enumerate((laptop, guest), 1):
+        machine.plug()
+        machine.ip(f"address add fe80::{number}/64 dev eth0 nodad")
+
+    host = processes.start("host", "--dedicated", "--json", "--interface", "fe80::1", prefix=laptop.prefix)
+    invite = host.next_json()["invite"]
+
+    assert "snapshot" in processes.start("watch", invite, "--json", prefix=guest.prefix).next_json()

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from blondes_client.cli.frame import INTERRUPTED, Failure, command, print_json, run_async
-from blondes_client.cli.host import between, house_rule
+from blondes_client.cli.host import add_house_rules, between
 from blondes_client.locale import _, ngettext
 from blondes_node.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from blondes_node.strategies import NAMES
@@ -28,15 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--deals", type=between(1, MAX_DEALS), default=500, metavar="N", help=_("how many deals (default: 500)"))
     add("--seats", type=between(MIN_PLAYERS, MAX_PLAYERS), default=5, metavar="N", help=_("3 to 6 (default: 5)"))
     add("--seed", type=int, default=0, metavar="K", help=_("the same seed gives the same result (default: 0)"))
-    add(
-        "--rule",
-        dest="rules",
-        action="append",
-        default=[],
-        type=house_rule,
-        metavar=_("RULE"),
-        help=_("a house rule; may be repeated"),
-    )
+    add_house_rules(parser)
     add(
         "--move-limit",
         type=between(0.0, MAX_MOVE_SECONDS),

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 from blondes_client.cli.frame import add_interface
 from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen, one_line
 from blondes_client.locale import _
-from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, BadHouseRule, HouseRules
+from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, BadHouseRule, HouseRules
 from blondes_node.rules.house import SWITCHES
 from blondes_node.strategies import NAMES
+from blondes_node.table import bounds
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS
 
 if TYPE_CHECKING:
@@ -25,33 +26,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--table", type=one_line(MAX_TABLE_NAME_CHARACTERS), metavar=_("NAME"), help=_("the table's name"))
     add_name(parser)
-    add("--seats", type=between(MIN_PLAYERS, MAX_PLAYERS), default=5, metavar="N", help=_("3 to 6 (default: 5)"))
+    add("--seats", type=between(*bounds.SEATS), default=5, metavar="N", help=_("3 to 6 (default: 5)"))
     add("--bots", type=between(0, MAX_PLAYERS - 1), default=0, metavar="N", help=_("house bots to seat (default: 0)"))
     add("--level", choices=NAMES, default="casual", help=_("how the house bots play (default: casual)"))
-    add("--rounds", type=between(1, 99), default=DEFAULT_ROUNDS, metavar="N", help=_("in a match (default: 5)"))
+    add(
+        "--rounds", type=between(*bounds.ROUNDS), default=DEFAULT_ROUNDS, metavar="N", help=_("in a match (default: 5)")
+    )
     add(
         "--clock",
-        type=between(0.0, 3600.0),
+        type=between(*bounds.CLOCK_SECONDS),
         default=60.0,
         metavar=_("SECONDS"),
         help=_("for each decision; 0 means no clock (default: 60)"),
     )
     add(
         "--pace",
-        type=between(0.0, 60.0),
+        type=between(*bounds.PACE),
         default=1.0,
         metavar=_("SECONDS"),
         help=_("the house bots' delay, which also scales every wait made for the eye; 0 means none (default: 1)"),
     )
-    add(
-        "--rule",
-        dest="rules",
-        action="append",
-        default=[],
-        type=house_rule,
-        metavar=_("RULE"),
-        help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join([*SWITCHES, "target-score=N"])),
-    )
+    add_house_rules(parser)
     add_passphrase(parser, _("let in only those who know it"))
     add("--port", type=between(0, 65535), help=_("the port to listen on (default: the usual one, or a free one)"))
     add("--plaintext", action="store_true", help=_("also serve without TLS, for first experiments with the protocol"))
@@ -64,6 +59,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--tables", type=between(1, MAX_TABLES), default=1, metavar="N", help=_("open that many tables (default: 1)"))
     add("--json", action="store_true", help=_("print one JSON object a line"))
     parser.set_defaults(wrong_usage=parser.error)
+
+
+def add_house_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rule",
+        dest="rules",
+        action="append",
+        default=[],
+        type=_house_rule,
+        metavar=_("RULE"),
+        help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join([*SWITCHES, "target-score=N"])),
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -109,7 +116,7 @@ def between(least: Number, most: Number) -> Callable[[str], Number]:
     return read
 
 
-def house_rule(text: str) -> str:
+def _house_rule(text: str) -> str:
     try:
         HouseRules.parse([text])
     except BadHouseRule as error:

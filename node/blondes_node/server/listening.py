@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import grpc
 
 from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
-from blondes_node.wire.addresses import DEFAULT_PORT, Address
+from blondes_node.wire.addresses import DEFAULT_PORT, Address, own_interfaces
 from blondes_node.wire.dial import SERVER_OPTIONS
 from blondes_node.wire.identity import Identity
 
@@ -54,7 +54,7 @@ async def listen(
     def bind(wanted: int, secure: bool) -> int:
         try:
             for host in dict.fromkeys(interfaces) or ["::"]:
-                address = str(Address(host, wanted))
+                address = str(Address(_with_zone(host), wanted))
                 wanted = server.add_secure_port(address, credentials) if secure else server.add_insecure_port(address)
         except RuntimeError:
             raise PortTaken(wanted) from None
@@ -69,3 +69,9 @@ async def listen(
     listening = Listening(server, bind(0, True), main) if plaintext else Listening(server, main, None)
     await server.start()
     return listening
+
+
+def _with_zone(host: str) -> str:
+    """A link-local IPv6 address can be bound only with the number of its link."""
+    links = [each.number for each in own_interfaces([host]) if each.address.version == 6 and each.address.is_link_local]
+    return f"{host.partition('%')[0]}%{links[0]}" if links else host

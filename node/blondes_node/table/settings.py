@@ -3,18 +3,13 @@
 from blondes.v1 import game_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node import rules
+from blondes_node.table import bounds
 from blondes_node.wire.convert import house_rules_from, house_rules_message
 from blondes_node.wire.refusal import Refused
 
 DEFAULTS = pb.Settings(seats=5, rounds=rules.DEFAULT_ROUNDS, clock_seconds=60, pace=1, house_rules=pb.HouseRules())
 
-# The most rounds keeps a snapshot, which holds them all, near 100 kB.
-BOUNDS = {
-    "seats": (rules.MIN_PLAYERS, rules.MAX_PLAYERS),
-    "rounds": (1, 99),
-    "clock_seconds": (0, 3600),
-    "pace": (0, 60),
-}
+_BOUNDS = {"seats": bounds.SEATS, "rounds": bounds.ROUNDS, "clock_seconds": bounds.CLOCK_SECONDS, "pace": bounds.PACE}
 
 
 def changed(settings: pb.Settings, changes: pb.Settings) -> pb.Settings:
@@ -25,9 +20,9 @@ def changed(settings: pb.Settings, changes: pb.Settings) -> pb.Settings:
         raise Refused(REASON_MALFORMED, f"no such house rule: {error}") from None
     result = pb.Settings(house_rules=house_rules_message(house))
     asked = {field.name for field, _ in changes.ListFields()}
-    for name, (least, most) in BOUNDS.items():
+    for name, (least, most) in _BOUNDS.items():
         value = getattr(changes if name in asked else settings, name)
         if not least <= value <= most:
-            raise Refused(REASON_MALFORMED, f"{name} is from {least} to {most}")
+            raise Refused(REASON_MALFORMED, f"{name} is from {least:g} to {most:g}")
         setattr(result, name, value)
     return result
