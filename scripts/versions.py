@@ -42,7 +42,9 @@ def run(name: str, pytest_arguments: list[str]) -> str:
         return "no environment could be made"
     if subprocess.call([*pip, "--editable", ".[dev]", *(floors() if name == LOWEST else ())], cwd=ROOT) != 0:
         return "the installation failed"
-    status = wait_for([str(python), str(ROOT / "scripts" / "check.py"), *pytest_arguments], with_programs_of(python))
+    status = wait_for(
+        [str(python), str(ROOT / "scripts" / "check.py"), "-m", "", *pytest_arguments], with_programs_of(python)
+    )
     return "passed" if status == 0 else "the tests failed"
 
 

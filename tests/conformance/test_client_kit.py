@@ -33,11 +33,13 @@ def passes_the_whole_kit(processes, *command):
 
 
 @pytest.mark.timeout(WHOLE_KIT_SECONDS)
+@pytest.mark.long
 def test_the_python_bot_passes_the_whole_kit(processes):
     passes_the_whole_kit(processes, BLONDES, "bot", "--interface", "127.0.0.1")
 
 
 @pytest.mark.timeout(WHOLE_KIT_SECONDS)
+@pytest.mark.long
 def test_the_typescript_client_passes_the_whole_kit(processes, typescript):
     passes_the_whole_kit(processes, "node", typescript / "main.js", "--interface", "127.0.0.1")
 

@@ -1,6 +1,8 @@
 import re
 import secrets
 
+import pytest
+
 from tests.support.processes import wait_until
 
 LOCAL = ("--interface", "127.0.0.1")
@@ -12,6 +14,7 @@ def test_the_typescript_client_checks_the_test_vectors_of_the_pages(processes, t
     assert "# pass 3\n" in vectors.stdout
 
 
+@pytest.mark.long
 def test_python_and_typescript_finish_a_match_found_by_mdns_though_its_host_is_killed(processes, typescript, tmp_path):
     name = f"Babel {secrets.token_hex(4)}"
     # Two bots and the host are the three keepers. The house bot's delay makes the match outlast the kill.

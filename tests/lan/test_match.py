@@ -3,9 +3,12 @@
 import json
 import time
 
+import pytest
+
 from tests.support.terminal import ENTER
 
 
+@pytest.mark.long
 def test_a_player_at_the_terminal_and_four_bots_find_a_table_by_mdns_alone_and_finish_five_rounds(party, lan):
     laptop, *others = machines = [lan.machine() for _ in range(5)]
     assert not any(machine.run("ip", "route", "show", "default") for machine in machines)

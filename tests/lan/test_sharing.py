@@ -40,12 +40,14 @@ def ssh(tmp_path):
         yield arrive
 
 
+@pytest.mark.long
 def test_a_bare_python_with_no_internet_gets_the_game_from_a_friend_and_finishes_a_match(lan, processes, tmp_path):
     _seconds, record = play_from_a_shared_kit(lan, processes, installed_kit(tmp_path / "kit"), tmp_path)
 
     assert [len(each["finish"]) for each in json.loads(record)["rounds"]] == [3]
 
 
+@pytest.mark.long
 def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan, processes, ssh):
     laptop, first, second = lan.machine(), lan.machine(), lan.machine()
     table = "--table Salon --seats 3 --bots 1 --rounds 1 --pace 0 --matches 1"

@@ -9,6 +9,7 @@ from tests.support.processes import wait_until
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.long
 def test_five_keepers_go_on_with_the_same_cards_after_each_fault_and_the_old_host_returns_as_a_player(party, moment):
     party.open_table(5, hold=moment)
     before = {player: player.now for player in party.players}
@@ -22,6 +23,7 @@ def test_five_keepers_go_on_with_the_same_cards_after_each_fault_and_the_old_hos
     party.play_on()
 
 
+@pytest.mark.long
 def test_two_hosts_are_lost_a_bot_with_no_node_follows_and_two_keepers_start_a_rematch(party):
     bot = party.blondes(party.lan.machine(), "bot", "--no-node", "--name", "Robot", "--strategy", "lowest")
     players = party.open_table(5, "--rounds", 1, others=1)

@@ -30,6 +30,7 @@ def outcome(seed):
 
 
 @pytest.mark.parametrize("first", range(0, 3 * SEEDS_A_TEST, SEEDS_A_TEST))
+@pytest.mark.long
 def test_no_promise_is_broken_whatever_the_faults(first):
     seen = Counter()
     for seed in range(first, first + SEEDS_A_TEST):

@@ -363,7 +363,7 @@ async def test_the_podium_charts_the_rounds_and_then_the_evening(party, look_at)
     await play_until(clients, finished)
     table = clients[0].state.table
     for player in table.players:
-        assert re.search(rf"│ {player.name} .* {player.score} +│", screen.text())
+        assert re.search(rf"│ {player.name} (.* )?{player.score} +│", screen.text())
     assert {"R1", "R2"} <= set(screen.text().split())
     await screen.press_calmly(ENTER)
     await screen.sees("not ready")
