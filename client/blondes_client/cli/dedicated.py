@@ -3,14 +3,13 @@
 import argparse
 import asyncio
 import contextlib
-import gc
 import math
-import os
 import sys
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import command, run_async
 from blondes_client.cli.host import settings_from
+from blondes_client.cli.tuning import tune_for_many_tables
 from blondes_client.locale import _
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
 
@@ -20,37 +19,12 @@ if TYPE_CHECKING:
     from blondes_node.venue import Residence
 
 DEFAULT_TABLE = "Les blondes"
-# The most that macOS allows: two thousand tables of five.
-MAX_OPEN_FILES = 10_240
 _POLL_SECONDS = 0.02
 
 
 def run(args: argparse.Namespace) -> int:
-    allow_many_connections()
-    _tune_process()
+    tune_for_many_tables()
     return run_async(_host(args))
-
-
-def allow_many_connections() -> None:
-    """Each client is an open file, and a shell starts a program with room for as few as 256."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError, OSError):
-            wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-def _tune_process() -> None:
-    # Moves make many short-lived objects, and almost no cycles.
-    gc.set_threshold(5_000)
-    # PyCryptodome then uses ctypes, instead of loading a parser for C.
-    sys.modules.setdefault("cffi", None)  # type: ignore[arg-type]
-    if sys.platform == "linux":
-        # Or gRPC's threads, woken by every write, each interrupt the loop. They inherit this, so it comes first.
-        with contextlib.suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def _host(args: argparse.Namespace) -> None:

@@ -1,0 +1,41 @@
+"""Settings of the whole process that suit a dedicated host."""
+
+import contextlib
+import gc
+import os
+import sys
+
+# The most that macOS allows: two thousand tables of five.
+MAX_OPEN_FILES = 10_240
+# Just under the 16 KiB of a TLS record.
+_MAPPED_FROM_BYTES = 16_000
+_M_MMAP_THRESHOLD = -3
+
+
+def allow_many_connections() -> None:
+    """Each client is an open file, and a shell starts a program with room for as few as 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):
+            wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def tune_for_many_tables() -> None:
+    """Call it before gRPC starts its threads."""
+    allow_many_connections()
+    # Moves make many short-lived objects, and almost no cycles.
+    gc.set_threshold(5_000)
+    # PyCryptodome then uses ctypes, instead of loading a parser for C.
+    sys.modules.setdefault("cffi", None)  # type: ignore[arg-type]
+    if sys.platform == "linux":
+        import ctypes
+
+        # Or gRPC's threads, woken by every write, each interrupt the loop.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        # Each connection has several buffers for a whole record. Mapped afresh, only the part in use takes memory.
+        with contextlib.suppress(OSError, AttributeError):
+            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _MAPPED_FROM_BYTES)
