@@ -70,7 +70,7 @@ class Venue(Keeper):
         if replica and not replica.match.over:
             self._wake(replica)
         else:
-            self._open_afresh(residence, after=replica.match if replica else None)
+            self._open_afresh(residence, after=replica)
         return residence
 
     def listed(self) -> list[Table]:
@@ -269,11 +269,12 @@ class Venue(Keeper):
             self.residences[residence.table_id] = residence
             self._open_afresh(residence)
 
-    def _open_afresh(self, residence: Residence, after: Match | None = None) -> None:
+    def _open_afresh(self, residence: Residence, after: Replica | None = None) -> None:
         table = Table(self.world, self, residence.table_id, residence.number, residence.plan)
         table.dedicated_pin = self.me
         if after:
-            table.conclude(after)
+            table.replica = after
+            table.conclude(after.match)
         self._add(table)
 
     def _recover(self, table_id: str) -> None:

@@ -144,9 +144,12 @@ async def test_a_dedicated_host_restarted_between_matches_keeps_its_players_and_
     listing = await party.table(host, dedicated=True, bots=("lowest", "lowest"))
     ada = await party.join(listing, "Ada", node=keeper)
     await play_until([ada], finished)
+    first = ada.state.table.match_id
     await party.quit(host)
 
     await party.table(await party.node(folder=host.folder, port=host.port), dedicated=True, bots=("lowest", "lowest"))
 
     await until(ada, lambda state: state.table.match_number == 2)
     assert {each.name: each.matches for each in ada.state.table.standings}["Ada"] == 1
+    await until(ada, lambda state: state.round)
+    assert keeper.venue.latest(ada.seat.table_id).match.opening.parent_id == first
