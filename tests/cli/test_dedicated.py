@@ -152,4 +152,4 @@ async def test_a_dedicated_host_restarted_between_matches_keeps_its_players_and_
     await until(ada, lambda state: state.table.match_number == 2)
     assert {each.name: each.matches for each in ada.state.table.standings}["Ada"] == 1
     await until(ada, lambda state: state.round)
-    assert keeper.venue.latest(ada.seat.table_id).match.opening.parent_id == first
+    await eventually(lambda: keeper.venue.latest(ada.seat.table_id).match.opening.parent_id == first)
