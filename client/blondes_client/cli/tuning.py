@@ -1,4 +1,4 @@
-"""Settings of the whole process that suit a dedicated host."""
+"""Settings of the whole process that suit hundreds of connections."""
 
 import contextlib
 import gc
@@ -12,7 +12,7 @@ _MAPPED_FROM_BYTES = 16_000
 _M_MMAP_THRESHOLD = -3
 
 
-def allow_many_connections() -> None:
+def _allow_many_connections() -> None:
     """Each client is an open file, and a shell starts a program with room for as few as 256."""
     if sys.platform != "win32":
         import resource
@@ -25,7 +25,7 @@ def allow_many_connections() -> None:
 
 def tune_for_many_tables() -> None:
     """Call it before gRPC starts its threads."""
-    allow_many_connections()
+    _allow_many_connections()
     # Moves make many short-lived objects, and almost no cycles.
     gc.set_threshold(5_000)
     # PyCryptodome then uses ctypes, instead of loading a parser for C.
