@@ -22,12 +22,12 @@ def numbers_in(message):
     """A setter, and the present value, for every number anywhere in the message."""
     for field in message.DESCRIPTOR.fields:
         value = getattr(message, field.name)
-        if field.type == field.TYPE_UINT32 and field.is_repeated:
+        if field.type == field.TYPE_UINT32 and hasattr(value, "extend"):
             yield from ((lambda new, i=i, value=value: value.__setitem__(i, new), v) for i, v in enumerate(value))
         elif field.type == field.TYPE_UINT32:
             yield (lambda new, name=field.name: setattr(message, name, new)), value
         elif field.type == field.TYPE_MESSAGE:
-            for inner in value if field.is_repeated else [value] if message.HasField(field.name) else []:
+            for inner in value if hasattr(value, "extend") else [value] if message.HasField(field.name) else []:
                 yield from numbers_in(inner)
 
 

@@ -8,7 +8,9 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
+from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.client import Link
 from blondes_node.server import meter
 from blondes_node.server.listening import MAX_MESSAGE_BYTES, PortTaken
 from blondes_node.table import company, stream
@@ -90,7 +92,8 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
 
 async def test_a_spectator_who_stops_reading_holds_nobody_up_and_is_cut_off(party, monkeypatch):
     monkeypatch.setattr(stream, "MAX_QUEUED_MESSAGES", 40)
-    (node,), clients = await party.match(3, rounds=5)
+    monkeypatch.setattr(meter, "CALL_BURST", 1000)
+    (node,), clients = await party.match(3, rounds=2)
     raw = await party.raw(party.listing)
     viewer_id = (await raw.join("Zoé", spectator=True)).viewer_id
 
@@ -98,8 +101,15 @@ async def test_a_spectator_who_stops_reading_holds_nobody_up_and_is_cut_off(part
         call = narrow.watch()
         stuck = await eventually(lambda: node.venue.tables[raw.table_id].company.viewers[viewer_id].stream)
         await play_until(clients, finished)
+        # Some versions of gRPC buffer megabytes, whatever the window.
+        speech = game_pb2.Event(said=game_pb2.Said(text="x" * 100_000))
+        for _ in range(500):
+            if not stuck.ending:
+                node.venue.tables[raw.table_id].announce(speech)
+                await asyncio.gather(*(client.rematch() for client in clients))
 
-        assert not stuck.queue
+        assert stuck.ending and not stuck.queue
+        assert all(client.link is Link.CONNECTED for client in clients)
         with refused(pb.REASON_TOO_SLOW):
             async for _ in call:
                 pass

@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 import time
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from blondes_client.conformance.cases import Case, Finding, Status, Verdict
@@ -32,6 +32,7 @@ class ClientTrial:
     host: str = "127.0.0.1"
     plaintext: bool = False
     trace: Trace = untraced
+    _stopping: asyncio.Event = field(default_factory=asyncio.Event, init=False)
 
     async def run(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict, None]:
         """The verdicts, in the cases' order. Raises CannotStart."""
@@ -39,6 +40,7 @@ class ClientTrial:
 
         async def in_turn(case: Case) -> Verdict:
             async with turns:
+                self._check_stop()
                 return await self.judge(case)
 
         tasks = [asyncio.create_task(in_turn(case)) for case in cases]
@@ -46,8 +48,8 @@ class ClientTrial:
             for task in tasks:
                 yield await asyncio.shield(task)
         finally:
-            for task in tasks:
-                task.cancel()
+            # Not cancelled: a server cut off while it starts or stops can keep the process from exiting.
+            self._stopping.set()
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def judge(self, case: Case) -> Verdict:
@@ -57,6 +59,10 @@ class ClientTrial:
             if verdict.status is not Status.UNTRIED:
                 break
         return verdict
+
+    def _check_stop(self) -> None:
+        if self._stopping.is_set():
+            raise asyncio.CancelledError
 
     async def _play(self, case: Case, folder: Path) -> Verdict:
         script = dict(case.script)
@@ -82,6 +88,7 @@ class ClientTrial:
 
     async def _watch(self, program: Program, witness: Witness, mishap: Mishap) -> Finding | None:
         while (status := program.status) is None and not witness.finding:
+            self._check_stop()
             allowed = self.patience if witness.called else self.patience + START_SECONDS
             if time.monotonic() - witness.progress_at > allowed:
                 came = _("not that, in {seconds:g} s").format(seconds=allowed)
