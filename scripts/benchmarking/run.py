@@ -16,7 +16,7 @@ from benchmarking.host import Host, child, cpu_milliseconds, dedicated, stolen_m
 from benchmarking.players import SEATS, Players, Tally
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.cli.frame import run_async
-from blondes_client.cli.tuning import tune_for_many_tables
+from blondes_client.cli.tuning import tune_for
 from blondes_node.wire.identity import pin_of
 
 WARM_UP = 0.4
@@ -129,7 +129,7 @@ async def main() -> None:
     parser.add_argument("--soak", type=int, default=0)
     args = parser.parse_args()
     # The load has as many connections as the host, and would otherwise be the slower of the two.
-    tune_for_many_tables()
+    tune_for(args.tables)
     with tempfile.TemporaryDirectory(prefix="blondes-benchmark-") as home:
         print(json.dumps(await (soak(args.soak, Path(home)) if args.soak else load(args, Path(home)))))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import command, run_async
 from blondes_client.cli.host import settings_from
-from blondes_client.cli.tuning import tune_for_many_tables
+from blondes_client.cli.tuning import tune_for
 from blondes_client.locale import _
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
 
@@ -23,7 +23,7 @@ _POLL_SECONDS = 0.02
 
 
 def run(args: argparse.Namespace) -> int:
-    tune_for_many_tables()
+    tune_for(args.tables)
     return run_async(_host(args))
 
 

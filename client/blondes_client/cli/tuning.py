@@ -23,7 +23,7 @@ def _allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def tune_for_many_tables() -> None:
+def tune_for(tables: int) -> None:
     """Call it before gRPC starts its threads."""
     _allow_many_connections()
     # Moves make many short-lived objects, and almost no cycles.
@@ -33,9 +33,11 @@ def tune_for_many_tables() -> None:
     if sys.platform == "linux":
         import ctypes
 
-        # Or gRPC's threads, woken by every write, each interrupt the loop.
-        with contextlib.suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        # Or gRPC's threads, woken by every write, each interrupt the loop. The price is a slower wake-up on a busy
+        # machine, which is all that a lone table would get from it.
+        if tables > 1:
+            with contextlib.suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         # Each connection has several buffers for a whole record. Mapped afresh, only the part in use takes memory.
         with contextlib.suppress(OSError, AttributeError):
             ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _MAPPED_FROM_BYTES)
