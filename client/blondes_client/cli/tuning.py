@@ -26,8 +26,8 @@ def _allow_many_connections() -> None:
 def tune_for(tables: int) -> None:
     """Call it before gRPC starts its threads."""
     _allow_many_connections()
-    # Moves make many short-lived objects, and almost no cycles.
-    gc.set_threshold(5_000)
+    # Moves make many short-lived objects, so collect those seldom. Finished matches are cycles, so go deep as often.
+    gc.set_threshold(5_000, 2, 2)
     # PyCryptodome then uses ctypes, instead of loading a parser for C.
     sys.modules.setdefault("cffi", None)  # type: ignore[arg-type]
     if sys.platform == "linux":
