@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from blondes.v1.table_pb2 import REASON_TOO_MANY
 from blondes_node.wire.refusal import Refused
 
-# Bounds the memory that ever-new keys can take. The key that spent longest ago is forgotten first.
+# Bounds the memory that a rush of new keys can take. The key that spent longest ago is forgotten first.
 _MAX_KEYS = 4096
 
 
@@ -17,6 +17,10 @@ class Allowance:
         self._a_second = a_second
         self._what = what
         self._balances: dict[Hashable, tuple[float, float]] = {}
+
+    def __len__(self) -> int:
+        """How many keys it remembers."""
+        return len(self._balances)
 
     def left(self, key: Hashable, now: float) -> float:
         balance, then = self._balances.get(key, (self._burst, now))
@@ -33,8 +37,9 @@ class Allowance:
         balance = self.left(key, now) - 1
         self._balances.pop(key, None)
         self._balances[key] = (balance, now)
-        if len(self._balances) > _MAX_KEYS:
-            del self._balances[next(iter(self._balances))]
+        # A key that has its whole burst back is no different from a new one.
+        while self.left(oldest := next(iter(self._balances)), now) >= self._burst or len(self) > _MAX_KEYS:
+            del self._balances[oldest]
 
     def refund(self, key: Hashable) -> None:
         if key in self._balances:

@@ -19,7 +19,7 @@ from blondes_node.server.meter import Meter
 from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
 from blondes_node.table import messages
-from blondes_node.table.table import Plan
+from blondes_node.table.plan import Plan
 from blondes_node.venue import Residence, Venue
 from blondes_node.wire.identity import Identity
 from blondes_node.world import TICK_SECONDS

@@ -16,7 +16,8 @@ from blondes_node.journal.match import Match, fold_journal
 from blondes_node.replication.keeper import Keeper
 from blondes_node.replication.replica import Replica
 from blondes_node.table.opening import continuation
-from blondes_node.table.table import Plan, Table
+from blondes_node.table.plan import Plan
+from blondes_node.table.table import Table
 from blondes_node.world import World
 
 # A longer gap between ticks is sleep, and counts against nobody.

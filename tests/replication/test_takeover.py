@@ -5,7 +5,7 @@ import pytest
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.client import Link
 from blondes_node.journal.match import fold_journal
-from blondes_node.table.table import Plan
+from blondes_node.table.plan import Plan
 from tests.support.tables import eventually, finished, play_until, until
 
 START = table_pb2.Action(start=table_pb2.Start())

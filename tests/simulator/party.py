@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from blondes.v1 import game_pb2
-from blondes_node.table.table import Plan
+from blondes_node.table.plan import Plan
 from tests.simulator.clock import Clock
 from tests.simulator.laptop import Laptop, fixed_identity
 from tests.simulator.mischief import Mischief

@@ -12,13 +12,13 @@ import grpc
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2
-from blondes_client.cli.session import plan_of
 from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.line import refusal_in
 from blondes_client.sdk.listing import Listing
 from blondes_node.discovery import Discovery
 from blondes_node.node import Node
 from blondes_node.table.messages import summary
+from blondes_node.table.plan import plan_of
 from blondes_node.wire.dial import dial
 from blondes_node.wire.refusal import TABLE_KEY, TOKEN_KEY, Refused
 from blondes_node.wire.stubs import table_stub

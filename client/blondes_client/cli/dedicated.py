@@ -5,6 +5,7 @@ import asyncio
 import contextlib
 import math
 import sys
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import command, run_async
@@ -32,28 +33,18 @@ async def _host(args: argparse.Namespace) -> None:
 
     from blondes_client.awake import keep_awake
     from blondes_client.cli.printer import Printer
-    from blondes_client.cli.session import Session, plan_of
     from blondes_client.wording import explain
+    from blondes_node.table.plan import plan_of
 
     name = args.table or DEFAULT_TABLE
-    opening = Session.open(
-        "dedicated",
-        same_key(name),
-        args.interfaces,
-        port=args.port,
-        plaintext=args.plaintext,
-        local_keepers=args.local_keepers,
-    )
-    async with Printer(sys.stdout) as out, Printer(sys.stderr) as err, opening as session:
-        node = session.node
-        assert node
+    async with Printer(sys.stdout) as out, Printer(sys.stderr) as err, _own_node(name, args) as node:
         ended = asyncio.Event()
 
         def on_match_end(match: "Match") -> None:
             out.print(_result(match, args.json))
             ended.set()
 
-        session.on_trouble(lambda trouble: err.print(explain(trouble) or repr(trouble)))
+        node.machine.on_trouble.append(lambda trouble: err.print(explain(trouble) or repr(trouble)))
         node.venue.on_match_end = on_match_end
         plan = await plan_of(name, settings_from(args), (args.level,) * args.bots, args.passphrase)
         residences = [
@@ -72,6 +63,32 @@ async def _host(args: argparse.Namespace) -> None:
                 await ended.wait()
                 ended.clear()
             await _let_players_go(node)
+
+
+@contextlib.asynccontextmanager
+async def _own_node(name: str, args: argparse.Namespace) -> AsyncIterator["Node"]:
+    """With no player here, it needs no Session, and so loads none of the SDK."""
+    from blondes_client.home import claim_slot
+    from blondes_node.discovery import Discovery
+    from blondes_node.node import Node
+    from blondes_node.wire.identity import Identity
+
+    async with contextlib.AsyncExitStack() as stack:
+        slot = stack.enter_context(claim_slot("dedicated", same_key(name)))
+        discovery = Discovery(args.interfaces)
+        stack.push_async_callback(discovery.close)
+        await discovery.start()
+        node = await Node.start(
+            slot.folder,
+            discovery,
+            identity=await Identity.load_apart(slot.folder),
+            interfaces=args.interfaces,
+            port=args.port,
+            plaintext=args.plaintext,
+            local_keepers=args.local_keepers,
+        )
+        stack.push_async_callback(node.close)
+        yield node
 
 
 async def _let_players_go(node: "Node") -> None:

@@ -1,6 +1,5 @@
 """What a command holds while it runs: its slot in the home folder, its node, and its seats."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import TYPE_CHECKING, Literal
@@ -17,14 +16,12 @@ from blondes_client.souvenirs import Souvenirs
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import LOOPBACK, Address
 from blondes_node.wire.dial import Unreachable
-from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import same_key
 
 if TYPE_CHECKING:
     from blondes_node.node import Node
-    from blondes_node.table.table import Plan
 
 # How long a table in sight, or at a typed address, gets to show up before a saved seat is taken for the one meant.
 GLANCE_SECONDS = 0.5
@@ -44,7 +41,7 @@ class Session:
     @contextlib.asynccontextmanager
     async def open(
         cls,
-        kind: Literal["player", "bot", "dedicated"],
+        kind: Literal["player", "bot"],
         name: str | None,
         interfaces: Sequence[str] = (),
         *,
@@ -71,8 +68,7 @@ class Session:
                 session.node = await Node.start(
                     slot.folder,
                     discovery,
-                    name="" if kind == "dedicated" else slot.name,
-                    identity=await Identity.load_apart(slot.folder) if kind == "dedicated" else None,
+                    name=slot.name,
                     interfaces=interfaces,
                     # The usual port is left for a node that friends may have to type.
                     port=0 if port is None and (private or kind == "bot") else port,
@@ -142,6 +138,7 @@ class Session:
     ) -> Client:
         """Opens a table, and joins it by the public service like anybody else."""
         from blondes_node.table.messages import summary
+        from blondes_node.table.plan import plan_of
 
         node = self._own_node()
         table = node.venue.open_table(await plan_of(table_name, settings, bots, passphrase))
@@ -234,15 +231,6 @@ class Session:
             await client.close()
         if self.node:
             await self.node.close({client.ended_match for client in self._clients})
-
-
-async def plan_of(name: str, settings: game_pb2.Settings, bots: Sequence[str], passphrase: str) -> "Plan":
-    from blondes_node.table import settings as bounds
-    from blondes_node.table.passphrase import verifier_of
-    from blondes_node.table.table import Plan
-
-    verifier = await asyncio.to_thread(verifier_of, passphrase) if passphrase.strip() else None
-    return Plan(name, bounds.changed(bounds.DEFAULTS, settings), tuple(bots), verifier)
 
 
 def _names(table: str, seat: Seat) -> bool:

@@ -17,7 +17,7 @@ from blondes_client.conformance.relay import Meddler, Relay
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.listing import Listing
 from blondes_node import deal, rules, strategies
-from blondes_node.table.table import Plan
+from blondes_node.table.plan import Plan
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.dial import Connection, dial
 from blondes_node.wire.identity import Identity

@@ -137,6 +137,10 @@ class Copy:
         else:
             callback()
 
+    def retire(self) -> None:
+        """What it is writing still goes to disk, but its replica no longer hears of it."""
+        self._on_synced = lambda: None
+
     def _write(self, write: Write) -> None:
         if not self._writes:
             self._busy_since = self._world.now()

@@ -154,6 +154,7 @@ class Keeper(ABC):
     def _forget(self, replica: Replica) -> None:
         self.replicas.pop(replica.match.id, None)
         self._awake.discard(replica.match.id)
+        replica.retire()
 
     def _tick_replica(self, replica: Replica, now: float) -> None:
         awake = replica.match.id in self._awake

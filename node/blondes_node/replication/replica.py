@@ -136,6 +136,11 @@ class Replica:
         self.handed_over |= not self._others
         self.tick()
 
+    def retire(self) -> None:
+        """Lets go of all that calls it back, so that its memory is freed at once and not by the cycle collector."""
+        self._reign = None
+        self.copy.retire()
+
     def tick(self) -> None:
         now = self._world.now()
         if self._reign and self.hosting:

@@ -31,6 +31,13 @@ async def refuse(context: Context, refusal: Refused) -> None:
     await context.abort(grpc.StatusCode[STATUS[refusal.reason]], str(refusal), ((REASON_KEY, refusal.name),))
 
 
+def end_stream(context: Context, refusal: Refused) -> None:
+    """For a handler that then returns. An abort's traceback would keep the whole connection until a collection."""
+    context.set_code(grpc.StatusCode[STATUS[refusal.reason]])
+    context.set_details(str(refusal))
+    context.set_trailing_metadata(((REASON_KEY, refusal.name),))
+
+
 def unary(
     kind: type[Request],
     handle: Callable[[Request, Context], Awaitable[Message]],

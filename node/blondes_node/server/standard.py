@@ -9,7 +9,7 @@ from grpc_health.v1 import health_pb2
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from blondes_node.server import keepers, tables
-from blondes_node.server.calls import Context, parse, refuse, unary
+from blondes_node.server.calls import Context, end_stream, parse, unary
 from blondes_node.server.meter import Meter
 from blondes_node.wire.refusal import Refused
 
@@ -42,7 +42,7 @@ class StandardServices(grpc.GenericRpcHandler):
                 with self._meter.stream(context.peer()):
                     await handle(requests, context)
             except Refused as refusal:
-                await refuse(context, refusal)
+                end_stream(context, refusal)
 
         return grpc.stream_stream_rpc_method_handler(behave)
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 import grpc
 
 from blondes.v1 import table_pb2 as pb
-from blondes_node.server.calls import Context, parse, refuse, unary
+from blondes_node.server.calls import Context, end_stream, parse, unary
 from blondes_node.server.door import Door
 from blondes_node.server.meter import HOLD_SECONDS, Meter
 from blondes_node.table.company import Viewer, hash_token
@@ -98,7 +98,7 @@ class TableService:
             with self._meter.stream(context.peer()):
                 await self._serve(context, two_way)
         except Refused as refusal:
-            await refuse(context, refusal)
+            end_stream(context, refusal)
 
     async def _serve(self, context: Context, two_way: bool) -> None:
         work = asyncio.Event()
@@ -110,7 +110,7 @@ class TableService:
             # This task alone writes: two writes at once would leave the stream silent.
             while stream.queue or not stream.ending:
                 if stream.queue:
-                    await context.write(stream.queue.popleft())
+                    await context.write(stream.queue.pop(0))
                 else:
                     work.clear()
                     await work.wait()
@@ -120,7 +120,7 @@ class TableService:
             if reader:
                 reader.cancel()
             self._venue.guarded(table.id, table.detach, viewer, stream)
-        raise stream.ending
+        end_stream(context, stream.ending)
 
     async def _read(self, context: Context, table: Table, viewer: Viewer, stream: Stream) -> None:
         peer = context.peer()

@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
@@ -45,7 +45,7 @@ class Viewer:
 
     stream: Stream | None = None
     run: str = ""
-    replaced_runs: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_REPLACED_RUNS))
+    replaced_runs: tuple[str, ...] = ()
     offer: Offer | None = None
     away_for: float = 0.0
     """Seconds without a stream."""
@@ -73,6 +73,14 @@ class Viewer:
         return journal_pb2.Member(
             id=self.id, name=self.name, house_bot=self.house_bot, token_hash=self.token_hash, vacated=self.vacated
         )
+
+    def change_run(self, run: str) -> None:
+        """Raises Refused for a run of her program that a later one has replaced."""
+        if run in self.replaced_runs:
+            raise Refused(pb.REASON_REPLACED)
+        if self.run and self.run != run:
+            self.replaced_runs = (*self.replaced_runs, self.run)[-_MAX_REPLACED_RUNS:]
+        self.run = run
 
     def show_out(self, reason: pb.Reason.ValueType) -> None:
         if self.stream:

@@ -1,7 +1,6 @@
 """What viewers are sent. Every card in it comes from `view_of`, or from a round whose secret is revealed."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from blondes.v1 import game_pb2 as pb
@@ -104,23 +103,24 @@ def _fill_own_part(
             decision.call_round.SetInParent()
 
 
-@lru_cache(maxsize=1024)
-def _setting_of_round(
-    number: int, seating: tuple[str, ...], exchanges: tuple[rules.Exchange, ...], promise: bytes
-) -> bytes:
+def _setting_of_round(table: "Table", match: Match, view: rules.View) -> bytes:
     """The part of a Round that no play changes."""
-    return pb.Round(
-        number=number,
-        player_ids=seating,
-        titles=map(pb.Title.ValueType, rules.TITLES[len(seating)]),
-        exchanges=map(convert.exchange_message, exchanges),
-        promise=promise.hex(),
-    ).SerializeToString()
+    source = match.promise, view.exchanges
+    if not table.last_setting or table.last_setting[0] != source:
+        setting = pb.Round(
+            number=view.round,
+            player_ids=match.seating,
+            titles=map(pb.Title.ValueType, rules.TITLES[len(match.seating)]),
+            exchanges=map(convert.exchange_message, view.exchanges),
+            promise=match.promise.hex(),
+        )
+        table.last_setting = source, setting.SerializeToString()
+    return table.last_setting[1]
 
 
 def _fill_round(message: pb.Round, table: "Table", match: Match, round: rules.Round) -> None:
     view = rules.view_of(round, rules.SPECTATOR)
-    message.MergeFromString(_setting_of_round(view.round, match.seating, view.exchanges, match.promise))
+    message.MergeFromString(_setting_of_round(table, match, view))
     message.cards_left.extend(view.cards_left)
     if view.turn is not None:
         message.turn = view.turn

@@ -1,8 +1,7 @@
 """One table at its host: who comes and goes, and one entry at a time from the waiting room to the podium."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2, journal_pb2
@@ -14,6 +13,7 @@ from blondes_node.table import actions, messages
 from blondes_node.table.company import Company, Viewer
 from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Keeping, Start, next_opening
+from blondes_node.table.plan import Plan
 from blondes_node.table.standings import standings_after
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
@@ -30,16 +30,6 @@ PAUSE_BURST, PAUSES_A_SECOND = 10, 0.1
 NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
 
 Done = Callable[[Refused | None], None]
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What a host asks for in opening a table."""
-
-    name: str
-    settings: game_pb2.Settings
-    bots: Sequence[str] = ()
-    passphrase: journal_pb2.PassphraseVerifier | None = None
 
 
 class _Job(NamedTuple):
@@ -78,6 +68,8 @@ class Table:
         self.speech = Allowance(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
         self.nudges = Allowance(NUDGE_BURST, NUDGES_A_SECOND, "nudges")
         self.pauses = Allowance(PAUSE_BURST, PAUSES_A_SECOND, "pauses")
+        self.last_setting: tuple[object, bytes] | None = None
+        """What the round's setting was last built from, and the result."""
         self._jobs: deque[_Job] = deque()
         self._in_flight: _Job | None = None
         self._advancing = False
@@ -130,13 +122,10 @@ class Table:
 
     def attach(self, viewer: Viewer, stream: Stream, run: str = "") -> None:
         """Makes this her only stream, and starts it with a snapshot. Raises Refused."""
-        if run in viewer.replaced_runs:
-            raise Refused(pb.REASON_REPLACED)
-        if viewer.run and viewer.run != run:
-            viewer.replaced_runs.append(viewer.run)
+        viewer.change_run(run)
         others_see_a_change = not viewer.spectator and (viewer.stream is None or viewer.stand_in)
         viewer.show_out(pb.REASON_REPLACED)
-        viewer.stream, viewer.run, viewer.away_for, viewer.stand_in = stream, run, 0.0, False
+        viewer.stream, viewer.away_for, viewer.stand_in = stream, 0.0, False
         messages.send_snapshot(self, viewer, stream)
         if others_see_a_change:
             self.announce(but=viewer)
