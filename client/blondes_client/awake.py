@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import logging
+import os
+import sys
 import threading
 from collections.abc import AsyncIterator
 from concurrent.futures import Future
@@ -34,6 +36,10 @@ async def keep_awake() -> AsyncIterator[str | None]:
 
 
 def _hold(held: Future[bool], release: threading.Event) -> None:
+    # Linux is asked through the desktop's bus, and a server has none.
+    if sys.platform == "linux" and "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
+        held.set_result(False)
+        return
     try:
         from wakepy import keep
 

@@ -137,8 +137,8 @@ class Referee:
 
     def answered(self, player, action, refusal):
         match_id = action.decision_id.split(".")[0]
-        made = self.ledgers[match_id].match.answers.get(action.decision_id)
-        same = made is not None and (made.player_id, made.choice) == (player.id, choice_in(action))
+        made = self.ledgers[match_id].match.answers.made_by(player.id, action.decision_id)
+        same = made is not None and made.choice == choice_in(action)
         if not refusal:
             if not same:
                 raise Broken(Promise.DURABLE, f"{action.decision_id} was acknowledged, but is not final")

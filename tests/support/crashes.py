@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import random
 import shutil
 import sqlite3
@@ -78,7 +79,9 @@ def missing_from(path, answers):
             if match.in_round:
                 match.unlock(saved.secret)
             assert match.fault is None
-            stored |= {decision: answer.choice for decision, answer in match.answers.items()}
+            for player_id, decision in itertools.product(match.members, answers):
+                if made := match.answers.made_by(player_id, decision):
+                    stored[decision] = made.choice
     return {decision for decision, choice in answers.items() if stored.get(decision, "lost") != choice}
 
 

@@ -141,7 +141,7 @@ def _result(match: "Match", as_json: bool) -> str | dict[str, object]:
             "match": match.id,
             "number": number,
             "finished": match.finished,
-            "rounds": len(match.results),
+            "rounds": match.rounds_played,
             "podium": list(scores) if match.finished else [],
             "scores": scores,
             "standings": [

@@ -9,7 +9,7 @@ import sys
 MAX_OPEN_FILES = 10_240
 # Just under the 16 KiB of a TLS record.
 _MAPPED_FROM_BYTES = 16_000
-_M_MMAP_THRESHOLD = -3
+_M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -2, -3, -8
 
 
 def _allow_many_connections() -> None:
@@ -38,6 +38,11 @@ def tune_for(tables: int) -> None:
         if tables > 1:
             with contextlib.suppress(OSError):
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-        # Each connection has several buffers for a whole record. Mapped afresh, only the part in use takes memory.
         with contextlib.suppress(OSError, AttributeError):
-            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _MAPPED_FROM_BYTES)
+            mallopt = ctypes.CDLL(None).mallopt
+            # A connection has several buffers for a whole record. Mapped afresh, only the part in use takes memory.
+            mallopt(_M_MMAP_THRESHOLD, _MAPPED_FROM_BYTES)
+            # They would rather go in the spare room at the heap's end.
+            mallopt(_M_TOP_PAD, 0)
+            # With a heap for each thread, what one frees is no use to the others, and each grows to its own peak.
+            mallopt(_M_ARENA_MAX, 1)

@@ -1,23 +1,11 @@
 """A match as the fold of its final entries. Restart, takeover, history and the keepers' audit all come through here."""
 
-from typing import Final, Literal, NamedTuple
-
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import journal_pb2
 from blondes_node import deal, rules
 from blondes_node.deal.audit import AuditFault, Fault
+from blondes_node.journal.answers import CALL, Answer, Answers
 from blondes_node.wire import convert
-
-CALL: Final = "call"
-"""The Brune's answer when she is asked to call the next round."""
-
-
-class Answer(NamedTuple):
-    """How a decision was made, kept so that a retry is recognised."""
-
-    player_id: str
-    choice: rules.Play | rules.Cards | Literal["call"] | None
-    actor: pb.Actor.ValueType
 
 
 class Match:
@@ -30,7 +18,10 @@ class Match:
         self.members = {member.id: member for member in opening.members}
         self.owner_id = opening.owner_id
         self.removed = list(opening.removed)
-        self.results: list[pb.RoundResult] = []
+        self._results: list[bytes] = []
+        """Encoded, they take a twentieth of the memory."""
+        self.last_finish: tuple[str, ...] = ()
+        """The players in the order in which they went out of the last finished round."""
         self.scores = dict.fromkeys(self.members, 0)
         self.draws: list[tuple[str, rules.Cards]] = []
         self.paused = False
@@ -50,14 +41,14 @@ class Match:
         self.secret = b""
         self.opened_at = 0
         """The position of the entry that opened the decisions now awaited."""
-        self.answers: dict[str, Answer] = {}
+        self.answers = Answers(self.id)
         self._sealed: list[tuple[int, journal_pb2.Entry]] = []
         self._dealt: tuple[tuple[rules.Cards, ...], rules.Cards] = ((), ())
 
         for result in opening.carried:
             self._count(result)
-        if self.results:
-            self.draws = deal.opening_draw(bytes.fromhex(self.results[0].secret), list(self.members))
+        if opening.carried:
+            self.draws = deal.opening_draw(bytes.fromhex(opening.carried[0].secret), list(self.members))
 
     @property
     def over(self) -> bool:
@@ -66,12 +57,15 @@ class Match:
     @property
     def next_round(self) -> int:
         """The number of the round in play, or else of the one to be dealt."""
-        return len(self.results) + 1
+        return self.rounds_played + 1
 
     @property
-    def last_finish(self) -> tuple[str, ...]:
-        """The players in the order in which they went out of the last finished round."""
-        return rules.next_seating(self.results[-1].player_ids, self.results[-1].finish)
+    def rounds_played(self) -> int:
+        return len(self._results)
+
+    @property
+    def results(self) -> list[pb.RoundResult]:
+        return [pb.RoundResult.FromString(result) for result in self._results]
 
     @property
     def podium(self) -> tuple[str, ...]:
@@ -89,7 +83,7 @@ class Match:
         return {self.seating[e.receiver]: self.decision_id(e.receiver) for e in round.exchanges if not e.done}
 
     def decision_id(self, seat: int) -> str:
-        return f"{self.id}.{seat}.{self.opened_at}"
+        return self.answers.decision_id(seat, self.opened_at)
 
     def keeps_promise(self, secret: bytes) -> bool:
         return deal.promise_of(self.id, self.next_round, secret) == self.promise
@@ -136,15 +130,15 @@ class Match:
     def _deal(self, position: int, dealt: journal_pb2.Deal) -> None:
         if self.in_round or self.over:
             raise AuditFault(Fault.CUT_SHORT if self.in_round else Fault.LENGTH, self.next_round)
-        for player_id, decision_id in self.awaited().items():
-            self.answers[decision_id] = Answer(player_id, CALL, dealt.actor)
+        for player_id in self.awaited():
+            self.answers.note(player_id, self.opened_at, Answer(0, CALL, dealt.actor))
         self.promise, self.in_round, self.opened_at = dealt.promise, True, position
         self.round, self.secret, self.moves, self._sealed = None, b"", [], []
 
     def _unlock(self, secret: bytes) -> list[pb.Event]:
         if len(secret) != deal.SECRET_BYTES or not self.keeps_promise(secret):
             raise AuditFault(Fault.SECRET, self.next_round)
-        if self.results:
+        if self.rounds_played:
             self.seating = self.last_finish
         else:
             self.draws = deal.opening_draw(secret, list(self.members))
@@ -174,7 +168,7 @@ class Match:
             self.round = rules.give_back(round, gift.seat, cards)
         except (deal.BrokenSeal, rules.IllegalMove):
             raise AuditFault(Fault.TRIBUTE, round.number, gift.seat) from None
-        self.answers[decision_id] = Answer(self.seating[gift.seat], tuple(sorted(cards)), gift.actor)
+        self.answers.note(self.seating[gift.seat], self.opened_at, Answer(gift.seat, tuple(sorted(cards)), gift.actor))
         return [pb.Event(gave_back=pb.GaveBack(seat=gift.seat, actor=gift.actor))]
 
     def _move(self, round: rules.Round, message: pb.Move) -> list[pb.Event]:
@@ -183,7 +177,7 @@ class Match:
             round, happened = rules.move(round, seat, play)
         except (rules.IllegalMove, rules.MalformedPlay) as refusal:
             raise AuditFault(Fault.MOVE, round.number, message.seat, len(round.moves) + 1, refusal) from None
-        self.answers[self.decision_id(seat)] = Answer(self.seating[seat], play, message.actor)
+        self.answers.note(self.seating[seat], self.opened_at, Answer(seat, play, message.actor))
         events = [self._event(each, message.actor) for each in happened]
         # These follow from public facts, so they need no entry and no trip to the disk.
         while round.turn is not None and rules.pass_is_forced(round):
@@ -217,10 +211,11 @@ class Match:
         return events
 
     def _count(self, result: pb.RoundResult) -> None:
-        self.results.append(result)
+        self._results.append(result.SerializeToString())
+        self.last_finish = rules.next_seating(result.player_ids, result.finish)
         for player_id, points in zip(result.player_ids, result.points, strict=True):
             self.scores[player_id] += points
-        self.finished = rules.match_is_over(self.scores, len(self.results), self.opening.settings.rounds, self.rules)
+        self.finished = rules.match_is_over(self.scores, self.rounds_played, self.opening.settings.rounds, self.rules)
 
     def _replace(self, replacement: journal_pb2.Replacement) -> None:
         before = self.members.get(replacement.member.id)

@@ -108,13 +108,18 @@ class Writer:
 
 
 _KEY = "(SELECT key FROM matches WHERE id = ?)"
+# The key is looked up in one place, since SQLite would compile and keep that look-up once for each row.
+_INSERT = (
+    "INSERT OR REPLACE INTO entries "
+    "SELECT (SELECT key FROM matches WHERE id = column1), column2, column3, column4 FROM (VALUES {})"
+)
 
 
 def _inserts(rows: list[_Row]) -> list[tuple[str, list[object]]]:
     chunks = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
     return [
         (
-            "INSERT OR REPLACE INTO entries VALUES " + ",".join([f"({_KEY}, ?, ?, ?)"] * len(chunk)),
+            _INSERT.format(",".join(["(?, ?, ?, ?)"] * len(chunk))),
             [value for row in chunk for value in row],
         )
         for chunk in chunks

@@ -135,7 +135,7 @@ class Reign:
         # An inherited entry can be on a quorum and still be overwritten; one of this epoch cannot.
         if copy.epoch_at(length) != self._epoch:
             return
-        results, was_over = len(match.results), match.over
+        rounds, was_over = match.rounds_played, match.over
         self._finalise(length)
         if match.over and not was_over:
             self._ended_at = self._world.now()
@@ -145,7 +145,7 @@ class Reign:
             self.serving, self.stalled, self._shares = True, False, {}
             self._send_to_all()
             self._changed()
-        elif (results, was_over) != (len(match.results), match.over):
+        elif (rounds, was_over) != (match.rounds_played, match.over):
             self._send_to_all()
 
     def _has_secret(self) -> bool:

@@ -126,17 +126,21 @@ class TableService:
         peer = context.peer()
         try:
             while isinstance(encoded := await context.read(), bytes) and not stream.ending:
-                request = parse(pb.SitRequest, encoded)
-                done = stream.outcome_for(request.number)
-                try:
-                    if not table.takes_as_move(viewer, request.action):
-                        self._meter.spend(peer)
-                except Refused as too_many:
-                    done(too_many)
+                if not self._take(parse(pb.SitRequest, encoded), peer, table, viewer, stream):
                     await asyncio.sleep(HOLD_SECONDS)
-                else:
-                    self._venue.guarded(table.id, table.act, viewer, request.action, done)
         except Refused as refusal:
             stream.end(refusal)
         except (grpc.aio.InternalError, grpc.aio.UsageError):
             return
+
+    def _take(self, request: pb.SitRequest, peer: str, table: Table, viewer: Viewer, stream: Stream) -> bool:
+        """False if she is past her limit."""
+        done = stream.outcome_for(request.number)
+        try:
+            if not table.takes_as_move(viewer, request.action):
+                self._meter.spend(peer)
+        except Refused as too_many:
+            done(too_many)
+            return False
+        self._venue.guarded(table.id, table.act, viewer, request.action, done)
+        return True

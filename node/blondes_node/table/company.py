@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1 import journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
@@ -60,7 +60,7 @@ class Viewer:
     leaving: bool = False
     """She has called Leave, which a stalled table cannot make final."""
     waiting_actions: int = 0
-    last_hand: tuple[object, game_pb2.Hand] | None = None
+    last_hand: tuple[object, bytes] | None = None
     """What her hand was last built from, and the result."""
     answered: str = ""
     """The last decision that she tried to answer."""

@@ -7,7 +7,8 @@ from typing import Literal
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import deal, rules
-from blondes_node.journal.match import CALL, Match
+from blondes_node.journal.answers import CALL
+from blondes_node.journal.match import Match
 from blondes_node.replication.replica import Replica
 from blondes_node.table.company import Company, Viewer
 from blondes_node.wire import convert
@@ -38,8 +39,8 @@ def choice_in(action: pb.Action) -> Choice | Literal["call"]:
 
 def was_answered(match: Match, viewer: Viewer, action: pb.Action) -> bool:
     """Whether this action repeats a final one. Raises Refused if its decision was made otherwise."""
-    made = match.answers.get(action.decision_id)
-    if made is None or made.player_id != viewer.id:
+    made = match.answers.made_by(viewer.id, action.decision_id)
+    if made is None:
         return False
     choice = choice_in(action)
     # A round that began by itself is all that a late call asks for.

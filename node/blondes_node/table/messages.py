@@ -84,12 +84,12 @@ def _fill_own_part(
     # Most moves are somebody else's, and leave her hand as it was last built.
     source = seat, round.hands[seat], round.exchanges
     if not decision_id and viewer.last_hand and viewer.last_hand[0] == source:
-        message.hand.CopyFrom(viewer.last_hand[1])
+        message.hand.ParseFromString(viewer.last_hand[1])
         return
     view = rules.view_of(round, seat)
     own = next((convert.exchange_message(exchange) for exchange in view.exchanges if exchange.paid), None)
     hand = pb.Hand(seat=view.seat, cards=view.hand, exchange=own)
-    viewer.last_hand = source, hand
+    viewer.last_hand = source, hand.SerializeToString()
     message.hand.CopyFrom(hand)
     if decision_id:
         decision = message.decision

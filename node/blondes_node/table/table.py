@@ -203,7 +203,7 @@ class Table:
         assert self.dealer
         match, kind = self.dealer.match, entry.WhichOneof("kind")
         with_table, newcomer = kind != "move", None
-        if kind == "deal" and len(match.results) == len(match.opening.carried):
+        if kind == "deal" and match.rounds_played == len(match.opening.carried):
             self.last = None
             events.insert(0, game_pb2.Event(match_started=game_pb2.MatchStarted(match_id=match.id)))
         elif kind == "replacement":
