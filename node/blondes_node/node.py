@@ -3,8 +3,9 @@
 import asyncio
 import contextlib
 import math
+import time
 from collections.abc import Callable, Collection, Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from blondes.v1 import game_pb2
@@ -22,6 +23,7 @@ from blondes_node.table import messages
 from blondes_node.table.plan import Plan
 from blondes_node.venue import Residence, Venue
 from blondes_node.wire.identity import Identity
+from blondes_node.wire.text import same_key
 from blondes_node.world import TICK_SECONDS
 
 # The longest that an exiting node waits for its heir, or for a match's last entry.
@@ -30,6 +32,8 @@ PARTING_SECONDS = 2.0
 DRAIN_SECONDS = 0.3
 # Soon enough after a match starts or a keeper returns, and cheap while one is away.
 GREETING_SECONDS = 1.0
+# With this many tables, an answer to Describe is reused for twenty times as long as it takes to build.
+MANY_TABLES, REUSE_SECONDS_A_TABLE = 50, 0.0002
 
 
 class Node:
@@ -45,6 +49,7 @@ class Node:
         self._tasks: list[asyncio.Task[None]] = []
         self._hosts = list(discovery.hosts)
         self._moved: set[str] = set()
+        self._description, self._described_until = pb.DescribeResponse(), 0.0
         self._unsubscribe: Callable[[], None] = lambda: None
 
     @classmethod
@@ -64,14 +69,15 @@ class Node:
         node = cls(folder, identity or Identity.load(folder), name, discovery)
         venue, machine = node.venue, node.machine
         meter = Meter()
-        public = TableService(venue, Door(venue, machine, local_keepers), meter, node.describe)
-        handlers = [public.handlers(), KeeperService(venue, machine, meter).handlers(), StandardServices(meter)]
+        public = TableService(venue, Door(venue, machine, local_keepers), meter, node._describe_lately)
+        keepers = KeeperService(venue, machine, meter)
+        handlers = [public.handlers(), keepers.handlers(), StandardServices(meter)]
         try:
             node._listening = await listen(handlers, machine.identity, list(interfaces), port, plaintext)
         except BaseException:
             await machine.close()
             raise
-        machine.links.port, machine.links.on_answer = node.port, venue.receive
+        machine.links.port, machine.links.on_answer = node.port, keepers.take_answer
         caretaker = stall.Caretaker(venue, machine)
         public.on_sought = caretaker.sought
         venue.on_listing = node.advertise
@@ -104,6 +110,7 @@ class Node:
         )
 
     def advertise(self) -> None:
+        self._described_until = 0.0
         self.discovery.advertise(self.pin, self.machine.name, self.port, self.plaintext_port)
 
     def offer(self, table_id: str, host: str) -> pb.KeeperOffer:
@@ -112,9 +119,10 @@ class Node:
         certificate = self.machine.identity.certificate
         return pb.KeeperOffer(certificate=certificate, port=self.port, addresses=self.contact.addresses)
 
-    def open_dedicated(self, plan: Plan, matches: float = math.inf) -> Residence:
-        """Raises JournalError if its unfinished match cannot be read."""
-        last = self.machine.reader.latest_dedicated(self.pin, plan.name)
+    def open_dedicated(self, plan: Plan, matches: float = math.inf, aliases: Iterable[str] = ()) -> Residence:
+        """Resumes the table of that name, or of an alias. Raises JournalError if its last match cannot be read."""
+        earlier = (each for name in (plan.name, *aliases) for each in self._spellings.get(same_key(name), ()))
+        last = self.machine.reader.latest_dedicated(self.pin, {plan.name, *earlier})
         if last:
             self.machine.reader.load(last)
         return self.venue.open_residence(plan, last, matches)
@@ -151,6 +159,22 @@ class Node:
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._listening.server.stop(DRAIN_SECONDS)
         await self.machine.close()
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        """The names of the dedicated tables in the journal, by the key that they share."""
+        spellings: dict[str, list[str]] = {}
+        for name in self.machine.reader.dedicated_names(self.pin):
+            spellings.setdefault(same_key(name), []).append(name)
+        return spellings
+
+    def _describe_lately(self) -> pb.DescribeResponse:
+        """Or a room full of lobbies would cost a large host more than its matches do."""
+        if (now := time.monotonic()) >= self._described_until:
+            self._description = self.describe()
+            tables = len(self._description.tables)
+            self._described_until = now + tables * REUSE_SECONDS_A_TABLE if tables >= MANY_TABLES else 0.0
+        return self._description
 
     async def _tick(self) -> None:
         while True:

@@ -158,7 +158,7 @@ class Venue(Keeper):
             self.host_rematch(parent, match=match)
             return
         parent.leave_for(self._successor())
-        table = self._add(Table.of(self.world, self, self._number_for(match), match))
+        table = self._add(self._table_of(match))
         table.match_number += 1
         table.start(continuation(match, self.me, journals))
 
@@ -169,7 +169,7 @@ class Venue(Keeper):
         for delay in _TELL_AGAIN_SECONDS:
             self.world.call_later(delay, replica.tell_of_successor)
         if not (table := self.tables.get(match.opening.table_id)):
-            table = self._add(Table.of(self.world, self, self._number_for(match), match))
+            table = self._add(self._table_of(match))
             table.replica = replica
             table.conclude(match)
         table.company.owner_id = owner_id or table.company.owner_id
@@ -198,7 +198,7 @@ class Venue(Keeper):
         if table is None:
             wanted = replica.serving and not self.quitting and replica not in self._deserted
             if wanted and self.latest(match.opening.table_id) is replica:
-                table = self._add(Table.of(self.world, self, self._number_for(match), match))
+                table = self._add(self._table_of(match))
                 table.run(replica)
                 table.advance()
         elif table.starting:
@@ -220,7 +220,7 @@ class Venue(Keeper):
             residence.matches_left -= 1
         if table and table.replica is replica:
             if residence:
-                table.held = residence.matches_left <= 0
+                table.spent = residence.matches_left <= 0
             elif opening.dedicated_pin in replica.in_reach:
                 table.held = True
                 self.world.call_later(HOLD_SECONDS, lambda: setattr(table, "held", False))
@@ -301,9 +301,13 @@ class Venue(Keeper):
         taken = {each.number for each in self.tables.values()} | {each.number for each in self.residences.values()}
         return next(number for number in count(1) if number not in taken)
 
-    def _number_for(self, match: Match) -> int:
+    def _table_of(self, match: Match) -> Table:
         residence = self.residences.get(match.opening.table_id)
-        return residence.number if residence else self._free_number()
+        table = Table.of(self.world, self, residence.number if residence else self._free_number(), match)
+        if residence:
+            # The host may have been started again with other flags.
+            table.name, table.passphrase = residence.plan.name, residence.plan.passphrase or table.passphrase
+        return table
 
     def _successor(self) -> game_pb2.Successor:
         return game_pb2.Successor(host=self._node(self.me), host_name=self.world.name)

@@ -11,7 +11,7 @@ from blondes_client.sdk.finder import Finder
 from blondes_node import stall
 from blondes_node.discovery import Discovery
 from tests.support.processes import BLONDES, free_port
-from tests.support.tables import LOOPBACK, eventually, finished, play_until, until
+from tests.support.tables import LOOPBACK, eventually, finished, play_until, refused, until
 
 HOST = ("host", "--dedicated", "--json", "--interface", "127.0.0.1", "--pace", "0", "--seats", "3")
 
@@ -153,3 +153,45 @@ async def test_a_dedicated_host_restarted_between_matches_keeps_its_players_and_
     assert {each.name: each.matches for each in ada.state.table.standings}["Ada"] == 1
     await until(ada, lambda state: state.round)
     await eventually(lambda: keeper.venue.latest(ada.seat.table_id).match.opening.parent_id == first)
+
+
+async def test_started_again_under_another_spelling_with_more_tables_and_a_passphrase_it_resumes(party, processes):
+    command = (*HOST, "--port", str(free_port()), "--bots", "2")
+    host = processes.start(*command, "--table", "Été")
+    first = host.next_json()
+    ada = await party.join(await listing_at(first["invite"]), "Ada")
+    await until(ada, lambda state: state.decision)
+    host.kill()
+
+    host = processes.start(*command, "--table", " ETE ", "--tables", "2", env={"BLONDES_PASSPHRASE": "open sesame"})
+
+    assert host.next_json()["table_id"] == first["table_id"] != host.next_json()["table_id"]
+    await until(ada, lambda state: state.table.name == "ETE 1")
+    with refused(table_pb2.REASON_WRONG_PASSPHRASE):
+        await party.join(await listing_at(first["invite"]), "Zoé", spectator=True)
+    await party.join(await listing_at(first["invite"]), "Zoé", spectator=True, passphrase="open sesame")
+
+
+async def test_a_table_that_has_played_its_matches_sends_newcomers_to_one_that_has_not(party, processes):
+    host = processes.start(*HOST, "--port", "0", "--bots", "2", "--rounds", "1", "--tables", "2", "--matches", "1")
+    first, second = host.next_json(), host.next_json()
+    listing = await listing_at(first["invite"])
+    ada = await party.join(listing, "Ada")
+    await play_until([ada], finished)
+    await ada.leave()
+
+    raw = await party.raw(listing)
+    with refused(table_pb2.REASON_TABLE_FULL):
+        await raw.join("Bea")
+    raw.table_id = ""
+    assert (await raw.join("Bea")).table_id == second["table_id"]
+
+
+def test_a_dedicated_host_loads_neither_the_sdk_nor_the_screen(processes):
+    host = processes.start(*HOST, "--port", "0", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    host.next_json()
+
+    loaded = {line.rpartition("|")[2].strip() for line in host.stderr.splitlines()}
+
+    assert "blondes_node.node" in loaded
+    assert not loaded & {"blondes_client.sdk", "prompt_toolkit"}

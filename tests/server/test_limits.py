@@ -11,6 +11,7 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.client import Link
+from blondes_node import node as node_module
 from blondes_node.server import meter
 from blondes_node.server.listening import MAX_MESSAGE_BYTES, PortTaken
 from blondes_node.table import company, stream
@@ -217,3 +218,46 @@ async def test_a_port_that_was_asked_for_and_is_taken_is_an_error_but_the_usual_
     with pytest.raises(PortTaken):
         await party.node(port=first.port)
     assert (await party.node(port=None)).port != first.port
+
+
+async def test_leaving_and_joining_again_gives_no_new_allowance_of_chat(party):
+    node = await party.node()
+    raw = await party.raw(await party.table(node, dedicated=True))
+    stopped, chat = node.machine.now(), pb.Action(chat=pb.Chat(text="Hello?"))
+    node.machine.now = lambda: stopped
+    await raw.join("Zoé", spectator=True)
+    for _ in range(CHAT_BURST):
+        await raw.act(chat)
+
+    await raw.leave()
+    await raw.join("ZOE", spectator=True)
+
+    with refused(pb.REASON_TOO_MANY):
+        await raw.act(chat)
+
+
+async def test_a_watch_request_that_cannot_be_read_is_refused(party):
+    raw = await party.raw(await party.table(await party.node()))
+    await raw.join("Ada")
+    (watch,) = (each for each in nuisances.METHODS if each.name == "Watch")
+
+    for encoded in (b"\xff", b"x" * 20_000):
+        assert await nuisances.call_with(raw.connection.channel, watch, encoded, raw.metadata) == Code.INVALID_ARGUMENT
+
+
+async def test_a_large_host_reuses_its_description_but_lists_a_new_table_at_once(party, monkeypatch):
+    monkeypatch.setattr(node_module, "MANY_TABLES", 2)
+    monkeypatch.setattr(node_module, "REUSE_SECONDS_A_TABLE", 600)
+    node = await party.node()
+    raw = await party.raw(await party.table(node, dedicated=True))
+
+    async def free_seats():
+        return [table.free_seats for table in (await raw.stub.Describe(pb.DescribeRequest())).tables]
+
+    assert await free_seats() == [3]
+    await raw.join("Ada")
+    assert await free_seats() == [2]
+    await party.table(node, name="Cave", dedicated=True)
+    assert await free_seats() == [2, 3]
+    await raw.leave()
+    assert await free_seats() == [2, 3]

@@ -209,6 +209,7 @@ async def test_a_deserted_dedicated_table_gives_its_match_up_and_reopens(party, 
     node, listing, clients = await seated_at_a_dedicated_table(party)
     ended = []
     node.venue.on_match_end = ended.append
+    await play_until(clients, lambda state: state.moves)
 
     for client in clients:
         await (client.leave() if how == "left" else disconnect(node, client))
@@ -277,3 +278,46 @@ async def test_a_table_that_stalls_before_its_first_deal_is_final_says_so(party)
 
     await until(ada, lambda state: state.table.stalled)
     assert ada.state.table.phase == game_pb2.PHASE_WAITING
+
+
+async def test_a_dedicated_table_filled_by_joins_that_never_come_to_play_is_soon_free_again(party):
+    node = await party.node()
+    raw = await party.raw(await party.table(node, dedicated=True))
+    for number in range(3):
+        raw.token = f"{number:032}"
+        await raw.join("Ghost")
+    await eventually(lambda: table_at(node).awaited())
+
+    pass_time(node, 21)
+
+    await eventually(lambda: table_at(node).free_seats == 3)
+
+
+@pytest.mark.parametrize("table", [{"bots": ("lowest", "lowest")}, {"clock_seconds": 0}])
+async def test_a_dedicated_table_with_no_clock_is_not_held_for_ever_by_a_program_that_hangs(party, table):
+    node = await party.node()
+    listing = await party.table(node, dedicated=True, **table)
+    clients = [await party.join(listing, "Ada") for _ in range(listing.summary.free_seats)]
+    hung = await eventually(lambda: next((each for each in clients if each.state.decision), None))
+    decision = hung.state.decision
+    assert hung.state.time_left is None
+
+    pass_time(node, 601)
+
+    await until(hung, lambda state: state.decision != decision)
+
+
+@pytest.mark.parametrize("action", ["remove", "give_seat"])
+async def test_whoever_acts_for_the_owner_cannot_put_her_out_until_she_has_been_away_a_while(party, action):
+    (node,), (ada, bea, _) = await party.match(3)
+    zoe, owner = await party.join(party.listing, "Zoé", spectator=True), ada.state.viewer_id
+    coup = {
+        "remove": pb.Action(remove=pb.Remove(id=owner)),
+        "give_seat": pb.Action(give_seat=pb.GiveSeat(player_id=owner, spectator_id=zoe.state.viewer_id)),
+    }[action]
+    await disconnect(node, ada)
+
+    with refused(pb.REASON_NOT_OWNER):
+        await bea.act(coup)
+    pass_time(node, 21)
+    await bea.act(coup)

@@ -47,9 +47,11 @@ async def _host(args: argparse.Namespace) -> None:
         node.machine.on_trouble.append(lambda trouble: err.print(explain(trouble) or repr(trouble)))
         node.venue.on_match_end = on_match_end
         plan = await plan_of(name, settings_from(args), (args.level,) * args.bots, args.passphrase)
+        # The first table is the same one, whether it is alone or has a number.
+        aliases = {0: (name, _names(name, 2)[0])}
         residences = [
-            node.open_dedicated(replace(plan, name=each), args.matches or math.inf)
-            for each in _names(name, args.tables)
+            node.open_dedicated(replace(plan, name=each), args.matches or math.inf, aliases.get(place, ()))
+            for place, each in enumerate(_names(name, args.tables))
         ]
         for residence in residences:
             out.print(_announcement(node, residence, args.json))

@@ -55,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_display(parser)
     add = parser.add_argument_group(_("with no player and no screen")).add_argument
     add("--dedicated", action="store_true", help=_("only host; a match starts when the seats are full"))
-    add("--matches", type=between(1, 10**9), metavar="N", help=_("exit after that many matches (default: never)"))
+    add("--matches", type=between(1, 10**9), metavar="N", help=_("exit after N matches at each table (default: never)"))
     add("--tables", type=between(1, MAX_TABLES), default=1, metavar="N", help=_("open that many tables (default: 1)"))
     add("--json", action="store_true", help=_("print one JSON object a line"))
     parser.set_defaults(wrong_usage=parser.error)

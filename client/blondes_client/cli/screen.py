@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -31,7 +32,12 @@ def add_name(parser: argparse.ArgumentParser) -> None:
 
 def add_passphrase(parser: argparse.ArgumentParser, help: str) -> None:
     parser.add_argument(
-        "--passphrase", type=one_line(MAX_PASSPHRASE_CHARACTERS, empty=True), default="", metavar=_("WORDS"), help=help
+        "--passphrase",
+        type=one_line(MAX_PASSPHRASE_CHARACTERS, empty=True),
+        # Other users of the machine can read a command line, but not the environment.
+        default=os.environ.get("BLONDES_PASSPHRASE", ""),
+        metavar=_("WORDS"),
+        help=help,
     )
 
 

@@ -5,27 +5,16 @@ import gc
 import os
 import sys
 
-# The most that macOS allows: two thousand tables of five.
-MAX_OPEN_FILES = 10_240
+from blondes_node.open_files import allow_many_files
+
 # Just under the 16 KiB of a TLS record.
 _MAPPED_FROM_BYTES = 16_000
 _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -2, -3, -8
 
 
-def _allow_many_connections() -> None:
-    """Each client is an open file, and a shell starts a program with room for as few as 256."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError, OSError):
-            wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
 def tune_for(tables: int) -> None:
     """Call it before gRPC starts its threads."""
-    _allow_many_connections()
+    allow_many_files()
     # Moves make many short-lived objects, so collect those seldom. Finished matches are cycles, so go deep as often.
     gc.set_threshold(5_000, 2, 2)
     # PyCryptodome then uses ctypes, instead of loading a parser for C.

@@ -28,6 +28,10 @@ class Answers:
         self._match_id = match_id
         self._by_player: defaultdict[str, dict[int, Answer]] = defaultdict(dict)
 
+    def __contains__(self, player_id: str) -> bool:
+        """Whether any decision of hers is made."""
+        return player_id in self._by_player
+
     def decision_id(self, seat: int, opened_at: int) -> str:
         return f"{self._match_id}.{seat}.{opened_at}"
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 import zlib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +31,16 @@ class Reader:
         """The last match that started at this table."""
         return self._first(f"SELECT id FROM matches WHERE table_id = ? AND {_STARTED} ORDER BY number DESC", table_id)
 
-    def latest_dedicated(self, pin: str, table_name: str) -> str | None:
-        """The last match that started at this dedicated host's table of that name."""
+    def dedicated_names(self, pin: str) -> list[str]:
+        """Every name that this dedicated host's tables have had."""
+        return [name for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin)]
+
+    def latest_dedicated(self, pin: str, table_names: Collection[str]) -> str | None:
+        """The last match that started at this dedicated host's table, under any of those names."""
         where = f"dedicated_pin = ? AND table_name = ? AND {_STARTED}"
-        return self._first(f"SELECT id FROM matches WHERE {where} ORDER BY key DESC", pin, table_name)
+        query = f"SELECT key, id FROM matches WHERE {where} ORDER BY key DESC LIMIT 1"
+        found = [row for name in table_names for row in self._rows(query, pin, name)]
+        return str(max(found)[1]) if found else None
 
     def load(self, match_id: str) -> Saved | None:
         columns = "key, final_length, secret, epoch, voted_for, hosted_epoch, successor"

@@ -3,11 +3,15 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from google.protobuf.message import DecodeError
+
 from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node import deal
 from blondes_node.journal.match import Match
 from blondes_node.journal.saved import Saved, Vows, Write
 from blondes_node.wire.identity import pin_of
+from blondes_node.wire.refusal import Refused
 from blondes_node.world import World
 
 Entry = journal_pb2.Entry
@@ -82,14 +86,23 @@ class Copy:
             write.final_length = self._stored_final = len(self)
         self._write(write)
 
+    def check(self, after: int, entries: Sequence[bytes]) -> None:
+        """Raises Refused for entries that no host of this epoch or a later one can have."""
+        for position, entry in enumerate(entries, start=after + 1):
+            if position <= self.final and entry != self.entries[position - 1]:
+                raise Refused(REASON_MALFORMED, f"entry {position} contradicts a final one")
+            try:
+                Entry.FromString(entry)
+            except DecodeError:
+                raise Refused(REASON_MALFORMED, f"entry {position} cannot be read") from None
+
     def merge(self, after: int, entries: Sequence[bytes]) -> None:
-        """Takes the host's entries, dropping only those of its own that conflict with them."""
+        """Takes the host's entries, once checked, dropping only those of its own that conflict with them."""
         for index, entry in enumerate(entries):
             kept = after + index
             if kept < len(self) and self.entries[kept] == entry:
                 continue
-            if kept < self.final:
-                raise AssertionError(f"final entry {kept + 1} of match {self.match.id} was contradicted")
+            assert kept >= self.final
             new = entries[index:]
             epochs = [Entry.FromString(each).epoch for each in new]
             write = Write(self.match.id, new, kept, drop_tail=kept < len(self))

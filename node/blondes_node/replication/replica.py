@@ -7,12 +7,15 @@ from typing import Protocol
 
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import keeper_pb2 as pb
+from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node import deal
+from blondes_node.journal.match import fold_journal
 from blondes_node.journal.saved import Saved, Vows
 from blondes_node.replication import quorum
 from blondes_node.replication.copy import Copy, Entry
 from blondes_node.replication.reign import Reign
 from blondes_node.replication.timing import GRACE_SECONDS, SPREAD_SECONDS, TIMEOUT_SECONDS
+from blondes_node.wire.refusal import Refused
 from blondes_node.world import World
 
 
@@ -151,6 +154,7 @@ class Replica:
             self._ask_for_votes(trial=True)
 
     def receive(self, sender: str, message: pb.KeeperMessage) -> None:
+        """Raises Refused, having changed nothing, for a message that no sound keeper sends."""
         if sender not in self._others:
             return
         self.touched_at = self._world.now()
@@ -173,6 +177,8 @@ class Replica:
             if kind in ("append", "ballot"):
                 self._reply(sender, pb.KeeperMessage(epoch=self.epoch))
         else:
+            if kind == "append":
+                self._check_append(sender, message)
             if message.epoch > self.epoch:
                 self._enter(message.epoch)
             if kind == "append":
@@ -185,6 +191,11 @@ class Replica:
                 self._on_vote(sender)
 
     # Following.
+
+    def _check_append(self, host: str, message: pb.KeeperMessage) -> None:
+        if message.epoch == self.epoch and self.host not in ("", host):
+            raise Refused(REASON_MALFORMED, "this epoch has another host")
+        self.copy.check(message.append.previous_length, message.append.entries)
 
     def _on_append(self, host: str, append: pb.Append) -> None:
         copy, after = self.copy, append.previous_length
@@ -219,6 +230,9 @@ class Replica:
 
     def _on_ending(self, ending: pb.Ending) -> None:
         if not self.match.over and not self.copy.vows.successor:
+            self.copy.check(0, ending.entries)
+            if len(ending.entries) <= self.copy.final or not fold_journal(list(ending.entries)).over:
+                raise Refused(REASON_MALFORMED, "those entries do not end the match")
             self._step_down()
             self.copy.merge(0, ending.entries)
             self._finalise(len(ending.entries))

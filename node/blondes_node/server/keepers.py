@@ -1,13 +1,17 @@
 """KeeperService: only for the other keepers of a match, and only on TLS."""
 
+import contextlib
+from collections.abc import Iterator
 from functools import lru_cache
 
 import grpc
 from google.protobuf.message import DecodeError
 
 from blondes.v1 import keeper_pb2 as pb
+from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node.machine import Machine
 from blondes_node.replication.links import signed_text
+from blondes_node.replication.replica import Replica
 from blondes_node.server.calls import Context, refuse
 from blondes_node.server.meter import Meter
 from blondes_node.venue import Venue
@@ -41,18 +45,32 @@ class KeeperService:
         }
         return grpc.method_handlers_generic_handler(NAME, methods)
 
+    def take_answer(self, sender: str, match_id: str, message: pb.KeeperMessage) -> None:
+        """A message that came in the response to this node's own call."""
+        with contextlib.suppress(Refused), self._contained():
+            self._venue.receive(sender, match_id, message)
+
     async def _deliver(self, encoded: bytes, context: Context) -> bytes:
         try:
             request = pb.DeliverRequest.FromString(encoded or b"")
         except DecodeError:
             request = pb.DeliverRequest()
         match_id, sender = request.caller.match_id, self._signer(request.caller, context)
-        replica = None
-        if sender and request.messages:
-            replica = self._venue.admit(sender, match_id, request.messages[0])
-        if not sender or not replica:
-            return await self._deny(context)
-        self._machine.book.met(sender, str(Address(peer_host(context.peer()), request.caller.port)))
+        try:
+            with self._contained():
+                if (
+                    sender
+                    and request.messages
+                    and (replica := self._venue.admit(sender, match_id, request.messages[0]))
+                ):
+                    return self._take(request, sender, peer_host(context.peer()), replica)
+        except Refused as refusal:
+            await refuse(context, await self._meter.charge_for(refusal, context.peer()))
+        return await self._deny(context)
+
+    def _take(self, request: pb.DeliverRequest, sender: str, host: str, replica: Replica) -> bytes:
+        match_id = request.caller.match_id
+        self._machine.book.met(sender, str(Address(host, request.caller.port)))
         for hint in request.hints:
             if hint.pin in replica.pins:
                 self._machine.book.hint(hint.pin, hint.addresses)
@@ -69,6 +87,7 @@ class KeeperService:
         sender = self._signer(caller, context)
         if not sender or not (replica := self._venue.kept_with(sender, caller.match_id)):
             return await self._deny(context)
+        await self._charge(context)
         self._venue.resume(replica.match.opening.table_id)
         # Only what is synced: a host never lets out an entry that it could still lose.
         entries = replica.copy.entries[: replica.copy.synced]
@@ -83,9 +102,23 @@ class KeeperService:
         text = signed_text(caller.match_id, pin, self._venue.me)
         return pin if _is_signed_by(caller.certificate, caller.signature, text) else None
 
-    async def _deny(self, context: Context) -> bytes:
+    @contextlib.contextmanager
+    def _contained(self) -> Iterator[None]:
+        """A fault that a keeper's message causes goes to the log, and the keeper gets a refusal."""
+        try:
+            yield
+        except Refused:
+            raise
+        except Exception as fault:
+            self._machine.report(fault)
+            raise Refused(REASON_MALFORMED, "this node could not follow that message") from None
+
+    async def _charge(self, context: Context) -> None:
         try:
             await self._meter.charge(context.peer())
         except Refused as too_many:
             await refuse(context, too_many)
+
+    async def _deny(self, context: Context) -> bytes:
+        await self._charge(context)
         await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import grpc
 
+from blondes_node.open_files import allow_many_files
 from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, own_interfaces
 from blondes_node.wire.dial import SERVER_OPTIONS
@@ -12,6 +13,10 @@ from blondes_node.wire.identity import Identity
 
 # The largest honest message is a keeper's: a whole journal of 99 rounds, about 200 kB.
 MAX_MESSAGE_BYTES = 2**20
+# These clear away the connections that a program forgets. A keeper hangs up its own idle one sooner.
+HANDSHAKE_SECONDS, IDLE_SECONDS = 10, 90
+# The other open files are for the journal, mDNS and the node's own calls.
+SHARE_OF_FILES = 0.9
 # Most messages are a few hundred bytes. Leave grpc.tsi.max_frame_size alone: a smaller one corrupts some TLS frames.
 _SMALL_CONNECTIONS = [
     ("grpc.experimental.tcp_read_chunk_size", 1024),
@@ -46,6 +51,9 @@ async def listen(
         *SERVER_OPTIONS,
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         ("grpc.max_concurrent_streams", MAX_CALLS_A_CONNECTION),
+        ("grpc.max_allowed_incoming_connections", int(allow_many_files() * SHARE_OF_FILES)),
+        ("grpc.server_handshake_timeout_ms", HANDSHAKE_SECONDS * 1000),
+        ("grpc.max_connection_idle_ms", IDLE_SECONDS * 1000),
         *_SMALL_CONNECTIONS,
     ]
     server = grpc.aio.server(handlers=handlers, options=options)

@@ -68,10 +68,10 @@ class TableService:
         return answer
 
     async def _watch(self, request: bytes, context: Context) -> None:
-        await self._stream(context, two_way=False)
+        await self._stream(context, request or b"")
 
     async def _sit(self, requests: AsyncIterator[bytes], context: Context) -> None:
-        await self._stream(context, two_way=True)
+        await self._stream(context, None)
 
     def _caller(self, context: Context) -> tuple[Table, Viewer, str]:
         metadata = {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
@@ -92,11 +92,13 @@ class TableService:
         if refusal := await outcome:
             raise refusal
 
-    async def _stream(self, context: Context, two_way: bool) -> None:
+    async def _stream(self, context: Context, watch_request: bytes | None) -> None:
         try:
             await self._meter.charge(context.peer())
+            if watch_request is not None:
+                parse(pb.WatchRequest, watch_request)
             with self._meter.stream(context.peer()):
-                await self._serve(context, two_way)
+                await self._serve(context, two_way=watch_request is None)
         except Refused as refusal:
             end_stream(context, refusal)
 

@@ -7,10 +7,10 @@ from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import rules, strategies
 from blondes_node.table import settings
-from blondes_node.table.company import Viewer
+from blondes_node.table.company import AWAY_SECONDS, Viewer
 from blondes_node.table.dealer import STAND_IN_STRATEGY, Dealer, Entry, choice_in, gift_of_place, vacancy, was_answered
 from blondes_node.wire.refusal import Refused
-from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean
+from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean, same_key
 
 if TYPE_CHECKING:
     from blondes_node.table.table import Table
@@ -39,7 +39,8 @@ def chat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     text = clean(action.chat.text) if len(action.chat.text) <= MAX_CHAT_CHARACTERS else ""
     if not text:
         raise Refused(pb.REASON_MALFORMED, f"a chat line has from 1 to {MAX_CHAT_CHARACTERS} characters")
-    table.speech.spend(viewer.id, table.world.now())
+    # By name, since leaving and joining again gives her a new id.
+    table.speech.spend(same_key(viewer.name), table.world.now())
     said = game_pb2.Said(speaker_id=viewer.id, name=viewer.name, text=text)
     table.announce(game_pb2.Event(said=said), with_table=False)
 
@@ -48,7 +49,7 @@ def nudge(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     slow = [player_id for player_id in table.awaited() if player_id != viewer.id]
     if not slow:
         raise Refused(pb.REASON_WRONG_PHASE, "nobody else is waited for")
-    table.nudges.spend(viewer.id, table.world.now())
+    table.nudges.spend(same_key(viewer.name), table.world.now())
     table.announce(game_pb2.Event(nudged=game_pb2.Nudged(name=viewer.name, player_ids=slow)), with_table=False)
 
 
@@ -78,7 +79,7 @@ def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
         return
     if len(table.company.players) < rules.MIN_PLAYERS:
         raise Refused(pb.REASON_TOO_FEW_PLAYERS)
-    if table.held:
+    if table.held or table.spent:
         raise Refused(pb.REASON_WRONG_PHASE, "this node is not to host the next match")
     table.start()
 
@@ -107,6 +108,7 @@ def add_bot(table: "Table", viewer: Viewer, action: pb.Action) -> None:
 def remove(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     _must_own(table, viewer)
     gone = _named(table, action.remove.id, lambda each: each is not viewer and not (table.dealer and each.house_bot))
+    _must_spare_owner(table, gone)
     return show_out(table, gone, removed=True)
 
 
@@ -127,6 +129,7 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
     place = _named(table, action.give_seat.player_id, lambda each: not each.spectator and not each.stream)
     if place is viewer:
         raise Refused(pb.REASON_NO_SUCH_PLAYER, "the owner is not absent")
+    _must_spare_owner(table, place)
     if not table.dealer:
         show_out(table, place, removed=True)
         _seat(table, spectator)
@@ -187,6 +190,12 @@ def _must_own(table: "Table", viewer: Viewer) -> None:
     _must_play(viewer)
     if table.company.acting_owner is not viewer:
         raise Refused(pb.REASON_NOT_OWNER)
+
+
+def _must_spare_owner(table: "Table", viewer: Viewer) -> None:
+    """Whoever acts for her during a moment's disconnection must not take the table from her."""
+    if viewer.id == table.company.owner_id and viewer.away_for < AWAY_SECONDS:
+        raise Refused(pb.REASON_NOT_OWNER, "the owner has only just dropped")
 
 
 def _in_match(table: "Table") -> Dealer:

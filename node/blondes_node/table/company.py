@@ -11,6 +11,8 @@ from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import same_key, unique_name
 
+# Long enough to restart a program or to walk back into range, short enough that nobody leaves the room.
+AWAY_SECONDS = 20.0
 # Every update is sent to each of them.
 MAX_SPECTATORS = 32
 # Dead tokens go into the next match's first entry. An older one is merely unknown.

@@ -10,7 +10,7 @@ from blondes_node import deal, rules
 from blondes_node.journal.answers import CALL
 from blondes_node.journal.match import Match
 from blondes_node.replication.replica import Replica
-from blondes_node.table.company import Company, Viewer
+from blondes_node.table.company import AWAY_SECONDS, Company, Viewer
 from blondes_node.wire import convert
 from blondes_node.wire.refusal import Refused
 from blondes_node.world import Choice, World
@@ -126,9 +126,12 @@ class Dealer:
         if match.paused and self._pause_is_stale():
             return Entry(pause=journal_pb2.Break(paused=False))
         if not self.running:
-            deserted = match.opening.dedicated_pin and self._deserted_for >= DESERTED_SECONDS
+            deserted = match.opening.dedicated_pin and self._deserted_for >= self._patience()
             return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._company.humans else None
         waited, limit = self._waited_now(), self._limit()
+        if limit is None and match.opening.dedicated_pin:
+            # A program that hangs with its stream open would keep the table for ever.
+            limit = DESERTED_SECONDS
         late = limit is not None and waited >= limit
         for player_id, decision_id in match.awaited().items():
             player = self._company.viewers[player_id]
@@ -147,6 +150,12 @@ class Dealer:
                     player.time_outs += 1
                 return self._entry_for(player, self._chosen[decision_id], actor)
         return None
+
+    def _patience(self) -> float:
+        """Several players of whom none has come to play are one program's stray Joins."""
+        humans, match = self._company.humans, self.match
+        played = match.rounds_played or any(human.id in match.answers for human in humans)
+        return DESERTED_SECONDS if played or len(humans) == 1 else AWAY_SECONDS
 
     def _pause_is_stale(self) -> bool:
         """Those who are left may all be programs, which would wait for ever."""

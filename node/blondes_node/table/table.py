@@ -10,7 +10,7 @@ from blondes_node.allowance import Allowance
 from blondes_node.journal.match import Match
 from blondes_node.replication.replica import Replica
 from blondes_node.table import actions, messages
-from blondes_node.table.company import Company, Viewer
+from blondes_node.table.company import AWAY_SECONDS, Company, Viewer
 from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Keeping, Start, next_opening
 from blondes_node.table.plan import Plan
@@ -19,8 +19,6 @@ from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
 from blondes_node.world import TICK_SECONDS, World
 
-# Long enough to restart a program or to walk back into range, short enough that nobody leaves the room.
-AWAY_SECONDS = 20.0
 HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
 MAX_WAITING_ACTIONS = 16
@@ -63,6 +61,8 @@ class Table:
         self.starting: Start | None = None
         self.held = False
         """No match may start."""
+        self.spent = False
+        """It has played all the matches that its host asked for, and seats nobody new."""
         self.closing = False
         """No more entries are made: the host is quitting."""
         self.speech = Allowance(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
@@ -88,7 +88,7 @@ class Table:
 
     @property
     def free_seats(self) -> int:
-        return 0 if self.dealer or self.starting else self.settings.seats - len(self.company.players)
+        return 0 if self.dealer or self.starting or self.spent else self.settings.seats - len(self.company.players)
 
     @property
     def open(self) -> bool:
@@ -284,7 +284,7 @@ class Table:
         return True
 
     def _starts_by_itself(self) -> bool:
-        if not self.dedicated_pin or self.held or self.free_seats:
+        if not self.dedicated_pin or self.held or self.spent or self.free_seats:
             return False
         humans = self.company.humans
         return bool(humans) and all(human.ready and human.away_for < AWAY_SECONDS for human in humans)
