@@ -52,3 +52,11 @@ async def test_a_desktop_is_asked_not_to_suspend_for_as_long_as_the_block_lasts(
             assert calls.empty()
         assert await calls.get() == ("Uninhibit", 42)
         desktop.cancel()
+
+
+async def test_a_server_with_no_bus_is_warned(monkeypatch):
+    need(linux=True)
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
+
+    async with keep_awake() as warning:
+        assert "do not let it go to sleep" in warning

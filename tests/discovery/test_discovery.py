@@ -6,16 +6,7 @@ import secrets
 from blondes_node.discovery import Discovery, presence
 from blondes_node.discovery.advertisement import read_sighting
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
-
-
-@contextlib.asynccontextmanager
-async def listening():
-    discovery = Discovery(["127.0.0.1"])
-    await discovery.start()
-    try:
-        yield discovery
-    finally:
-        await discovery.close()
+from tests.support.tables import listening
 
 
 async def until(discovery, condition):

@@ -33,8 +33,12 @@ def read(preferences):
         "\n  Name='  Cléo '\nLANGUAGE = \"Français\"  # oui\nBell=false\n\n".encode(),
         SETTINGS.replace('"fr"', '"fr_FR.UTF-8"').encode(),
         SETTINGS.replace(" = ", "\u00a0=\u202f").encode(),
+        "name = Cléo  # moi\nlanguage: fr\nbell = False".encode(),
+        "name = “Cléo”\nlanguage = « fr »\nbell = 'Non'".encode(),
+        'name = "Cléo\nlanguage = "fr"\nbell = 0'.encode(),
+        f"[Settings]\n{SETTINGS}".encode(),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_settings_read_the_same_however_an_editor_saved_them(path, data):
     path.write_bytes(data)
@@ -49,9 +53,9 @@ def test_settings_read_the_same_however_an_editor_saved_them(path, data):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'language = "fr"\nname = Marie\n', "line 2 (name = Marie) should look like"),
-        ("name = “Marie”".encode(), "straight quotes"),
-        (b'name = "Marie', 'line 1 (name = "Marie)'),
+        (b'language = "fr"\nMarie\n', "line 2 (Marie) should look like"),
+        ("nom = “Marie”".encode(), "straight quotes"),
+        (b"name = Ada\nname = Bea", "line 2 (name = Bea) repeats"),
         (b'name = "Ada"\nname = "Bea"\n', 'line 2 (name = "Bea") repeats'),
         (b'name = "Ada"\nName = "Bea"\n', "“name” is set twice"),
         (b"name = 7\n", "the name must be in quotes"),
@@ -75,7 +79,7 @@ def test_a_broken_file_is_explained_and_never_overwritten(path, data, cause):
 
 
 def test_trouble_is_told_in_the_language_chosen_afterwards(path):
-    path.write_text("name = Marie")
+    path.write_text("Marie")
     preferences = Preferences.load()
     set_language("fr")
 
@@ -100,11 +104,51 @@ def test_a_name_full_of_quotes_stays_a_name():
     assert read(Preferences.load()) == ('a"\\ language = "fr', None, True, None)
 
 
-def test_a_value_of_another_type_gives_the_default(path):
-    path.write_text('bell = "no"\nrounds = true\npace = 2\n')
+@pytest.mark.parametrize(
+    ("line", "key", "meant"),
+    [
+        ('theme = "Light"', "theme", "light"),
+        ("level = Facile", "level", "lowest"),
+        ('seats = "4"', "seats", 4),
+        ("rounds = 11.0", "rounds", 11),
+        ("clock = 20 s", "clock", 20.0),
+        ("pace = 0,5", "pace", 0.5),
+        ("pace = 2", "pace", 2.0),
+        ("Auto-Pass = yes", "auto_pass", True),
+        ("auto_pass = true\nauto-pass = false", "auto_pass", True),
+        ('house_rules = "Pass locks out"', "house_rules", ["pass-locks-out"]),
+        ("house rules = [pass_locks_out, target-score = 9]", "house_rules", ["pass-locks-out", "target-score=9"]),
+        ('kit = "C:\\Users\\kit"', "kit", "C:\\Users\\kit"),
+    ],
+)
+def test_a_value_typed_by_hand_is_read_as_it_was_meant(path, line, key, meant):
+    path.write_text(line)
     preferences = Preferences.load()
 
-    assert [preferences.get("bell", True), preferences.get("rounds", 5), preferences.get("pace", 1.0)] == [True, 5, 2.0]
+    assert (preferences.get(key, type(meant)()), preferences.ignored, preferences.trouble) == (meant, [], None)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rounds = true", "“rounds” takes a whole number from 1 to 99, not “True”"),
+        ("rounds = 2.5", "not “2.5”"),
+        ("rounds = nan", "not “nan”"),
+        ("pace = " + "9" * 400, "“pace” takes a number from 0 to 60"),
+        ('theme = "pink"', 'one of "dark", "light", not “pink”'),
+        ('house_rules = ["pass-lock-out"]', "any of pass-locks-out"),
+        ("round = 3", "“round” may be meant for “rounds”"),
+    ],
+    ids=range(7),
+)
+def test_a_setting_that_cannot_be_used_is_named_and_the_others_still_count(path, line, cause):
+    path.write_text(f"{SETTINGS}{line}\nfrom_a_later_version = 1", "utf-8")
+    preferences = Preferences.load()
+
+    (sentence,) = preferences.ignored
+    assert cause in sentence and str(path) in sentence
+    assert read(preferences) == ("Cléo", "fr", False, None)
+    assert (preferences.get("rounds", 5), preferences.get("pace", 1.0)) == (5, 1.0)
 
 
 def test_preferences_in_memory_touch_no_file(home):
@@ -117,16 +161,20 @@ def test_preferences_in_memory_touch_no_file(home):
 
 def test_a_mangled_file_is_either_saved_whole_or_left_untouched(path):
     rng = random.Random(1)
+    loose = "[options]\nPace: 1,5\nhouse-rules = [pass locks out]\nlevel = “master”\n"
     pieces = [*(bytes([c]) for c in b"\"'\\=[]{}.#,\n\r\0\xff\x81 "), b"name", b"[name]\n", b"1979-05-27", b"\\ud800"]
     outcomes = set()
     for _ in range(400):
-        data = bytearray(SETTINGS.encode(rng.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16"])))
+        data = bytearray(
+            (SETTINGS + rng.choice(["", loose])).encode(rng.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16"]))
+        )
         for _ in range(rng.randint(1, 3)):
             start = rng.randrange(len(data))
             data[start : start + rng.randint(0, 3)] = rng.choice(pieces)
         path.write_bytes(data)
         preferences = Preferences.load()
         language = preferences.language
+        assert all(min(sentence) >= " " for sentence in preferences.ignored), data
         preferences.name = "Zoé"
         preferences.save()
 

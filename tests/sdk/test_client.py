@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import re
 import stat
 import sys
 from dataclasses import replace
+from random import Random
 from types import SimpleNamespace
 
 import grpc
@@ -228,3 +230,21 @@ async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_
 
         parent = session.node.venue.latest(table.id)
         await eventually(lambda: parent.successor and not parent.hosting)
+
+
+def test_a_mangled_seats_file_is_read_or_set_aside_whole(tmp_path):
+    rng, path, outcomes = Random(1), tmp_path / "seats.json", set()
+    Seats(path).save(Seat("table", "Salon", "Ada", addresses={"ab" * 32: ["10.0.0.1:80"]}))
+    sound = path.read_bytes()
+    values = [b"null", b"[]", b"{}", b"[[1]]", b"-1", b"1e999", b"9" * 5000, b'"\\ud800"', b"true", b'"', b"\xff"]
+    for _ in range(300):
+        start, end = rng.choice([found.span(1) for found in re.finditer(rb'(?:: |\n +)("[^"]*"|[\w.]+)', sound)])
+        path.write_bytes(data := sound[:start] + rng.choice(values) + sound[end:])
+
+        seats = Seats(path).all()
+
+        outcomes.add(bool(seats))
+        (kept,) = tmp_path.glob("seats.json*")
+        assert kept.read_bytes() == data and (kept == path) == bool(seats)
+        kept.unlink()
+    assert outcomes == {True, False}

@@ -1,5 +1,4 @@
 import asyncio
-import contextlib
 import functools
 import secrets
 import socket
@@ -15,6 +14,7 @@ from blondes_node.wire.addresses import Address, BadAddress
 from blondes_node.wire.dial import SERVER_OPTIONS, Unreachable, WrongPin
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import BadInvite, Invite
+from tests.support.tables import listening
 
 PATIENCE = 30
 
@@ -48,16 +48,6 @@ async def host():
     await stranger.server.start()
     yield stranger
     await stranger.server.stop(None)
-
-
-@contextlib.asynccontextmanager
-async def listening():
-    discovery = Discovery(["127.0.0.1"])
-    await discovery.start()
-    try:
-        yield discovery
-    finally:
-        await discovery.close()
 
 
 def deaf(*known):
@@ -161,3 +151,19 @@ async def test_what_a_node_says_is_cut_down_to_plain_text_and_addresses_on_the_c
     assert (found.host_name, found.summary.name) == ("[2J" + "A" * 21, "two lines")
     assert list(found.summary.player_names) == ["Bea"] * 6
     assert (found.pin, found.addresses, found.invite) == (host.identity.pin, (str(host.address),), "")
+
+
+async def test_letters_with_a_stroke_match_those_without(host):
+    host.open("Łódź, Tromsø, Đà Nẵng")
+
+    assert await deaf(host).find("lodz, tromso, da nang", PATIENCE)
+
+
+async def test_the_name_given_to_a_dedicated_host_means_all_its_tables_unless_one_has_just_that_name(host):
+    for name in ("Arène 1", "Arène 2", "Arène 2 bis"):
+        host.open(name)
+        host.reply.tables[-1].dedicated = True
+
+    assert [each.summary.number for each in await deaf(host).find_all("arene", PATIENCE)] == [1, 2]
+    host.open("Arène")
+    assert (await deaf(host).find("arene", PATIENCE)).summary.number == 4

@@ -3,8 +3,10 @@ import os
 import pytest
 
 from blondes.v1 import table_pb2
+from blondes_client.sdk.seats import Seat
 from blondes_client.share.guest import MAX_GUESSES_A_MINUTE_AN_ADDRESS, Cloakroom, SshGuest
 from blondes_client.wording import Explained
+from blondes_node.server import door
 from tests.support.tables import refused, until
 
 
@@ -54,10 +56,36 @@ async def test_a_wrong_passphrase_counts_as_a_guess_and_leaves_no_code_behind(pa
     assert (guest.code, list(folder.iterdir())) == ("", [])
 
 
-async def test_the_codes_of_an_earlier_party_are_forgotten(party, finder, folder):
+@pytest.mark.parametrize("still_running", [False, True])
+async def test_the_codes_of_an_earlier_party_are_forgotten(party, finder, folder, still_running):
     zoe = SshGuest("here", finder, Cloakroom(folder))
     await (await zoe.join(await party.table(await party.node()))).close()
-    (saved,) = folder.iterdir()
+    (saved,), running = folder.iterdir(), Cloakroom(folder)
+    assert running.recognise(zoe.code)
     os.utime(saved, (1e9, 1e9))
 
-    assert Cloakroom(folder).recognise(zoe.code) is None
+    assert (running if still_running else Cloakroom(folder)).recognise(zoe.code) is None
+    assert not saved.exists()
+
+
+async def test_one_guests_wrong_passphrases_only_delay_another(party, finder, folder, monkeypatch):
+    monkeypatch.setattr(door, "GUESS_BURST", 1)
+    monkeypatch.setattr(door, "GUESSES_A_SECOND", 0.5)
+    listing, cloakroom = await party.table(await party.node(), passphrase="sésame"), Cloakroom(folder)
+    with refused(table_pb2.REASON_WRONG_PASSPHRASE):
+        await SshGuest("his", finder, cloakroom).join(listing, "orge")
+
+    async with await SshGuest("hers", finder, cloakroom).join(listing, "sésame") as client:
+        assert client.state.me
+
+
+def test_a_code_is_not_logged_when_its_file_is_damaged_or_cannot_be_written(folder, caplog):
+    cloakroom, path = Cloakroom(folder), folder / "seat-ACDEFG.json"
+    folder.mkdir()
+    path.write_text("{")
+
+    seats = cloakroom.seats("ACDEFG")
+    path.mkdir()
+    seats.save(Seat("table", "Salon", "Zoé"))
+
+    assert len(caplog.records) == 2 and "ACDEFG" not in caplog.text

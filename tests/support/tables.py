@@ -40,6 +40,16 @@ async def until(client, condition):
         await client.until(condition)
 
 
+@contextlib.asynccontextmanager
+async def listening():
+    discovery = Discovery(LOOPBACK)
+    await discovery.start()
+    try:
+        yield discovery
+    finally:
+        await discovery.close()
+
+
 def finished(state):
     return state.table.phase == game_pb2.PHASE_FINISHED
 

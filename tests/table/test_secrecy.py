@@ -38,6 +38,8 @@ async def transcript(party, monkeypatch, hands, viewer, plays):
     client.subscribe(lambda change: heard.append(change.message))
 
     await players[0].act(pb.Action(start=pb.Start()))
+    for each in (*players, watcher):
+        await until(each, lambda state: state.round)
     for play in ("gift", "gift", *plays):
         await play_until([*players, watcher], lambda state: state.round and any(p.state.decision for p in players))
         mover = next(player for player in players if player.state.decision)

@@ -139,3 +139,18 @@ def test_when_piped_input_ends_at_a_table_with_no_clock_the_stand_in_finishes_th
     game = subprocess.run(command, input="\n" * 3, capture_output=True, encoding="utf-8", timeout=60, check=False)
     assert game.returncode == 0
     assert "A stand-in plays for" in game.stdout and "the match!" in game.stdout
+
+
+def test_a_player_who_asks_for_any_table_gets_the_fullest_and_hears_of_a_setting_that_is_ignored(
+    terminal, processes, table_name
+):
+    flags = ("--dedicated", "--json", "--interface", "127.0.0.1", "--port", "0", "--tables", "3")
+    host = processes.start("host", "--table", table_name, *flags)
+    invites = [host.next_json()["invite"] for _ in range(3)]
+    terminal("join", invites[1], "--name", "Ada").wait_for(f"{table_name} 2")
+
+    bea = terminal("join", table_name, "--any-table", "--name", "Bea", settings="guide = no\nrounds = 0")
+
+    bea.wait_for("A setting in")
+    bea.wait_for(f"{table_name} 2")
+    bea.wait_for("Ada")

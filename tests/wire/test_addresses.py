@@ -33,6 +33,10 @@ from blondes_node.wire.addresses import (
         "ipv4:192.168.1.5:4000",
         "１９２.１６８.１.５：４０００",
         "[::ffff:192.168.1.5]:4000",
+        "192.168.1.5 4000",
+        " 192.168.1.5, port 4000.",
+        "http://192.168.1.5:4000/tables?lang=fr",
+        "Adresse : 192.168.1.5:4000",
     ],
 )
 def test_an_address_reads_the_same_whatever_a_paste_adds(text):
@@ -44,6 +48,8 @@ def test_an_address_reads_the_same_whatever_a_paste_adds(text):
     [
         ("192.168.1.5", f"192.168.1.5:{DEFAULT_PORT}"),
         ("FD00:0::5", f"[fd00::5]:{DEFAULT_PORT}"),
+        ("10.0.0.1 80", "10.0.0.1:80"),
+        ("fd00::5 4000", "[fd00::5]:4000"),
         ("[::1]", f"[::1]:{DEFAULT_PORT}"),
         ("https://[fd00::5]:4000/", "[fd00::5]:4000"),
         ("[[fd00::5]:4000]", "[fd00::5]:4000"),
@@ -61,6 +67,12 @@ def test_ipv6_host_names_and_a_missing_port_are_understood(text, written):
     ["", "Kitchen", "Chez Léa:2", "20:30", "1.2.3:4", "1.2.3.400:5", "1.2.3.4:0", "1.2.3.4:65536", "0.0.0.0:4", "a:b"],
 )
 def test_what_names_no_machine_is_refused(text):
+    with pytest.raises(BadAddress):
+        Address.parse(text)
+
+
+@pytest.mark.parametrize("text", ["2 10.0.0.1", "10.0.0.1:80 80", "10.0.0.1 8 0", "Arena 12"])
+def test_numbers_with_a_space_between_them_are_never_run_together(text):
     with pytest.raises(BadAddress):
         Address.parse(text)
 

@@ -68,3 +68,16 @@ def test_random_text_is_refused_with_no_other_error():
         text = "".join(rng.choices(ALPHABET * 8 + "-= []ßé\0\ud800", k=rng.choice((0, 5, 32, 33, 52, 900))))
         with pytest.raises(BadInvite):
             Invite.parse(text)
+
+
+def test_an_invite_is_found_in_a_pasted_line_unless_there_are_two():
+    first, second = (Invite.make("192.168.1.5:4000", number, "ab" * 32) for number in (1, 2))
+
+    for line in (
+        f"  192.168.1.5:4000  {first}\n",
+        f"“Salon” is open at 192.168.1.5:4000. Invite: {first}",
+        f"Invitation : {str(first).replace('-', ' ')}",
+    ):
+        assert Invite.parse(line) == first
+    with pytest.raises(BadInvite):
+        Invite.parse(f"{first} or {second}")

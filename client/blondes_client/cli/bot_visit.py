@@ -16,6 +16,7 @@ from blondes_client.sdk.bot_mind import Mind
 from blondes_client.sdk.bot_runner import BotRunner, MatchResult
 from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.finder import AmbiguousTable, Listing, NoTable, read_target
+from blondes_client.sdk.listing import with_free_seats
 from blondes_client.sdk.seats import Seat
 from blondes_client.wording import explain
 from blondes_node.wire.addresses import Address
@@ -167,9 +168,7 @@ class Visit:
         if len(listings) > 1 and not errand.any_table and not _is_address(errand.table):
             raise AmbiguousTable(listings)
         own = [each for each in listings if self._session.seats.get(each.summary.id)]
-        # The fullest first, so that bots who come together fill a table instead of waiting at several.
-        free = [each for each in listings if each.summary.free_seats and each not in own]
-        free.sort(key=lambda each: (each.summary.free_seats, each.pin, each.summary.number))
+        free = with_free_seats(each for each in listings if each not in own)
         # At the last moment the table itself says why there is no seat.
         return own + free or listings[: int(late)]
 

@@ -30,8 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         try:
             run, args = parse(rest)
             args.lang = asked
-            if preferences.trouble:
-                _complain(preferences.trouble)
+            for sentence in filter(None, (preferences.trouble, *preferences.ignored)):
+                _complain(sentence)
             status = run(args)
             print(end="", flush=True)
             return status

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=_("SECONDS"),
         help=_("how long to look for the table (default: 5)"),
     )
+    parser.add_argument("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
     add_interface(parser)
     add_display(parser)
 
@@ -41,4 +42,7 @@ def _sit(args: argparse.Namespace, *, spectator: bool) -> int:
         from blondes_client.tui.flows import join
 
     wait, passphrase = getattr(args, "wait", WAIT_SECONDS), getattr(args, "passphrase", "")
-    return on_screen(args, lambda shell, opener: join(shell, opener, args.table, wait, passphrase, spectator))
+    any_table = getattr(args, "any_table", False)
+    return on_screen(
+        args, lambda shell, opener: join(shell, opener, args.table, wait, passphrase, spectator, any_table)
+    )

@@ -144,7 +144,8 @@ class Finder:
         key = same_key(table or "")
 
         def matches() -> list[Listing]:
-            return [t for t in self.tables if not table or t.summary.id == table or same_key(t.summary.name) == key]
+            named = [t for t in self.tables if not table or t.summary.id == table or same_key(t.summary.name) == key]
+            return named or _numbered(key, self.tables)
 
         changed = asyncio.Event()
         async with contextlib.AsyncExitStack() as stack:
@@ -225,6 +226,12 @@ class Finder:
     def _notify(self) -> None:
         for callback in list(self._callbacks):
             callback()
+
+
+def _numbered(key: str, listings: list[Listing]) -> list[Listing]:
+    """The tables of a dedicated host that was given that name for several: "Arena 1", "Arena 2" and so on."""
+    found = [t for t in listings if t.summary.dedicated and same_key(t.summary.name) == f"{key} {t.summary.number}"]
+    return found if len(found) > 1 else []
 
 
 def read_target(table: str) -> Address | Invite | None:

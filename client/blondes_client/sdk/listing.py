@@ -1,6 +1,6 @@
 """What a node says when it is asked who it is, made safe to show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -81,6 +81,12 @@ def listings_of(
         )
         for table in reply.tables
     ]
+
+
+def with_free_seats(listings: Iterable[Listing]) -> list[Listing]:
+    """The fullest first, so that those who come together fill a table instead of waiting at several."""
+    free = (each for each in listings if each.summary.free_seats)
+    return sorted(free, key=lambda each: (each.summary.free_seats, each.pin, each.summary.number))
 
 
 def _line(text: str, limit: int) -> str:

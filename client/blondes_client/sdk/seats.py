@@ -76,7 +76,7 @@ class Seats:
                 write_private(self._path, json.dumps(document, indent=1).encode())
             except OSError as error:
                 # She can still play; she only loses her seat if the program is restarted.
-                _log.error("The seats could not be saved: %s", error)
+                _log.error("The seats could not be saved in %s: %s", self._path.parent, error.strerror)
 
 
 def _read(path: Path) -> list[Seat]:
@@ -89,7 +89,8 @@ def _read(path: Path) -> list[Seat]:
         return []
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         aside = path.with_name(f"{path.name}.unread-{secrets.token_hex(4)}")
-        _log.error("%s cannot be read, and is kept as %s", path, aside.name)
+        # A guest's file is named after her code, which is a secret.
+        _log.error("A file of seats in %s cannot be read, and is kept as *%s", path.parent, aside.suffix)
         path.replace(aside)
         return []
 

@@ -1,10 +1,12 @@
 """An ssh guest as an ordinary client of the tables, and the short code that gives her seat back."""
 
+import asyncio
 import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from blondes.v1 import table_pb2 as pb
 from blondes_client.locale import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import Finder, Listing
@@ -20,6 +22,8 @@ MAX_GUESSES_A_MINUTE_AN_ADDRESS = 5
 MAX_GUESSES_A_MINUTE = 30
 # A party is over by then.
 CODE_LIFE_SECONDS = 24 * 3600
+# A table takes a passphrase every 5 s from an address that has guessed wrong, and all the guests have this one.
+TRIES_AT_THE_DOOR, SECONDS_BETWEEN_TRIES = 15, 1.0
 
 
 class Cloakroom:
@@ -29,9 +33,7 @@ class Cloakroom:
         self._folder = folder
         self.guesses = Attempts(MAX_GUESSES_A_MINUTE_AN_ADDRESS, MAX_GUESSES_A_MINUTE, seconds=60)
         for path in folder.glob("*.json"):
-            with suppress(OSError):
-                if time.time() - path.stat().st_mtime > CODE_LIFE_SECONDS:
-                    path.unlink()
+            _expire(path)
 
     def new_code(self) -> str:
         while self._path(code := "".join(secrets.choice(CODE_LETTERS) for _n in range(CODE_CHARACTERS))).exists():
@@ -49,10 +51,19 @@ class Cloakroom:
         """Takes a code in any letter case, with spaces or dashes."""
         code = "".join(c for c in typed.upper() if c.isalnum())
         well_formed = len(code) == CODE_CHARACTERS and all(c in CODE_LETTERS for c in code)
-        return code if well_formed and self._path(code).exists() else None
+        if not well_formed:
+            return None
+        _expire(path := self._path(code))
+        return code if path.exists() else None
 
     def _path(self, code: str) -> Path:
         return self._folder / f"seat-{code}.json"
+
+
+def _expire(path: Path) -> None:
+    with suppress(OSError):
+        if time.time() - path.stat().st_mtime > CODE_LIFE_SECONDS:
+            path.unlink()
 
 
 class SshGuest:
@@ -74,16 +85,9 @@ class SshGuest:
             # The table sees every guest at this laptop's address, so it cannot tell the guesser from the others.
             self._may_guess()
         try:
-            client = await Client.join(
-                listing,
-                self.name,
-                seats=self._cloakroom.seats(code),
-                finder=self.finder,
-                passphrase=passphrase,
-                spectator=spectator,
-            )
+            client = await self._knock(listing, self._cloakroom.seats(code), passphrase, spectator)
         except BaseException as error:
-            if passphrase and isinstance(error, Refused):
+            if passphrase and isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSPHRASE:
                 self._cloakroom.guesses.count(self._visitor)
             if not self.code:
                 self._cloakroom.discard(code)
@@ -100,6 +104,21 @@ class SshGuest:
         seat = seats.all()[0]
         self.code, self.name = known, seat.name
         return Client.rejoin(seat, seats=seats, finder=self.finder)
+
+    async def _knock(self, listing: Listing, seats: Seats, passphrase: str, spectator: bool) -> Client:
+        """Waits out the delay that another guest's wrong passphrases have earned."""
+        tries = 0
+        while True:
+            try:
+                return await Client.join(
+                    listing, self.name, seats=seats, finder=self.finder, passphrase=passphrase, spectator=spectator
+                )
+            except Refused as refusal:
+                tries += 1
+                slowed = refusal.reason == pb.REASON_TOO_MANY and "passphrase" in str(refusal)
+                if not slowed or tries == TRIES_AT_THE_DOOR:
+                    raise
+            await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 
     def _may_guess(self) -> None:
         if not self._cloakroom.guesses.allowed(self._visitor):

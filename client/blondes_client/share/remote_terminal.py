@@ -22,6 +22,9 @@ USUAL_SIZE = Size(rows=24, columns=80)
 # Room for a pasted chat line or a held key. The rest is dropped, since the host's table runs in this process.
 MAX_TYPED_CHARACTERS_A_SECOND = 1000
 MAX_UNREAD_KEYS = 2000
+MAX_PASTE_CHARACTERS = 4000
+# The parser's work grows with the square of a sequence's length. The longest real one is a mouse's, of 14.
+MAX_SEQUENCE_CHARACTERS = 16
 
 
 class RemoteTerminal:
@@ -72,18 +75,27 @@ class _Keyboard(DummyInput):
         self._parser = Vt100Parser(self._keys.append)
         self._readers: list[Callable[[], None] | None] = [None]
         self._second, self._typed = 0, 0
+        self._in_sequence = self._since_a_key = 0
 
     def feed(self, text: str) -> None:
         if (second := int(time.monotonic())) != self._second:
             self._second, self._typed = second, 0
         kept = text[: MAX_TYPED_CHARACTERS_A_SECOND - self._typed]
         self._typed += len(kept)
-        self._parser.feed(kept)
-        # A paste whose end was dropped would swallow every later key.
-        if len(kept) < len(text):
+        unread = len(self._keys)
+        self._parser.feed("".join(filter(self._fits, kept)))
+        self._since_a_key = self._since_a_key + len(kept) if len(self._keys) == unread else 0
+        # A paste whose end was dropped, or never comes, would swallow every later key.
+        if len(kept) < len(text) or self._since_a_key > MAX_PASTE_CHARACTERS:
             self._parser.reset()
+            self._since_a_key = 0
         del self._keys[MAX_UNREAD_KEYS:]
         self._wake()
+
+    def _fits(self, character: str) -> bool:
+        goes_on = self._in_sequence and (character.isdigit() or character in "[<;")
+        self._in_sequence = self._in_sequence + 1 if goes_on else int(character == "\x1b")
+        return self._in_sequence <= MAX_SEQUENCE_CHARACTERS
 
     def _wake(self) -> None:
         if reader := self._readers[-1]:

@@ -7,6 +7,7 @@ from functools import partial
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
+from blondes_client.sdk.listing import with_free_seats
 from blondes_client.sdk.seats import Seat
 from blondes_client.tui.joining import choose_among, sit_down
 from blondes_client.tui.laptop import Laptop, open_laptop
@@ -68,16 +69,26 @@ async def host(shell: Shell, opener: Opener, plan: Plan) -> None:
         await stay_at_table(shell, client, laptop)
 
 
-async def join(shell: Shell, opener: Opener, table: str | None, wait: float, passphrase: str, spectator: bool) -> None:
+async def join(
+    shell: Shell,
+    opener: Opener,
+    table: str | None,
+    wait: float,
+    passphrase: str,
+    spectator: bool,
+    any_table: bool = False,
+) -> None:
     async with open_laptop(shell, opener) as laptop:
         session = laptop.session
         search = session.finder.find(table, wait) if spectator else session.seat_for(table, wait)
+        others: list[Listing] = []
         try:
             found = await wait_for(shell, _("Looking for the table…"), search)
         except AmbiguousTable as ambiguous:
-            found = await choose_among(shell, ambiguous.choices)
+            others = with_free_seats(ambiguous.choices) if any_table else []
+            found = others.pop(0) if others else await choose_among(shell, ambiguous.choices)
         if isinstance(found, Listing):
-            client = await sit_down(shell, session, found, spectator, passphrase, watch_if_full=False)
+            client = await sit_down(shell, session, found, spectator, passphrase, watch_if_full=False, others=others)
         else:
             client = await session.resume(found) if found else None
         if client:

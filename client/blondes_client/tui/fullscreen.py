@@ -60,7 +60,9 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
 class FullScreen:
-    def __init__(self, shell: Shell, output: Output, writer: Writer | None) -> None:
+    def __init__(
+        self, shell: Shell, output: Output, writer: Writer | None, redraw_seconds: float | None = None
+    ) -> None:
         self._shell, self._writer = shell, writer
         self._stale = self._bell = False
         self._title = ""
@@ -75,6 +77,7 @@ class FullScreen:
             color_depth=_DEPTHS[shell.look.colours],
             include_default_pygments_style=False,
             max_render_postpone_time=0,
+            min_redraw_interval=redraw_seconds,
             after_render=lambda _: self._signal(),
             output=output,
         )

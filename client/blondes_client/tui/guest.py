@@ -21,6 +21,8 @@ from blondes_client.voice import _
 from blondes_client.wording import explain
 
 MAX_CODE_CHARACTERS = 32
+# Her screen is drawn in the process that hosts the table, however fast she types.
+REDRAW_SECONDS = 0.05
 
 
 class Guest(Door, Protocol):
@@ -34,7 +36,7 @@ class Guest(Door, Protocol):
 async def play_as_guest(guest: Guest, environment: Mapping[str, str]) -> None:
     """In her prompt_toolkit session and her language, until she quits. Her preferences are never saved."""
     shell = Shell(Preferences(), look_of(environment))
-    front = shell.front = FullScreen(shell, get_app_session().output, None)
+    front = shell.front = FullScreen(shell, get_app_session().output, None, REDRAW_SECONDS)
     await run_flow(shell, front.run(), partial(_visit, guest=guest))
 
 

@@ -1,5 +1,7 @@
 """Sitting down at a table that is in sight, with the questions that may come up on the way."""
 
+from collections.abc import Sequence
+
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
@@ -23,9 +25,16 @@ async def choose_among(shell: Shell, listings: list[Listing]) -> Listing | None:
 
 
 async def sit_down(
-    shell: Shell, door: Door, listing: Listing, spectator: bool, passphrase: str = "", *, watch_if_full: bool = True
+    shell: Shell,
+    door: Door,
+    listing: Listing,
+    spectator: bool,
+    passphrase: str = "",
+    *,
+    watch_if_full: bool = True,
+    others: Sequence[Listing] = (),
 ) -> Client | None:
-    """None if she thinks better of it."""
+    """None if she thinks better of it. `others` are tried in turn if the seat has just gone."""
     name, wants_seat = listing.summary.name, False
     while True:
         try:
@@ -40,6 +49,8 @@ async def sit_down(
                 if not (answer := await shell.show(ask)):
                     return None
                 passphrase = answer
+            elif others and refusal.reason in (pb.REASON_TABLE_FULL, pb.REASON_MATCH_UNDER_WAY):
+                listing, name, others = others[0], others[0].summary.name, others[1:]
             elif not spectator and (full or refusal.reason == pb.REASON_MATCH_UNDER_WAY):
                 options = [(_("Watch, and ask for a seat"), "", "ask"), (_("Only watch"), "", "watch")]
                 pick = Pick(shell, name, options, explain(refusal) or "")

@@ -49,6 +49,9 @@ async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False,
         output: Output = DeferredOutput(create_output(sink), writer)  # type: ignore[assignment]
         front = FullScreen(shell, output, writer)
     shell.front = front
+    # The full screen hides what the command has already printed.
+    if not plain and (trouble := preferences.trouble or next(iter(preferences.ignored), None)):
+        shell.notify(trouble, "bad")
     try:
         await run_flow(shell, front.run(), flow)
     finally:

@@ -21,7 +21,9 @@ MAX_PASTED_CHARACTERS = 400
 LOOPBACK = "127.0.0.1"
 
 _WRAPPING = "<>(){}\"'`«»“”‘’.,;!?/*"
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*://|(?:blondes|dns|ipv4|ipv6):/*(?=.*[-.:\[]|\w{6})", re.IGNORECASE)
+_URL = re.compile(r"[a-z][a-z0-9+.-]*://+([^/?#]*)", re.IGNORECASE)
+_LABEL = re.compile(r"(?:blondes|dns|ipv[46]|invit(?:e|ation)|add?resse?):/*(?=.*[-.:\[]|\w{6})", re.IGNORECASE)
+_PORT_AFTER_A_SPACE = re.compile(r"(?P<host>.*[^\s:.])(?<!port)\s+(?:port\s*)?(?P<port>[0-9]{1,5})\W*", re.IGNORECASE)
 _HOST_NAME = re.compile(r"(?:[a-z0-9_][a-z0-9_-]{0,62}\.)*[a-z][a-z0-9_-]{0,62}")
 _ZONE = re.compile(r"[\w.-]{1,32}", re.ASCII)
 _HOST_AND_PORT = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^:\[\]]+))(?::(?P<port>[0-9]{1,5}))?")
@@ -44,7 +46,7 @@ class BadAddress(ValueError):
 
 
 def unwrap(text: str) -> str:
-    """What is left of an address or an invite without the spaces, quotes, brackets or URL prefix of a paste."""
+    """What is left of an address or an invite without the spaces, quotes, brackets, label or URL of a paste."""
     plain = unicodedata.normalize("NFKC", text[:MAX_PASTED_CHARACTERS])
     bare = "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Cf")
     before = None
@@ -52,8 +54,10 @@ def unwrap(text: str) -> str:
         before, bare = bare, bare.strip(_WRAPPING)
         if bare.startswith("[") and bare.endswith("]"):
             bare = bare[1:-1]
-        elif scheme := _SCHEME.match(bare):
-            bare = bare[scheme.end() :]
+        elif url := _URL.match(bare):
+            bare = url[1]
+        elif label := _LABEL.match(bare):
+            bare = bare[label.end() :]
     return bare
 
 
@@ -76,12 +80,15 @@ class Address(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Address":
         """An IP address alone has the default port. A host name needs its port, or any word would be an address."""
-        bare = unwrap(text)
-        if parts := _HOST_AND_PORT.fullmatch(bare):
+        bare, typed = unwrap(text), text[:MAX_PASTED_CHARACTERS]
+        if (apart := _PORT_AFTER_A_SPACE.fullmatch(typed)) and ip_of(unwrap(apart["host"])) is not None:
+            typed, host, port = apart["host"], unwrap(apart["host"]), apart["port"]
+        elif parts := _HOST_AND_PORT.fullmatch(bare):
             host, port = parts["bracketed"] or parts["plain"], parts["port"]
         else:
             host, port = bare, None
-        if port is not None and not 0 < int(port) < 2**16:
+        # Two numbers run together would make another machine's address.
+        if re.search(r"\d\s+\d", typed) or (port is not None and not 0 < int(port) < 2**16):
             raise BadAddress(text)
         ip, zone = ip_of(host), host.partition("%")[2]
         if ip is None:

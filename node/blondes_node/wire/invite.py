@@ -9,10 +9,11 @@ import base64
 import binascii
 import re
 import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 
-from blondes_node.wire.addresses import Address, ip_of, unwrap
+from blondes_node.wire.addresses import MAX_PASTED_CHARACTERS, Address, ip_of, unwrap
 
 # 80 bits: nobody at a party can make a certificate to fit.
 PIN_PREFIX_DIGITS = 20
@@ -64,6 +65,17 @@ class Invite:
 
     @classmethod
     def parse(cls, text: str) -> "Invite":
+        """Also takes a whole line that holds one invite, as the game prints them."""
+        found = set()
+        for part in (text, *text[:MAX_PASTED_CHARACTERS].split()):
+            with suppress(BadInvite):
+                found.add(cls._alone(part))
+        if len(found) != 1:
+            raise BadInvite(text)
+        return found.pop()
+
+    @classmethod
+    def _alone(cls, text: str) -> "Invite":
         letters = _typed_letters(text)
         if len(letters) not in _LENGTHS or not set(letters) <= set(_ALPHABET):
             raise BadInvite(text)

@@ -12,7 +12,8 @@ MAX_PASSPHRASE_CHARACTERS = 200
 # Emoji and several scripts need these two format characters; the others can reorder or hide a screen's text.
 _JOINERS = "\u200c\u200d"
 _UNPRINTABLE = {"Cc", "Cf", "Cs"}
-_UNMARKED = str.maketrans({"’": "'", "œ": "oe", "æ": "ae"})
+# Unicode does not take these apart into a letter and its accent.
+_UNMARKED = str.maketrans({"œ": "oe", "æ": "ae", **dict(zip("’łøđħŧı", "'lodhti", strict=True))})
 
 
 def clean(text: str) -> str:

@@ -1,7 +1,6 @@
 """The form with which a table is opened, or its settings changed in the waiting room."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +13,7 @@ from blondes_client.tui.session import Plan
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.widgets.choices import Choice
 from blondes_client.voice import _
-from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, BadHouseRule, HouseRules
+from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.convert import house_rules_from, house_rules_message
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS, MAX_TABLE_NAME_CHARACTERS
@@ -29,14 +28,11 @@ USUAL_SEATS, USUAL_CLOCK_SECONDS = 5, 60.0
 def usual_settings(shell: Shell) -> game_pb2.Settings:
     """Those of the last table that she opened with the form."""
     saved = shell.preferences
-    seats, rounds, clock = saved.get("seats", 0), saved.get("rounds", 0), saved.get("clock", -1.0)
-    house = HouseRules()
-    with suppress(BadHouseRule):
-        house = HouseRules.parse(saved.get("house_rules", house.names()))
+    house = HouseRules.parse(saved.get("house_rules", HouseRules().names()))
     return game_pb2.Settings(
-        seats=seats if seats in SEATS else USUAL_SEATS,
-        rounds=rounds if rounds in ROUNDS else DEFAULT_ROUNDS,
-        clock_seconds=clock if clock in CLOCKS else USUAL_CLOCK_SECONDS,
+        seats=saved.get("seats", USUAL_SEATS),
+        rounds=saved.get("rounds", DEFAULT_ROUNDS),
+        clock_seconds=saved.get("clock", USUAL_CLOCK_SECONDS),
         pace=pace(shell),
         house_rules=house_rules_message(house),
     )
@@ -78,7 +74,8 @@ class HostForm(Menu[Plan]):
         ]
 
     def _change(self, field: str, values: Sequence[float], step: int) -> None:
-        setattr(self._settings, field, cycled(values, getattr(self._settings, field), step))
+        value = getattr(self._settings, field)
+        setattr(self._settings, field, cycled(sorted({*values, value}), value, step))
 
     def _switch(self, name: str, _step: int) -> None:
         self._house = HouseRules.parse(set(self._house.names()) ^ {name})

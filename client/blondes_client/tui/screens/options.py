@@ -30,13 +30,11 @@ def yes_or_no(value: bool) -> str:
 
 
 def bot_level(shell: Shell) -> str:
-    level = shell.preferences.get("level", "")
-    return level if level in LEVELS else LEVELS[1]
+    return shell.preferences.get("level", LEVELS[1])
 
 
 def pace(shell: Shell) -> float:
-    value = shell.preferences.get("pace", 1.0)
-    return value if 0 <= value <= 60 else 1.0
+    return shell.preferences.get("pace", 1.0)
 
 
 def switch_language(shell: Shell, step: int = 1) -> None:

@@ -1,0 +1,146 @@
+"""The text of `settings.toml`, as editors save it and as people type it."""
+
+import codecs
+import json
+import re
+import tomllib
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+from blondes_client.home.setting_values import KEYS, Value
+from blondes_client.locale import N_
+from blondes_node.wire.text import clean, same_key
+
+# Real settings take a few hundred bytes; anything this large is another file under the same name.
+MAX_SETTINGS_BYTES = 64 * 1024
+_MAX_LINE_CHARACTERS = 400
+# Headings that people add out of habit.
+_HEADINGS = ("settings", "preferences", "options", "general", "blondes", "reglages", "parametres")
+_LOOSE_LINE = re.compile(r"\s*(?P<key>[\w -]{1,40}?)\s*[=:](?P<value>.*?)(?P<comment>\s#.*)?")
+_QUOTES = "\"'“”„‘’«» \t\xa0\u202f"
+
+Place = tuple[MutableMapping[str, Any], str]
+"""The table that holds a setting, and its key as she spelt it."""
+
+
+class Broken(Exception):
+    """Carries an untranslated message, since the language is not known until the file has been read."""
+
+    def __init__(self, message: str, **facts: object) -> None:
+        self.message = message
+        self.facts = facts
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SETTINGS_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise Broken(N_("it cannot be read ({reason})"), reason=error) from error
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise Broken(N_("it is too large to be a settings file"))
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError as error:
+        raise Broken(N_("it is not text; save it as UTF-8")) from error
+    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    # French keyboards type no-break spaces easily, and they look like any other. Those inside quotes are kept.
+    return re.sub(r"""(".*"|'.*')|[\xa0\u202f]""", lambda found: found[1] or " ", text)
+
+
+def _decode(data: bytes) -> str:
+    """Reads the encodings that Notepad and PowerShell write."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        if data.startswith(codecs.BOM_UTF8):
+            raise
+        return data.decode("cp1252")
+
+
+def parse(text: str) -> dict[str, object]:
+    """The values, by their keys' usual spelling."""
+    return {key: table[spelling] for key, (table, spelling) in _places(tomllib.loads(_mended(text))).items()}
+
+
+def edited(text: str, changes: Mapping[str, Value | None]) -> str:
+    """None removes a key."""
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    try:
+        document = tomlkit.parse(_mended(text))
+        places = _places(document)
+        for key, value in changes.items():
+            table, spelling = places.get(key, (document, key))
+            if value is None:
+                table.pop(spelling, None)
+            else:
+                table[spelling] = value
+    except TOMLKitError as error:
+        raise _syntax_fault(text, str(error)) from error
+    return tomlkit.dumps(document)
+
+
+def _usual_key(spelling: str) -> str:
+    return re.sub("[- ]", "_", same_key(spelling))
+
+
+def _places(document: MutableMapping[str, Any]) -> dict[str, Place]:
+    """Where the game's own spelling and another both stand, the game's counts."""
+    headed = [key for key, value in document.items() if same_key(key) in _HEADINGS and isinstance(value, dict)]
+    places: dict[str, Place] = {}
+    for table in (*(document[key] for key in headed), document):
+        seen: set[str] = set()
+        for spelling in sorted(table, key=lambda each: same_key(each) == _usual_key(each)):
+            if same_key(spelling) in seen:
+                raise Broken(N_("“{key}” is set twice"), key=same_key(spelling))
+            seen.add(same_key(spelling))
+            places[_usual_key(spelling)] = table, spelling
+    return places
+
+
+def _mended(text: str) -> str:
+    """Valid TOML, in which the settings that lacked straight quotes have them."""
+    lines, mended = text.split("\n"), set()
+    while True:
+        try:
+            tomllib.loads(whole := "\n".join(lines))
+        except (ValueError, RecursionError) as error:
+            index = _line_number(whole, str(error)) - 1
+            loose = _LOOSE_LINE.fullmatch(clean(lines[index])) if len(lines[index]) < _MAX_LINE_CHARACTERS else None
+            if not loose or index in mended or _usual_key(loose["key"]) not in KEYS or _is_repeat(str(error)):
+                raise _syntax_fault(text, str(error)) from error
+            mended.add(index)
+            value = json.dumps(loose["value"].strip(_QUOTES), ensure_ascii=False)
+            lines[index] = f"{_usual_key(loose['key'])} = {value}{loose['comment'] or ''}"
+        else:
+            return whole
+
+
+def _is_repeat(complaint: str) -> bool:
+    return complaint.startswith("Cannot overwrite")
+
+
+def _line_number(text: str, complaint: str) -> int:
+    place, last = re.search(r"at line (\d+)", complaint), text.rstrip().count("\n") + 1
+    return min(int(place[1]), last) if place else last
+
+
+def _syntax_fault(text: str, complaint: str) -> Broken:
+    number = _line_number(text, complaint)
+    line = clean(text.split("\n")[number - 1])[:40]
+    if _is_repeat(complaint):
+        return Broken(N_("line {number} ({line}) repeats a setting"), number=number, line=line)
+    return Broken(
+        N_('line {number} ({line}) should look like name = "Marie", with straight quotes'), number=number, line=line
+    )
