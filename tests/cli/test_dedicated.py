@@ -98,7 +98,7 @@ async def test_a_stalled_dedicated_host_that_still_has_players_continues_by_itse
     host, keepers = await party.node(), [await party.node(), await party.node()]
     listing = await party.table(host, dedicated=True)
     clients = [await party.join(listing, "Ada", node=node) for node in (*keepers, None)]
-    await until(clients[0], lambda state: len(state.table.keepers) == 3)
+    await until(clients[0], lambda state: state.round and len(state.table.keepers) == 3)
 
     for keeper in keepers:
         await party.crash(keeper)
@@ -115,7 +115,7 @@ async def test_a_stalled_dedicated_host_that_nobody_comes_back_to_reopens(party,
     host, keepers = await party.node(), [await party.node(), await party.node()]
     listing = await party.table(host, dedicated=True, bots=("lowest",))
     clients = [await party.join(listing, "Ada", node=node) for node in keepers]
-    await until(clients[0], lambda state: len(state.table.keepers) == 3)
+    await until(clients[0], lambda state: state.round and len(state.table.keepers) == 3)
 
     for client, keeper in zip(clients, keepers, strict=True):
         await client.close()
@@ -129,7 +129,7 @@ async def test_a_dedicated_table_reopens_when_its_players_leave_and_take_the_quo
     host.venue.on_match_end = ended.append
     listing = await party.table(host, dedicated=True)
     clients = [await party.join(listing, "Ada", node=node) for node in keepers]
-    await until(clients[0], lambda state: len(state.table.keepers) == 4)
+    await until(clients[0], lambda state: state.round and len(state.table.keepers) == 4)
 
     for keeper in keepers:
         await party.crash(keeper)

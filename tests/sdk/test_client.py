@@ -216,7 +216,7 @@ async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_
         bea, _ = [await party.join(listing, node.machine.name, node=node) for node in nodes]
         await ada.act(pb.Action(start=pb.Start()))
         for client in (ada, bea):
-            await until(client, lambda state: len(state.table.keepers) == 3)
+            await until(client, lambda state: state.round and len(state.table.keepers) == 3)
         await eventually(lambda: nodes[0].venue.latest(table.id))
         await party.crash(nodes[1])
         session.node.close = lambda ended: session.node.stop()
