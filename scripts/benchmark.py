@@ -44,8 +44,9 @@ def main() -> int:
         parser.error(f"{args.peers} has no boardgameio/run")
 
     runs: list[Run] = []
+    limit = RUN_LIMIT_SECONDS + (args.soak or 0)
     for command in _commands(args):
-        done = subprocess.run(command, stdout=subprocess.PIPE, env=_environment(), timeout=RUN_LIMIT_SECONDS)
+        done = subprocess.run(command, stdout=subprocess.PIPE, env=_environment(), timeout=limit)
         if done.returncode:
             parser.exit(1, f"This run failed: {' '.join(command)}\n")
         runs.append(json.loads(done.stdout.splitlines()[-1]))
