@@ -48,9 +48,9 @@ async def _host(args: argparse.Namespace) -> None:
         node.venue.on_match_end = on_match_end
         plan = await plan_of(name, settings_from(args), (args.level,) * args.bots, args.passphrase)
         # The first table is the same one, whether it is alone or has a number.
-        aliases = {0: (name, _names(name, 2)[0])}
+        first_names = name, _names(name, 2)[0]
         residences = [
-            node.open_dedicated(replace(plan, name=each), args.matches or math.inf, aliases.get(place, ()))
+            node.open_dedicated(replace(plan, name=each), args.matches or math.inf, () if place else first_names)
             for place, each in enumerate(_names(name, args.tables))
         ]
         for residence in residences:

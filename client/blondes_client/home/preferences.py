@@ -91,8 +91,6 @@ class Preferences:
     def get(self, key: str, default: V) -> V:
         """The stored value if it has the default's type, else the default."""
         value = self._values.get(key)
-        if isinstance(value, list) and not all(isinstance(item, str) for item in value):
-            return default
         if isinstance(value, type(default)) and isinstance(value, bool) == isinstance(default, bool):
             return value
         return default

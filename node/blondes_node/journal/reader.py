@@ -29,7 +29,9 @@ class Reader:
 
     def latest(self, table_id: str) -> str | None:
         """The last match that started at this table."""
-        return self._first(f"SELECT id FROM matches WHERE table_id = ? AND {_STARTED} ORDER BY number DESC", table_id)
+        where = f"table_id = ? AND {_STARTED}"
+        found = self._rows(f"SELECT id FROM matches WHERE {where} ORDER BY number DESC LIMIT 1", table_id)
+        return str(found[0][0]) if found else None
 
     def dedicated_names(self, pin: str) -> list[str]:
         """Every name that this dedicated host's tables have had."""
@@ -57,10 +59,6 @@ class Reader:
         if not whole or len(rows) < max(1, final_length):
             raise JournalError(Trouble.DAMAGED, self.path, f"match {match_id}")
         return Saved([entry for _, entry, _ in rows], Vows(*vows), final_length, secret)
-
-    def _first(self, query: str, *parameters: object) -> str | None:
-        rows = self._rows(f"{query} LIMIT 1", *parameters)
-        return str(rows[0][0]) if rows else None
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         try:

@@ -11,7 +11,6 @@ from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node.machine import Machine
 from blondes_node.replication.links import signed_text
-from blondes_node.replication.replica import Replica
 from blondes_node.server.calls import Context, refuse
 from blondes_node.server.meter import Meter
 from blondes_node.venue import Venue
@@ -55,21 +54,22 @@ class KeeperService:
             request = pb.DeliverRequest.FromString(encoded or b"")
         except DecodeError:
             request = pb.DeliverRequest()
-        match_id, sender = request.caller.match_id, self._signer(request.caller, context)
+        sender = self._signer(request.caller, context)
+        if not sender or not request.messages:
+            return await self._deny(context)
         try:
             with self._contained():
-                if (
-                    sender
-                    and request.messages
-                    and (replica := self._venue.admit(sender, match_id, request.messages[0]))
-                ):
-                    return self._take(request, sender, peer_host(context.peer()), replica)
+                response = self._take(request, sender, peer_host(context.peer()))
         except Refused as refusal:
             await refuse(context, await self._meter.charge_for(refusal, context.peer()))
-        return await self._deny(context)
+            raise
+        return await self._deny(context) if response is None else response.SerializeToString()
 
-    def _take(self, request: pb.DeliverRequest, sender: str, host: str, replica: Replica) -> bytes:
+    def _take(self, request: pb.DeliverRequest, sender: str, host: str) -> pb.DeliverResponse | None:
+        """None if the sender is a stranger to the match."""
         match_id = request.caller.match_id
+        if not (replica := self._venue.admit(sender, match_id, request.messages[0])):
+            return None
         self._machine.book.met(sender, str(Address(host, request.caller.port)))
         for hint in request.hints:
             if hint.pin in replica.pins:
@@ -77,7 +77,7 @@ class KeeperService:
         with self._machine.links.answering(sender, match_id) as answers:
             for message in request.messages:
                 self._venue.receive(sender, match_id, message)
-        return pb.DeliverResponse(messages=answers).SerializeToString()
+        return pb.DeliverResponse(messages=answers)
 
     async def _fetch(self, encoded: bytes, context: Context) -> bytes:
         try:
