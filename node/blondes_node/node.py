@@ -32,7 +32,7 @@ PARTING_SECONDS = 2.0
 DRAIN_SECONDS = 0.3
 # Soon enough after a match starts or a keeper returns, and cheap while one is away.
 GREETING_SECONDS = 1.0
-# With this many tables, an answer to Describe is reused for twenty times as long as it takes to build.
+# With this many tables, an answer to Describe is reused, for longer the more it costs to build.
 MANY_TABLES, REUSE_SECONDS_A_TABLE = 50, 0.0002
 
 

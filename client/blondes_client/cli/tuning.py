@@ -15,7 +15,7 @@ _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -2, -3, -8
 def tune_for(tables: int) -> None:
     """Call it before gRPC starts its threads."""
     allow_many_files()
-    # Moves make many short-lived objects, so collect those seldom. Finished matches are cycles, so go deep as often.
+    # Moves make many short-lived objects, so collect those seldom. The few cycles are old ones, so go deep often.
     gc.set_threshold(5_000, 2, 2)
     # PyCryptodome then uses ctypes, instead of loading a parser for C.
     sys.modules.setdefault("cffi", None)  # type: ignore[arg-type]
