@@ -51,7 +51,7 @@ def install_and_play(source: str, folder: Path) -> None:
     output_of(python, "-m", "pip", "install", "--only-binary", ":all:", source)
     print(f"{source}: {output_of(python, '-m', 'blondes', '--version').strip()}", flush=True)
     output_of(blondes, "completion", "bash")
-    output_of(python, "-c", "import blondes_client.share.ssh, blondes_client.kit.gather")
+    output_of(python, "-c", "import blondes_client.guests.ssh.server, blondes_client.kit.gather")
     for code, podium in PODIUMS.items():
         home = folder / f"home-{code}"
         with Terminal(*HOST.split(), "--lang", code, program=blondes, home=home, env={"PYTHONPATH": None}) as screen:

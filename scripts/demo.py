@@ -20,8 +20,8 @@ import threading
 import time
 
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.app.session import Session
 from blondes_client.cli.frame import INTERRUPTED, run_async
-from blondes_client.cli.session import Session
 from blondes_client.sdk.client import Change, Client
 from blondes_client.sdk.seats import Seat
 from blondes_client.sdk.state import State

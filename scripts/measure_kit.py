@@ -11,9 +11,9 @@ import tempfile
 from pathlib import Path
 
 from _lan import meets, require_root
-from tests.lan.network import PROGRAMS, Lan
-from tests.lan.newcomer import play_from_a_shared_kit
 from tests.support.kits import HERE
+from tests.support.lan.network import PROGRAMS, Lan
+from tests.support.lan.newcomer import play_from_a_shared_kit
 from tests.support.processes import Processes
 
 TARGET_SECONDS = 60

@@ -10,8 +10,8 @@ import sys
 import time
 
 from _lan import meets, require_root
-from tests.lan.network import PROGRAMS
-from tests.lan.party import party_on_a_lan
+from tests.support.lan.network import PROGRAMS
+from tests.support.lan.party import party_on_a_lan
 
 LINK_DOWN_SECONDS = 10
 

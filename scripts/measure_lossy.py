@@ -14,8 +14,8 @@ import sys
 import time
 
 from _lan import require_root
-from tests.lan.network import LAG_PROGRAMS, PROGRAMS
-from tests.lan.party import party_on_a_lan
+from tests.support.lan.network import LAG_PROGRAMS, PROGRAMS
+from tests.support.lan.party import party_on_a_lan
 
 LOSS_PERCENT = 5
 DELAY_MILLISECONDS = 50

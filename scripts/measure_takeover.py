@@ -14,8 +14,8 @@ import sys
 import time
 
 from _lan import meets, require_root
-from tests.lan.network import PROGRAMS
-from tests.lan.party import FAULTS, MOMENTS, party_on_a_lan
+from tests.support.lan.network import PROGRAMS
+from tests.support.lan.party import FAULTS, MOMENTS, party_on_a_lan
 
 # A fault may fall anywhere between two heartbeats.
 MAX_PAUSE_SECONDS = 0.5

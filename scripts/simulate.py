@@ -13,9 +13,9 @@ from _environment import ROOT, enter
 enter()
 sys.path.insert(0, str(ROOT))
 
-from tests.simulator.party import Party
-from tests.simulator.planted import PLANTED
-from tests.simulator.referee import Broken
+from tests.support.simulator.party import Party
+from tests.support.simulator.planted import PLANTED
+from tests.support.simulator.referee import Broken
 
 # About every half minute.
 SEEDS_A_PROGRESS_LINE = 500

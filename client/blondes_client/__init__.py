@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from blondes_client.cli.bot_call import run_bot
-    from blondes_client.sdk.bot import Bot, RoundEnd
-    from blondes_client.sdk.bot_runner import MatchResult
+    from blondes_client.app.run_bot import run_bot
+    from blondes_client.bots.bot import Bot, RoundEnd
+    from blondes_client.bots.runner import MatchResult
     from blondes_client.sdk.client import Change, Client, Link
     from blondes_client.sdk.finder import AmbiguousTable, Finder, Listing, NoTable
     from blondes_client.sdk.seats import Seats
@@ -51,8 +51,8 @@ __all__ = [
 ]
 
 _HOMES = {
-    "blondes_client.cli.bot_call": ("run_bot",),
-    "blondes_client.sdk.bot_runner": ("MatchResult",),
+    "blondes_client.app.run_bot": ("run_bot",),
+    "blondes_client.bots.runner": ("MatchResult",),
     "blondes_client.sdk.client": ("Change", "Client", "Link"),
     "blondes_client.sdk.finder": ("AmbiguousTable", "Finder", "Listing", "NoTable"),
     "blondes_client.sdk.seats": ("Seats",),
@@ -60,7 +60,7 @@ _HOMES = {
     "blondes_node.discovery": ("Discovery",),
     "blondes_node.wire.dial": ("Unreachable",),
     "blondes_node.wire.refusal": ("Refused",),
-    "blondes_client.sdk.bot": ("Bot", "RoundEnd"),
+    "blondes_client.bots.bot": ("Bot", "RoundEnd"),
     "blondes_node.rules": (
         "Event",
         "Exchange",

@@ -10,21 +10,21 @@ from pathlib import Path
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_node import stall
 from blondes_node.discovery import Discovery
-from blondes_node.machine import Machine
-from blondes_node.server.door import Door
+from blondes_node.hosting import recovery
+from blondes_node.hosting.manager import DedicatedTable, TableManager
+from blondes_node.replication.environment import TICK_SECONDS
+from blondes_node.server.admission import Admission
+from blondes_node.server.environment import SystemEnvironment
 from blondes_node.server.keepers import KeeperService
 from blondes_node.server.listening import Listening, listen
 from blondes_node.server.meter import Meter
 from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
 from blondes_node.table import messages
-from blondes_node.table.plan import Plan
-from blondes_node.venue import Residence, Venue
+from blondes_node.table.plan import TablePlan
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.text import same_key
-from blondes_node.world import TICK_SECONDS
 
 # The longest that an exiting node waits for its heir, or for a match's last entry.
 PARTING_SECONDS = 2.0
@@ -43,9 +43,9 @@ class Node:
 
     def __init__(self, folder: Path, identity: Identity, name: str, discovery: Discovery) -> None:
         self.discovery = discovery
-        self.machine = Machine(folder, identity, name, discovery, self._keepers_of)
-        self.venue = Venue(self.machine)
-        self.pin = self.venue.me
+        self.env = SystemEnvironment(folder, identity, name, discovery, self._keepers_of)
+        self.manager = TableManager(self.env)
+        self.pin = self.manager.me
         self._tasks: list[asyncio.Task[None]] = []
         self._hosts = list(discovery.hosts)
         self._moved: set[str] = set()
@@ -67,23 +67,23 @@ class Node:
     ) -> "Node":
         """Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
         node = cls(folder, identity or Identity.load(folder), name, discovery)
-        venue, machine = node.venue, node.machine
+        manager, env = node.manager, node.env
         meter = Meter()
-        public = TableService(venue, Door(venue, machine, local_keepers), meter, node._describe_lately)
-        keepers = KeeperService(venue, machine, meter)
+        public = TableService(manager, Admission(manager, env, local_keepers), meter, node._describe_lately)
+        keepers = KeeperService(manager, env, meter)
         handlers = [public.handlers(), keepers.handlers(), StandardServices(meter)]
         try:
-            node._listening = await listen(handlers, machine.identity, list(interfaces), port, plaintext)
+            node._listening = await listen(handlers, env.identity, list(interfaces), port, plaintext)
         except BaseException:
-            await machine.close()
+            await env.close()
             raise
-        machine.links.port, machine.links.on_answer = node.port, keepers.take_answer
-        caretaker = stall.Caretaker(venue, machine)
-        public.on_sought = caretaker.sought
-        venue.on_listing = node.advertise
-        machine.book.on_change = node._moved.add
+        env.links.port, env.links.on_answer = node.port, keepers.take_answer
+        watcher = recovery.StallWatcher(manager, env)
+        public.on_sought = watcher.sought
+        manager.on_listing = node.advertise
+        env.book.on_change = node._moved.add
         node._unsubscribe = discovery.subscribe(node._network_changed)
-        node._tasks = [asyncio.create_task(job) for job in (node._tick(), node._greet_keepers(), caretaker.run())]
+        node._tasks = [asyncio.create_task(job) for job in (node._tick(), node._greet_keepers(), watcher.run())]
         node.advertise()
         return node
 
@@ -98,73 +98,73 @@ class Node:
 
     @property
     def contact(self) -> game_pb2.Node:
-        return game_pb2.Node(pin=self.pin, addresses=self.machine.addresses(self.pin))
+        return game_pb2.Node(pin=self.pin, addresses=self.env.addresses(self.pin))
 
     def describe(self) -> pb.DescribeResponse:
         return pb.DescribeResponse(
             node=self.contact,
-            name=self.machine.name,
+            name=self.env.name,
             version=_version(),
-            tables=map(messages.summary, self.venue.listed()),
+            tables=map(messages.summary, self.manager.listed()),
             plaintext_port=self.plaintext_port,
         )
 
     def advertise(self) -> None:
         self._described_until = 0.0
-        self.discovery.advertise(self.pin, self.machine.name, self.port, self.plaintext_port)
+        self.discovery.advertise(self.pin, self.env.name, self.port, self.plaintext_port)
 
     def offer(self, table_id: str, host: str) -> pb.KeeperOffer:
         """For the Join of the player on this machine. That host may then make this node a keeper."""
-        self.venue.expect(table_id, host)
-        certificate = self.machine.identity.certificate
+        self.manager.expect(table_id, host)
+        certificate = self.env.identity.certificate
         return pb.KeeperOffer(certificate=certificate, port=self.port, addresses=self.contact.addresses)
 
-    def open_dedicated(self, plan: Plan, matches: float = math.inf, aliases: Iterable[str] = ()) -> Residence:
+    def open_dedicated(self, plan: TablePlan, matches: float = math.inf, aliases: Iterable[str] = ()) -> DedicatedTable:
         """Resumes the table of that name, or of an alias. Raises JournalError if its last match cannot be read."""
         earlier = (each for name in (plan.name, *aliases) for each in self._spellings.get(same_key(name), ()))
-        last = self.machine.reader.latest_dedicated(self.pin, {plan.name, *earlier})
+        last = self.env.reader.latest_dedicated(self.pin, {plan.name, *earlier})
         if last:
-            self.machine.reader.load(last)
-        return self.venue.open_residence(plan, last, matches)
+            self.env.reader.load(last)
+        return self.manager.open_dedicated(plan, last, matches)
 
     def resume(self, table_id: str, hints: Iterable[game_pb2.Node] = ()) -> None:
         """Takes up this node's part in a table's last match. Raises JournalError if that cannot be read."""
-        if last := self.machine.reader.latest(table_id):
-            self.machine.reader.load(last)
+        if last := self.env.reader.latest(table_id):
+            self.env.reader.load(last)
         for hint in hints:
-            self.machine.book.hint(hint.pin, hint.addresses)
-        self.venue.resume(table_id)
+            self.env.book.hint(hint.pin, hint.addresses)
+        self.manager.resume(table_id)
 
     async def continue_here(self, table_id: str) -> None:
-        await stall.continue_here(self.venue, self.machine, table_id)
+        await recovery.continue_here(self.manager, self.env, table_id)
 
     async def close(self, ended: Collection[str] = ()) -> None:
         """Hands over what it hosts. `ended` are matches known to be over, whose last entry it waits for."""
-        venue = self.venue
-        venue.quit()
-        kept = [replica.match for match_id, replica in venue.replicas.items() if match_id in ended]
+        manager = self.manager
+        manager.quit()
+        kept = [replica.match for match_id, replica in manager.replicas.items() if match_id in ended]
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(PARTING_SECONDS):
-                while not (venue.may_exit and all(match.over or match.fault for match in kept)):
+                while not (manager.may_exit and all(match.over or match.fault for match in kept)):
                     await asyncio.sleep(0.005)
         await self.stop()
 
     async def stop(self) -> None:
         """Stops with no hand-over."""
         self._unsubscribe()
-        self.venue.on_listing = lambda: None
-        self.venue.close()
+        self.manager.on_listing = lambda: None
+        self.manager.close()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._listening.server.stop(DRAIN_SECONDS)
-        await self.machine.close()
+        await self.env.close()
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
         """The names of the dedicated tables in the journal, by the key that they share."""
         spellings: dict[str, list[str]] = {}
-        for name in self.machine.reader.dedicated_names(self.pin):
+        for name in self.env.reader.dedicated_names(self.pin):
             spellings.setdefault(same_key(name), []).append(name)
         return spellings
 
@@ -179,7 +179,7 @@ class Node:
     async def _tick(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            self.venue.tick()
+            self.manager.tick()
             if self._moved:
                 self._tell_of_moves()
 
@@ -187,10 +187,10 @@ class Node:
         """In ordinary play a keeper mostly answers the host's calls, but an election needs its own links."""
         while True:
             await asyncio.sleep(GREETING_SECONDS)
-            for match_id, replica in self.venue.replicas.items():
+            for match_id, replica in self.manager.replicas.items():
                 if replica.host and not (replica.hosting or replica.match.over or replica.successor):
                     for pin in set(replica.pins) - {self.pin}:
-                        self.machine.links.greet(pin, match_id)
+                        self.env.links.greet(pin, match_id)
 
     def _network_changed(self) -> None:
         if self._hosts != self.discovery.hosts:
@@ -199,16 +199,14 @@ class Node:
 
     def _tell_of_moves(self) -> None:
         """Players must know where the keepers are before they lose the host."""
-        for table in list(self.venue.tables.values()):
+        for table in list(self.manager.tables.values()):
             if self.pin in self._moved or (table.replica and not self._moved.isdisjoint(table.replica.pins)):
-                self.venue.guarded(table.id, table.announce)
+                self.manager.guarded(table.id, table.announce)
         self._moved.clear()
 
     def _keepers_of(self, match_id: str) -> list[game_pb2.Node]:
-        replica = self.venue.replicas.get(match_id)
-        return (
-            [game_pb2.Node(pin=pin, addresses=self.machine.addresses(pin)) for pin in replica.pins] if replica else []
-        )
+        replica = self.manager.replicas.get(match_id)
+        return [game_pb2.Node(pin=pin, addresses=self.env.addresses(pin)) for pin in replica.pins] if replica else []
 
 
 @cache

@@ -3,8 +3,8 @@
 import asyncio
 import sys
 
+from blondes_client.app.session import Session
 from blondes_client.cli.frame import run_async
-from blondes_client.cli.session import Session
 
 
 async def keep(table_id: str, host: str) -> None:

@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarking.host import Host, child, cpu_milliseconds, dedicated, stolen_milliseconds
 from benchmarking.players import SEATS, Players, Tally
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.app.tuning import tune_for
 from blondes_client.cli.frame import run_async
-from blondes_client.cli.tuning import tune_for
 from blondes_node.wire.identity import pin_of
 
 WARM_UP = 0.4

@@ -9,11 +9,11 @@ from textwrap import dedent
 
 import pytest
 
-from blondes_client.arena.plan import Plan
+from blondes_client.arena.schedule import Schedule
 from blondes_client.arena.tally import Score
 from blondes_client.cli import main
-from blondes_node.journal.record import verify
-from blondes_node.journal.record_file import load_record
+from blondes_node.match.record import verify
+from blondes_node.match.record_file import load_record
 from tests.support.processes import wait_until
 
 HEADER = "import os, random, time\nfrom blondes_client import Bot, Play\n"
@@ -107,8 +107,8 @@ def test_the_99th_percentile_leaves_out_one_move_in_a_hundred():
 
 @pytest.mark.parametrize("count", [2, 5, 13])
 def test_mixed_tables_give_every_entrant_as_many_seats_and_changing_neighbours(count):
-    plan = Plan(tuple("abcdefghijklm"[:count]), duel=False, deals=count * 20)
-    lineups = [plan.lineup(deal) for deal in range(plan.deals)]
+    schedule = Schedule(tuple("abcdefghijklm"[:count]), duel=False, deals=count * 20)
+    lineups = [schedule.lineup(deal) for deal in range(schedule.deals)]
     assert Counter(entrant for lineup in lineups for entrant in lineup) == dict.fromkeys(range(count), 100)
     assert {lineup[lineup.index(0) - 1] for lineup in lineups if 0 in lineup} >= set(range(1, count))
 

@@ -9,8 +9,8 @@ from random import Random
 
 import pytest
 
+from blondes_client.bots.loading import class_of
 from blondes_client.cli import main
-from blondes_client.sdk.bot_loading import class_of
 from blondes_node.rules import HouseRules, view_of
 from blondes_node.strategies import create
 from tests.strategies.positions import positions

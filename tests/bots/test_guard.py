@@ -3,9 +3,9 @@ import sys
 import pytest
 
 from blondes_client import Bot, Play
+from blondes_client.bots.guard import Guard
+from blondes_client.bots.mistakes import word_mistake
 from blondes_client.locale import speaking
-from blondes_client.sdk.bot_guard import Guard
-from blondes_client.sdk.bot_mistakes import word_mistake
 from tests.strategies.positions import view_with
 
 ANSWERING = view_with([2, 5, 5, 9, 9], Play(4, 2))

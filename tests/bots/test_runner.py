@@ -9,9 +9,9 @@ import pytest
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client import Bot, Move, Refused, TrickWon, WentOut
-from blondes_client.sdk.bot_guard import hooks_of
-from blondes_client.sdk.bot_mind import Guarded, open_mind
-from blondes_client.sdk.bot_runner import BotRunner
+from blondes_client.bots.guard import hooks_of
+from blondes_client.bots.mind import Guarded, open_mind
+from blondes_client.bots.runner import BotRunner
 from blondes_node import rules
 from blondes_node.strategies import create
 from tests.support.tables import eventually, finished, play_until, until

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from blondes_client.cli import main
-from blondes_client.rulebook import HOUSE_RULES, sections
+from blondes_client.locale.rulebook import HOUSE_RULES, sections
 from blondes_node.rules.house import SWITCHES
 
 PAGE = " ".join((Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8").split())

@@ -4,10 +4,10 @@ import json
 import pytest
 
 from blondes_client.cli import main
-from blondes_client.faults import word_bad_record, word_fault
 from blondes_client.locale import speaking
-from blondes_node.deal.audit import AuditFault, Fault
-from blondes_node.journal.record_file import BadRecord, Flaw, write_record
+from blondes_client.locale.faults import word_bad_record, word_fault
+from blondes_node.match.audit import AuditFault, Fault
+from blondes_node.match.record_file import BadRecord, Flaw, write_record
 from tests.support.rounds import match_record
 
 WRITTEN = write_record(match_record())

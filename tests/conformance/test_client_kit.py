@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from blondes.v1 import game_pb2
-from blondes_client.cli.conformance import start_node
+from blondes_client.cli.commands.conformance import start_node
 from blondes_client.conformance.cases import Status, load_cases
 from blondes_client.conformance.client_trial import ClientTrial
 from blondes_client.conformance.mishaps import MISHAPS

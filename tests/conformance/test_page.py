@@ -10,7 +10,7 @@ from blondes_client.conformance.cases import load_cases
 from blondes_client.locale import LANGUAGES
 from blondes_node.discovery.advertisement import SERVICE_TYPE, Advertisement
 from blondes_node.server.calls import MAX_REQUEST_BYTES
-from blondes_node.table.company import MAX_SPECTATORS
+from blondes_node.table.roster import MAX_SPECTATORS
 from blondes_node.table.stream import MAX_QUEUED_MESSAGES
 from blondes_node.wire import refusal, text
 from blondes_node.wire.addresses import DEFAULT_PORT

@@ -7,9 +7,9 @@ from contextlib import closing
 
 from blondes.v1 import journal_pb2, table_pb2
 from blondes_node import deal
-from blondes_node.journal.match import fold_journal
-from blondes_node.journal.reader import Reader
-from blondes_node.journal.schema import FILE_NAME
+from blondes_node.match.match import fold_journal
+from blondes_node.storage.reader import JournalReader
+from blondes_node.storage.schema import FILE_NAME
 from blondes_node.wire.identity import Identity
 from tests.support.tables import eventually, play_until, until
 
@@ -39,13 +39,13 @@ async def test_a_guests_home_in_mid_round_holds_neither_the_secret_nor_another_h
     # At her first turn every hand is still too long to turn up by chance.
     await play_until([ada], lambda state: state.decision and state.decision.HasField("turn"))
 
-    replica = host.venue.latest(listing.summary.id)
+    replica = host.manager.latest(listing.summary.id)
     match, secret = replica.match, replica.match.secret
     assert len(replica.pins) == 3
     await eventually(lambda: not replica.behind())
     hands = [*deal.deal_hands(secret, 3)[0], *match.round.hands]
     hidden = [*spellings_of_secret(secret), *itertools.chain(*map(spellings_of_hand, hands))]
-    shares = journal_pb2.Entry.FromString(replica.copy.entries[1]).deal.shares
+    shares = journal_pb2.Entry.FromString(replica.log.entries[1]).deal.shares
 
     for home in homes:
         found = contents(home)
@@ -59,9 +59,9 @@ async def test_a_guests_home_in_mid_round_holds_neither_the_secret_nor_another_h
         assert not match.keeps_promise(
             deal.join_shares({index: deal.open_share(identity.key, shares[index], match.promise)})
         )
-        with closing(Reader(journal)) as reader:
+        with closing(JournalReader(journal)) as reader:
             saved = reader.load(match.id)
-        assert (saved.entries, saved.secret) == (replica.copy.entries, b"")
+        assert (saved.entries, saved.secret) == (replica.log.entries, b"")
         assert fold_journal(saved.entries).round is None
 
     await party.crash(host)

@@ -61,7 +61,7 @@ def test_a_share_opens_only_unchanged_with_its_keepers_key_and_for_its_promise(k
 
 
 def test_auditing_and_reading_records_load_no_cipher_library_and_no_database():
-    code = "import sys, blondes_node.journal.record_file; print(*{name.split('.')[0] for name in sys.modules})"
+    code = "import sys, blondes_node.match.record_file; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "blondes_node" in loaded
     assert not {"cryptography", "Cryptodome", "sqlite3", "grpc"} & set(loaded)

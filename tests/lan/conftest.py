@@ -1,7 +1,7 @@
 import pytest
 
-from tests.lan.network import PROGRAMS
-from tests.lan.party import party_on_a_lan
+from tests.support.lan.network import PROGRAMS
+from tests.support.lan.party import party_on_a_lan
 from tests.support.needs import need
 
 

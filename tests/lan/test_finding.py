@@ -6,7 +6,7 @@ import time
 
 from blondes_node.wire.addresses import DEFAULT_PORT
 from blondes_node.wire.invite import Invite
-from tests.lan.party import TABLE
+from tests.support.lan.party import TABLE
 from tests.support.terminal import ENTER
 
 

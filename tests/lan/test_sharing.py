@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import pytest
 
 from blondes_client.locale import speaking
-from blondes_client.voice import _
-from tests.lan.newcomer import play_from_a_shared_kit
+from blondes_client.locale.formality import _
 from tests.support.kits import installed_kit
+from tests.support.lan.newcomer import play_from_a_shared_kit
 from tests.support.needs import need
 from tests.support.openssh import ssh_options
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, YOUR_TURN, Terminal

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.lan.party import FAULTS, MOMENTS
+from tests.support.lan.party import FAULTS, MOMENTS
 from tests.support.processes import wait_until
 
 

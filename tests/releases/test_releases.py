@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from blondes_client.cli.session import Session
+from blondes_client.app.session import Session
 from blondes_client.home import Preferences
-from blondes_client.known import known_nodes
+from blondes_client.home.known_nodes import known_nodes
 from tests.support.tables import finished, play_until, until
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))

@@ -14,12 +14,12 @@ import pytest
 
 from blondes.v1 import game_pb2, table_pb2_grpc
 from blondes.v1 import table_pb2 as pb
-from blondes_client.cli.session import Session
+from blondes_client.app.session import Session
 from blondes_client.sdk import follower, search
 from blondes_client.sdk.client import Link
 from blondes_client.sdk.listing import Listing
 from blondes_client.sdk.seats import Seat, Seats
-from blondes_node.deal.audit import Fault
+from blondes_node.match.audit import Fault
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.refusal import REASON_KEY
 from tests.support.tables import eventually, finished, lowest_action, play_until, refused, until
@@ -95,7 +95,7 @@ async def test_a_stream_that_dies_silently_is_noticed_said_and_replaced_and_a_lo
     brune = next(client for client in clients if client.state.decision)
     links = []
     brune.subscribe(lambda change: links.append(brune.link))
-    stream = node.venue.tables[brune.seat.table_id].company.viewers[brune.state.viewer_id].stream
+    stream = node.manager.tables[brune.seat.table_id].roster.viewers[brune.state.viewer_id].stream
     stream.send = lambda message: None
 
     async with asyncio.timeout(30):
@@ -108,7 +108,7 @@ async def test_a_stream_that_dies_silently_is_noticed_said_and_replaced_and_a_lo
 async def test_a_client_whose_waiting_room_died_with_its_host_is_told_so(party):
     node = await party.node()
     ada = await party.join(await party.table(node), "Ada")
-    node.venue.tables.clear()
+    node.manager.tables.clear()
 
     await eventually(lambda: ada.link is Link.ENDED)
 
@@ -213,11 +213,11 @@ async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_
         (table,) = session.node.describe().tables
         listing = Listing(table, session.node.pin, session.node.contact.addresses, "", "", "")
         nodes = [await party.node(name) for name in ("Bea", "Cléo")]
-        bea, _ = [await party.join(listing, node.machine.name, node=node) for node in nodes]
+        bea, _ = [await party.join(listing, node.env.name, node=node) for node in nodes]
         await ada.act(pb.Action(start=pb.Start()))
         for client in (ada, bea):
             await until(client, lambda state: state.round and len(state.table.keepers) == 3)
-        await eventually(lambda: nodes[0].venue.latest(table.id))
+        await eventually(lambda: nodes[0].manager.latest(table.id))
         await party.crash(nodes[1])
         session.node.close = lambda ended: session.node.stop()
     await eventually(lambda: bea.stalled)
@@ -228,7 +228,7 @@ async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_
         ada = await session.resume(*session.unfinished())
         await until(ada, lambda state: state.table.match_number == 2)
 
-        parent = session.node.venue.latest(table.id)
+        parent = session.node.manager.latest(table.id)
         await eventually(lambda: parent.successor and not parent.hosting)
 
 

@@ -14,7 +14,7 @@ from blondes_client.sdk.client import Link
 from blondes_node import node as node_module
 from blondes_node.server import meter
 from blondes_node.server.listening import MAX_MESSAGE_BYTES, PortTaken
-from blondes_node.table import company, stream
+from blondes_node.table import roster, stream
 from blondes_node.table.table import CHAT_BURST
 from tests.support import nuisances
 from tests.support.tables import eventually, finished, play_until, refused
@@ -53,10 +53,10 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
     raw = await party.raw(listing)
     await raw.join("Ada")
     others = [await party.join(listing, name) for name in ("Bea", "Cléo")]
-    table, rng = node.venue.tables[raw.table_id], Random(seed)
+    table, rng = node.manager.tables[raw.table_id], Random(seed)
     for client in others:
         await client.close()
-    await eventually(lambda: not any(viewer.stream for viewer in table.company.viewers.values()))
+    await eventually(lambda: not any(viewer.stream for viewer in table.roster.viewers.values()))
     # No time passes at the table, so that only calls can change it.
     table.tick = lambda seconds: None
     if seed:
@@ -64,13 +64,13 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
         await eventually(lambda: table.awaited())
 
     def state():
-        members = [(viewer.member(), viewer.spectator, viewer.ready) for viewer in table.company.viewers.values()]
-        return members, str(table.settings), table.replica and len(table.replica.copy)
+        members = [(viewer.member(), viewer.spectator, viewer.ready) for viewer in table.roster.viewers.values()]
+        return members, str(table.settings), table.replica and len(table.replica.log)
 
     statuses = set()
     for _ in range(400):
         method = rng.choice([each for each in nuisances.METHODS if each.name != "Leave"])
-        texts = (raw.table_id, raw.token, *table.company.viewers, *table.awaited().values())
+        texts = (raw.table_id, raw.token, *table.roster.viewers, *table.awaited().values())
         metadata = (
             raw.metadata if rng.random() < 0.8 else [(key, rng.choice(("", "1", "x"))) for key, _ in raw.metadata]
         )
@@ -98,15 +98,15 @@ async def test_a_spectator_who_stops_reading_holds_nobody_up_and_is_cut_off(part
     raw = await party.raw(party.listing)
     viewer_id = (await raw.join("Zoé", spectator=True)).viewer_id
 
-    async with nuisances.with_a_small_window(raw, node.machine.identity.certificate_pem) as narrow:
+    async with nuisances.with_a_small_window(raw, node.env.identity.certificate_pem) as narrow:
         call = narrow.watch()
-        stuck = await eventually(lambda: node.venue.tables[raw.table_id].company.viewers[viewer_id].stream)
+        stuck = await eventually(lambda: node.manager.tables[raw.table_id].roster.viewers[viewer_id].stream)
         await play_until(clients, finished)
         # Some versions of gRPC buffer megabytes, whatever the window.
         speech = game_pb2.Event(said=game_pb2.Said(text="x" * 100_000))
         for _ in range(500):
             if not stuck.ending:
-                node.venue.tables[raw.table_id].announce(speech)
+                node.manager.tables[raw.table_id].announce(speech)
                 await asyncio.gather(*(client.rematch() for client in clients))
 
         assert stuck.ending and not stuck.queue
@@ -120,8 +120,8 @@ async def test_names_chat_and_messages_have_their_limits(party):
     node = await party.node()
     listing = await party.table(node)
     ada, raw = await party.join(listing, "A" * 24), await party.raw(listing)
-    stopped = node.machine.now()
-    node.machine.now = lambda: stopped
+    stopped = node.env.now()
+    node.env.now = lambda: stopped
 
     for name in ("", " \x00 ", "B" * 25):
         with refused(pb.REASON_MALFORMED):
@@ -144,7 +144,7 @@ async def test_spectators_and_a_connections_streams_have_their_limits(party, mon
     raw = await party.raw(await party.table(await party.node(), dedicated=True))
     streams = []
 
-    for number in range(company.MAX_SPECTATORS):
+    for number in range(roster.MAX_SPECTATORS):
         raw.token = f"{number:032}"
         await raw.join("Zoé", spectator=True)
         if number < 10:
@@ -175,12 +175,12 @@ async def test_a_fault_at_one_table_stays_there_and_its_match_goes_on(party, cap
     neighbour = await party.join(await party.table(node, name="Cave"), "Zoé")
     changes = []
     neighbour.subscribe(changes.append)
-    broken = node.venue.tables[clients[0].seat.table_id]
+    broken = node.manager.tables[clients[0].seat.table_id]
 
     broken.dealer.answer = lambda viewer, action: 1 / 0
     await play_until(clients, finished)
 
-    assert node.venue.tables[broken.id] is not broken and "ZeroDivisionError" in caplog.text
+    assert node.manager.tables[broken.id] is not broken and "ZeroDivisionError" in caplog.text
     assert all(change.message and not change.snapshot for change in changes)
 
 
@@ -223,8 +223,8 @@ async def test_a_port_that_was_asked_for_and_is_taken_is_an_error_but_the_usual_
 async def test_leaving_and_joining_again_gives_no_new_allowance_of_chat(party):
     node = await party.node()
     raw = await party.raw(await party.table(node, dedicated=True))
-    stopped, chat = node.machine.now(), pb.Action(chat=pb.Chat(text="Hello?"))
-    node.machine.now = lambda: stopped
+    stopped, chat = node.env.now(), pb.Action(chat=pb.Chat(text="Hello?"))
+    node.env.now = lambda: stopped
     await raw.join("Zoé", spectator=True)
     for _ in range(CHAT_BURST):
         await raw.act(chat)

@@ -6,8 +6,8 @@ import weakref
 import pytest
 
 from blondes.v1 import table_pb2 as pb
-from blondes_node.allowance import Allowance
 from blondes_node.replication import keeper
+from blondes_node.runtime.token_bucket import TokenBucket
 from tests.support.tables import eventually, finished, play_until, refused, until
 
 
@@ -19,7 +19,7 @@ def no_collector():
 
 
 def test_an_allowance_forgets_those_who_have_it_all_back_and_nobody_else():
-    allowance = Allowance(2, 1, "calls")
+    allowance = TokenBucket(2, 1, "calls")
     for caller in range(100):
         allowance.spend(caller, now=0)
     allowance.spend("busy", now=0.5)
@@ -38,7 +38,7 @@ async def test_a_finished_match_is_freed_without_the_cycle_collector(party, monk
     node = await party.node()
     ada = await party.join(await party.table(node, dedicated=True, bots=("lowest", "lowest")), "Ada")
     await play_until([ada], finished)
-    match = weakref.ref(node.venue.replicas[ada.state.table.match_id].match)
+    match = weakref.ref(node.manager.replicas[ada.state.table.match_id].match)
 
     await ada.rematch()
     await until(ada, lambda state: state.table.match_number == 2 and state.round)
@@ -49,7 +49,7 @@ async def test_a_finished_match_is_freed_without_the_cycle_collector(party, monk
 async def test_the_stream_of_somebody_who_left_is_freed_without_the_cycle_collector(party, no_collector):
     node = await party.node()
     ada = await party.join(await party.table(node, dedicated=True), "Ada")
-    stream = weakref.ref(node.venue.tables[ada.seat.table_id].company.viewers[ada.state.viewer_id].stream)
+    stream = weakref.ref(node.manager.tables[ada.seat.table_id].roster.viewers[ada.state.viewer_id].stream)
 
     await ada.leave()
 

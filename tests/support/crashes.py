@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from blondes.v1 import table_pb2
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.listing import Listing
-from blondes_node.journal.match import fold_journal
-from blondes_node.journal.reader import Reader
-from blondes_node.journal.schema import FILE_NAME
+from blondes_node.match.match import fold_journal
+from blondes_node.storage.reader import JournalReader
+from blondes_node.storage.schema import FILE_NAME
 from blondes_node.table.dealer import choice_in
 from blondes_node.wire.refusal import Refused
 from tests.support.processes import Processes, free_port
@@ -73,7 +73,7 @@ def missing_from(path, answers):
     with contextlib.closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     stored = {}
-    with contextlib.closing(Reader(path)) as reader:
+    with contextlib.closing(JournalReader(path)) as reader:
         for saved in map(reader.load, reader.match_ids()):
             match = fold_journal(saved.entries)
             if match.in_round:

@@ -4,7 +4,7 @@ import random
 
 from blondes_node import rules
 from blondes_node.deal import SECRET_BYTES, deal_hands, opening_draw, promise_of
-from blondes_node.journal.record import Heading, record_of
+from blondes_node.match.record import Heading, record_of
 from blondes_node.wire.convert import result_message
 
 NAMES = ("Ada", "Bea", "Cléo", "Dora", "Éva", "Fanny")

@@ -13,8 +13,8 @@ import pytest
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.client import Client, Link
-from blondes_client.sdk.line import refusal_in
 from blondes_client.sdk.listing import Listing
+from blondes_client.sdk.sit_stream import refusal_in
 from blondes_node.discovery import Discovery
 from blondes_node.node import Node
 from blondes_node.table.messages import summary
@@ -170,9 +170,9 @@ class Party:
         """Opens a table, by default of three seats and one round with no waits, and returns its listing."""
         settings = game_pb2.Settings(**{"seats": 3, "rounds": 1, "pace": 0, **settings})
         plan = await plan_of(name, settings, bots, passphrase)
-        table_id = node.open_dedicated(plan).table_id if dedicated else node.venue.open_table(plan).id
-        table = await eventually(lambda: node.venue.tables.get(table_id))
-        return Listing(summary(table), node.pin, tuple(node.contact.addresses), node.machine.name, "", "")
+        table_id = node.open_dedicated(plan).table_id if dedicated else node.manager.open_table(plan).id
+        table = await eventually(lambda: node.manager.tables.get(table_id))
+        return Listing(summary(table), node.pin, tuple(node.contact.addresses), node.env.name, "", "")
 
     async def join(self, listing, name, **options):
         return await self._stack.enter_async_context(await Client.join(listing, name, **options))

@@ -7,7 +7,7 @@ import pytest
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node import deal, rules
-from blondes_node.table.company import hash_token
+from blondes_node.table.roster import hash_token
 from blondes_node.wire.refusal import Refused
 from tests.support.tables import NAMES, finished, lowest_action, play_until, until
 
@@ -28,7 +28,7 @@ async def transcript(party, monkeypatch, hands, viewer, plays):
     monkeypatch.setattr(deal, "opening_draw", lambda secret, ids: [(i, (9 - n,)) for n, i in enumerate(ids)])
     node = await party.node("Ada")
     ids = Random(1)
-    node.machine.random_bytes = lambda count: (Random() if count > 8 else ids).randbytes(count)
+    node.env.random_bytes = lambda count: (Random() if count > 8 else ids).randbytes(count)
     listing = await party.table(node, seats=SEATS)
     players = [await party.join(listing, name) for name in NAMES[:SEATS]]
     watcher = await party.join(listing, "Zoé", spectator=True)
@@ -144,7 +144,7 @@ async def test_no_snapshot_error_listing_or_log_line_holds_a_secret_or_a_token(p
     caplog.set_level(logging.DEBUG)
     nodes, clients = await party.match(3, keepers=3)
     await play_until(clients, lambda state: state.moves)
-    secret = nodes[0].venue.tables[clients[0].seat.table_id].dealer.match.secret
+    secret = nodes[0].manager.tables[clients[0].seat.table_id].dealer.match.secret
     with pytest.raises(Refused) as refusal:
         await clients[0].play(None, "no such decision")
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.lan.network import PROGRAMS, Lan
+from tests.support.lan.network import PROGRAMS, Lan
 from tests.support.needs import need
 from tests.support.tables import eventually
 from tests.tui.onlooker import Onlooker

@@ -13,10 +13,10 @@ from tests.support.terminal import CTRL_C, ENTER, PODIUM, RIGHT, YOUR_TURN
 SOLO = ("host", "--name", "Ada", "--seats", "3", "--bots", "2", "--rounds", "1", "--pace", "0")
 AS_ON_WINDOWS = """
 import sys
-from blondes_client import permission
+from blondes_client.app import network_prompt
 from blondes_client.cli import main
-real = permission.prompt_to_explain
-permission.prompt_to_explain = lambda preferences, interfaces: real(preferences, [], "win32")
+real = network_prompt.prompt_to_explain
+network_prompt.prompt_to_explain = lambda preferences, interfaces: real(preferences, [], "win32")
 sys.exit(main())
 """
 CRASHING = """

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from blondes_client.locale import set_language
-from blondes_client.voice import _, formal
+from blondes_client.locale.formality import _, formal
 from tests.support.terminal import DOWN, ENTER, ESCAPE, LEFT, RIGHT, SPACE
 
 

@@ -7,12 +7,13 @@ import polib
 import pytest
 
 from blondes.v1 import table_pb2
-from blondes_client import locale, voice
+from blondes_client import locale
+from blondes_client.locale import formality
+from blondes_client.locale.errors import REASONS, explain, what_beats
 from blondes_client.sdk.finder import NoTable
-from blondes_client.wording import REASONS, explain, what_beats
-from blondes_node.journal.saved import JournalError, Trouble
 from blondes_node.rules import BadHouseRule, LeaderMustPlay, Play
 from blondes_node.server.listening import PortTaken
+from blondes_node.storage.saved import JournalError, Trouble
 from blondes_node.wire.addresses import BadAddress
 from blondes_node.wire.dial import Unreachable, WrongPin
 from blondes_node.wire.identity import DamagedIdentity
@@ -62,12 +63,12 @@ def test_a_wrong_move_is_explained_in_the_games_own_words():
 
 @pytest.mark.parametrize(("formal", "verb"), [(False, "joue "), (True, "jouez ")])
 def test_the_brune_is_told_vous_and_everybody_else_tu(formal, verb):
-    token = voice.formal.set(formal)
+    token = formality.formal.set(formal)
     try:
         with locale.speaking("fr"):
             assert verb in what_beats(Play(7, 2))
     finally:
-        voice.formal.reset(token)
+        formality.formal.reset(token)
 
 
 def test_no_message_that_has_both_forms_still_says_tu_to_the_brune():
@@ -76,7 +77,7 @@ def test_no_message_that_has_both_forms_still_says_tu_to_the_brune():
     ]
     assert len(both) > 40
     for message in both:
-        assert not voice.says_tu(re.sub(r"\[[^|]*\|([^\]]*)\]", r"\1", message)), message
+        assert not formality.says_tu(re.sub(r"\[[^|]*\|([^\]]*)\]", r"\1", message)), message
 
 
 @pytest.mark.parametrize(
@@ -91,4 +92,4 @@ def test_no_message_that_has_both_forms_still_says_tu_to_the_brune():
     ],
 )
 def test_tu_is_heard_as_a_word_only(text, tu):
-    assert voice.says_tu(text) is tu
+    assert formality.says_tu(text) is tu

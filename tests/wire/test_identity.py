@@ -28,6 +28,6 @@ async def test_a_damaged_identity_is_named_and_left_as_it_was(tmp_path, harm):
 
 
 def test_a_node_does_not_load_the_library_for_keys_until_it_needs_one():
-    code = "import sys, blondes_node.node, blondes_client.cli.session; sys.exit('cryptography' in sys.modules)"
+    code = "import sys, blondes_node.node, blondes_client.app.session; sys.exit('cryptography' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

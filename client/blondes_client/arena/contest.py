@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from blondes_client.arena.plan import Plan
 from blondes_client.arena.referee import Referee
+from blondes_client.arena.schedule import Schedule
 from blondes_client.arena.tally import Score, Tally
+from blondes_client.bots.loading import BadBot, split
 from blondes_client.locale import _, language
-from blondes_client.sdk.bot_loading import BadBot, split
-from blondes_node.apart import Apart, Gone
+from blondes_node.runtime.worker import Worker, WorkerDied
 from blondes_node.strategies import NAMES
 
 # Long enough to pay for a batch's trip, short enough for the bar to move and for the cores to end together.
@@ -52,14 +52,14 @@ async def find_entrants(typed: Sequence[str], skipped: Callable[[BadBot], None])
 
 
 class Contest:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.tally = Tally([Score() for _ in plan.entrants])
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self.tally = Tally([Score() for _ in schedule.entrants])
         self._dealt = 0
 
     async def play(self, jobs: int, progress: Callable[[], None]) -> None:
         """Raises BadBot. If it is cancelled, `tally` holds the deals that were finished."""
-        jobs = min(jobs, self.plan.deals)
+        jobs = min(jobs, self.schedule.deals)
         try:
             async with asyncio.TaskGroup() as referees:
                 for _job in range(jobs):
@@ -70,20 +70,20 @@ class Contest:
     async def _work(self, jobs: int, progress: Callable[[], None]) -> None:
         clock, size = asyncio.get_running_loop().time, 1
         async with _referee() as referee:
-            if error := await _ask(referee, "prepare", self.plan):
+            if error := await _ask(referee, "prepare", self.schedule):
                 raise error
-            while left := self.plan.deals - self._dealt:
+            while left := self.schedule.deals - self._dealt:
                 start, started = self._dealt, clock()
                 self._dealt += min(size, max(1, left // jobs))
-                self.tally.add(await _ask(referee, "play", range(start, self._dealt)), self.plan.keep)
+                self.tally.add(await _ask(referee, "play", range(start, self._dealt)), self.schedule.keep)
                 size = size * 2 if clock() - started < BATCH_SECONDS else max(1, size // 2)
-                size = min(size, self.plan.deals)
+                size = min(size, self.schedule.deals)
                 progress()
 
 
 @asynccontextmanager
-async def _referee() -> AsyncIterator[Apart]:
-    referee, patience = Apart(Referee, language()), 0.0
+async def _referee() -> AsyncIterator[Worker]:
+    referee, patience = Worker(Referee, language()), 0.0
     try:
         yield referee
         patience = EXIT_SECONDS
@@ -91,8 +91,8 @@ async def _referee() -> AsyncIterator[Apart]:
         referee.close(patience)
 
 
-async def _ask(referee: Apart, method: str, argument: object) -> Any:
+async def _ask(referee: Worker, method: str, argument: object) -> Any:
     try:
         return await referee.call(method, argument)
-    except Gone:
+    except WorkerDied:
         raise BadBot(_("A bot crashed its process or could not be stopped, so the arena cannot go on.")) from None

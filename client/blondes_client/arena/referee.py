@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from blondes_client.arena.plan import Plan
+from blondes_client.arena.schedule import Schedule
 from blondes_client.arena.stopwatch import Stopwatch
 from blondes_client.arena.tally import Kept, Score, Tally
+from blondes_client.bots.bot import RoundEnd
+from blondes_client.bots.guard import Guard, failure, hooks_of
+from blondes_client.bots.loading import BadBot, bots_in, class_of, maker_of
 from blondes_client.locale import set_language
-from blondes_client.sdk.bot import RoundEnd
-from blondes_client.sdk.bot_guard import Guard, failure, hooks_of
-from blondes_client.sdk.bot_loading import BadBot, bots_in, class_of, maker_of
 from blondes_node import rules
 from blondes_node.rules import Cards, Round, view_of
 from blondes_node.strategies import NAMES
@@ -32,37 +32,37 @@ class Referee:
         except BadBot as error:
             return error
 
-    def prepare(self, plan: Plan) -> BadBot | None:
+    def prepare(self, schedule: Schedule) -> BadBot | None:
         try:
-            self._makers = [maker_of(entrant) for entrant in plan.entrants]
+            self._makers = [maker_of(entrant) for entrant in schedule.entrants]
         except BadBot as error:
             return error
-        self._plan = plan
-        self._classes = [None if entrant in NAMES else class_of(entrant) for entrant in plan.entrants]
+        self._schedule = schedule
+        self._classes = [None if entrant in NAMES else class_of(entrant) for entrant in schedule.entrants]
         self._hooks: dict[type, frozenset[str]] = defaultdict(
             frozenset, {kind: hooks_of(kind) for kind in self._classes if kind}
         )
-        self._stopwatch = Stopwatch(plan.move_limit)
+        self._stopwatch = Stopwatch(schedule.move_limit)
         return None
 
     def play(self, deals: range) -> Tally:
-        plan, started = self._plan, time.process_time()
-        tally = Tally([Score() for _ in plan.entrants], len(deals))
+        schedule, started = self._schedule, time.process_time()
+        tally = Tally([Score() for _ in schedule.entrants], len(deals))
         for deal in deals:
-            (hands, _), lineup, luck = plan.cards(deal), plan.lineup(deal), plan.luck(deal)
+            (hands, _), lineup, luck = schedule.cards(deal), schedule.lineup(deal), schedule.luck(deal)
             won = dict.fromkeys(lineup, 0)
-            for turned in range(plan.seats):
-                places = [(seat - turned) % plan.seats for seat in range(plan.seats)]
+            for turned in range(schedule.seats):
+                places = [(seat - turned) % schedule.seats for seat in range(schedule.seats)]
                 entrants = tuple(lineup[place] for place in places)
                 round = self._play_round(hands, entrants, tuple(f"Bot {place + 1}" for place in places), luck, tally)
                 tally.moves += len(round.moves)
                 for seat, points in enumerate(rules.points(round.finish)):
                     won[entrants[seat]] += points
-                    if plan.keep and entrants[seat] == 0:
+                    if schedule.keep and entrants[seat] == 0:
                         tally.kept.append(Kept(points, seat, deal, turned, entrants, round))
             for entrant, points in won.items():
-                tally.scores[entrant].by_deal.append(points / (plan.seats * lineup.count(entrant)))
-        tally.kept = sorted(tally.kept)[: plan.keep]
+                tally.scores[entrant].by_deal.append(points / (schedule.seats * lineup.count(entrant)))
+        tally.kept = sorted(tally.kept)[: schedule.keep]
         tally.cpu_seconds = time.process_time() - started
         return tally
 
@@ -83,7 +83,7 @@ class Referee:
         def listening(hook: str) -> list[int]:
             return [seat for seat, guard in enumerate(guards) if hook in self._hooks[type(guard.player)]]
 
-        round = rules.begin_round(hands, 1, self._plan.house)
+        round = rules.begin_round(hands, 1, self._schedule.house)
         for seat in listening("on_round_start"):
             guards[seat].tell("on_round_start", view_of(round, seat, scores, names))
         for exchange in round.exchanges:

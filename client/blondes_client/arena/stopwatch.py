@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from blondes_client.sdk.bot_guard import TooSlow
+from blondes_client.bots.guard import TooSlow
 
 # How often the limit is checked while a bot thinks.
 TICK_SECONDS = 0.05

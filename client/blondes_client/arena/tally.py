@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from blondes_client.sdk.bot_mistakes import Mistake, Slip
+from blondes_client.bots.mistakes import Mistake, Slip
 from blondes_node.rules import Round
 
 # A broken bot makes the same mistake thousands of times. The rest are only counted.

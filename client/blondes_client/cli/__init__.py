@@ -1,4 +1,4 @@
-"""The `blondes` command. Each subcommand is a module here, with `configure(parser)` and `run(args)`."""
+"""The `blondes` command. Each of its commands is a module in `commands`."""
 
 import os
 

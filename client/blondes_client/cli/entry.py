@@ -9,14 +9,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from blondes_client.cli.commands import parse, take_language
 from blondes_client.cli.frame import INTERRUPTED, Failure
 from blondes_client.cli.log import log_path, logging_to_file
+from blondes_client.cli.parser import parse, take_language
 from blondes_client.home import Preferences
 from blondes_client.locale import _, default_language, set_language
 from blondes_client.locale.reasons import reason_of
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,7 +51,7 @@ def _fail(whole: BaseException) -> int:
     error = _first(whole)
     sentence = _explain(error)
     if sentence is None:
-        _log.error("Unexpected error", exc_info=whole)
+        _logger.error("Unexpected error", exc_info=whole)
         sentence = _("Something went wrong ({kind}): the details are in {path}.").format(
             kind=type(error).__name__, path=log_path()
         )
@@ -77,15 +77,15 @@ def _explain(error: BaseException) -> str | None:
     if not isinstance(error, Exception):
         return None
     try:
-        from blondes_client.wording import explain
+        from blondes_client.locale.errors import explain
 
         if sentence := explain(error):
             return sentence
     except ImportError:
         # A broken installation must not hide the first error behind a second.
-        _log.exception("The wording could not be loaded")
+        _logger.exception("The wording could not be loaded")
     if isinstance(error, OSError) and error.strerror:
-        _log.error("System error", exc_info=error)
+        _logger.error("System error", exc_info=error)
         if error.filename:
             return _("Cannot use {path}: {reason}.").format(path=error.filename, reason=reason_of(error))
         return _("The system refused: {reason}.").format(reason=reason_of(error))

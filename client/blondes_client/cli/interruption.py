@@ -15,7 +15,7 @@ from blondes_client.cli.frame import INTERRUPTED
 # A hand-over takes 2 s at most, and Windows allows 5. After this, another Ctrl-C ends the process at once.
 CLEAN_UP_SECONDS = 4.5
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 def run_until_interrupted(main: Coroutine[object, object, int | None], interrupted: int) -> int:
@@ -30,7 +30,9 @@ def run_until_interrupted(main: Coroutine[object, object, int | None], interrupt
         elif time.monotonic() - asked_at > CLEAN_UP_SECONDS:
             os._exit(INTERRUPTED)
 
-    _log.info("%s starts on Python %s, %s", getattr(main, "__qualname__", main), sys.version.split()[0], sys.platform)
+    _logger.info(
+        "%s starts on Python %s, %s", getattr(main, "__qualname__", main), sys.version.split()[0], sys.platform
+    )
     with ExitStack() as handlers, asyncio.Runner(loop_factory=_new_loop) as runner:
         loop = runner.get_loop()
         task = loop.create_task(main)

@@ -65,7 +65,7 @@ def loading() -> Iterator[None]:
 def on_screen(args: argparse.Namespace, flow: "Callable[[Shell, Opener], Awaitable[None]]") -> int:
     """Runs a flow in this terminal, with the means to open a session."""
     with loading():
-        from blondes_client.cli.opener import SessionOpener
+        from blondes_client.app.opener import SessionOpener
         from blondes_client.home import Preferences
         from blondes_client.tui.run import run_here
 

@@ -1,4 +1,4 @@
-"""What the kit checks once the match is over, in all that its guests were sent. Each raises Finding."""
+"""What the kit checks once the match is over, in all that its testers were sent. Each raises Finding."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,13 +10,13 @@ from typing import NamedTuple
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_client.conformance.cases import Finding
-from blondes_client.conformance.guest import Guest, Heard
 from blondes_client.conformance.host_probes import NotNow, expect
+from blondes_client.conformance.tester import Heard, Tester
 from blondes_client.conformance.wire import Rebuff, content, written
-from blondes_client.faults import word_fault
 from blondes_client.locale import _
+from blondes_client.locale.faults import word_fault
 from blondes_node import deal, rules
-from blondes_node.deal.audit import AuditFault, Step, audit_deal, steps
+from blondes_node.match.audit import AuditFault, Step, audit_deal, steps
 from blondes_node.wire import convert
 
 # Fewer cards than this in a row may turn up in a message by chance.
@@ -26,7 +26,7 @@ TELLING_CARDS = 7
 class Sight(NamedTuple):
     """A message of a round, beside the truth: the round at that moment, with every hand open."""
 
-    guest: Guest
+    tester: Tester
     heard: Heard
     shown: pb.Snapshot | pb.Update
     result: pb.RoundResult
@@ -36,11 +36,11 @@ class Sight(NamedTuple):
 
 @dataclass
 class Evidence:
-    guests: Sequence[Guest]
+    testers: Sequence[Tester]
     table: pb.Table
     """At the match's end."""
     results: Sequence[pb.RoundResult]
-    answers: Sequence[tuple[Guest, int, table_pb2.Action]]
+    answers: Sequence[tuple[Tester, int, table_pb2.Action]]
     """Those that the host took, each with its round."""
 
     @cached_property
@@ -60,7 +60,7 @@ class Evidence:
         except AuditFault:
             raise NotNow from None
         results, found = {result.number: result for result in self.results}, []
-        for guest, heard in self.all_heard():
+        for tester, heard in self.all_heard():
             shown = content(heard.message)
             if not any(shown.HasField(name) for name in ("round", "hand", "decision")):
                 continue
@@ -69,13 +69,13 @@ class Evidence:
             truth = moved.get((result.number, min(len(heard.moves), len(result.moves))))
             if not truth or not heard.moves:
                 truth = self._in_tribute(result, shown.round)
-            seats, viewer_id = list(result.player_ids), guest.joined.viewer_id
+            seats, viewer_id = list(result.player_ids), tester.joined.viewer_id
             seat = seats.index(viewer_id) if viewer_id in seats else rules.SPECTATOR
-            found.append(Sight(guest, heard, shown, result, truth, seat))
+            found.append(Sight(tester, heard, shown, result, truth, seat))
         return found
 
-    def all_heard(self) -> Iterator[tuple[Guest, Heard]]:
-        return ((guest, heard) for guest in self.guests for stream in guest.streams for heard in stream.heard)
+    def all_heard(self) -> Iterator[tuple[Tester, Heard]]:
+        return ((tester, heard) for tester in self.testers for stream in tester.streams for heard in stream.heard)
 
     def _in_tribute(self, result: pb.RoundResult, shown: pb.Round) -> rules.Round:
         round = rules.begin_round([hand.cards for hand in result.dealt], result.number, self.house)
@@ -132,17 +132,17 @@ def scores(evidence: Evidence) -> None:
 def moves_as_sent(evidence: Evidence) -> None:
     """So no refused action and no retry changed anything."""
     for result in evidence.results:
-        for guest in evidence.guests:
-            if guest.joined.viewer_id not in result.player_ids:
+        for tester in evidence.testers:
+            if tester.joined.viewer_id not in result.player_ids:
                 continue
-            seat = list(result.player_ids).index(guest.joined.viewer_id)
-            sent = [action for who, number, action in evidence.answers if who is guest and number == result.number]
+            seat = list(result.player_ids).index(tester.joined.viewer_id)
+            sent = [action for who, number, action in evidence.answers if who is tester and number == result.number]
             plays = [a.play for a in sent if a.HasField("play") or a.HasField("pass_turn")]
             made = [move.play for move in result.moves if move.seat == seat and move.actor == pb.ACTOR_PLAYER]
-            expect(f"{guest.name}: RoundResult.moves", plays, made)
+            expect(f"{tester.name}: RoundResult.moves", plays, made)
             for gift in (sorted(a.give_back.cards) for a in sent if a.HasField("give_back")):
                 returned = [sorted(each.returned) for each in result.exchanges if each.receiver == seat]
-                expect(f"{guest.name}: Exchange.returned", [gift], returned)
+                expect(f"{tester.name}: Exchange.returned", [gift], returned)
 
 
 def public_state(evidence: Evidence) -> None:
@@ -177,7 +177,7 @@ def public_state(evidence: Evidence) -> None:
 def legal_plays(evidence: Evidence) -> None:
     places: dict[str, tuple[int, int, int, str | None]] = {}
     for sight in evidence.sights:
-        _guest, heard, shown, result, truth, seat = sight
+        _tester, heard, shown, result, truth, seat = sight
         if seat == rules.SPECTATOR or heard.table.paused or truth.over:
             continue
         view, expected = rules.view_of(truth, seat), pb.Decision(id=shown.decision.id)
@@ -196,16 +196,16 @@ def legal_plays(evidence: Evidence) -> None:
 
 
 def order_of_messages(evidence: Evidence) -> None:
-    for guest in evidence.guests:
-        for stream in guest.streams:
+    for tester in evidence.testers:
+        for stream in tester.streams:
             sequence = 0
             for message in (heard.message for heard in stream.heard):
                 if message.HasField("snapshot"):
                     sequence = 0
                 elif message.HasField("update"):
                     sequence += 1
-                    expect(f"{guest.name}: Update.sequence", sequence, message.update.sequence)
-        for number, outcomes in guest.outcomes.items():
+                    expect(f"{tester.name}: Update.sequence", sequence, message.update.sequence)
+        for number, outcomes in tester.outcomes.items():
             expect(f"SitRequest {number}: len(outcomes)", 1, len(outcomes))
 
 
@@ -222,8 +222,8 @@ def events(evidence: Evidence) -> None:
         expected.append(f"round_ended {number}")
     expected.append("match_ended")
     kinds = {each.split()[0] for each in expected} | {"went_out", "trick_won"}
-    for guest in (guest for guest in evidence.guests if guest.spectator):
-        sent = (event for heard in guest.streams[0].heard for event in heard.message.update.events)
+    for tester in (tester for tester in evidence.testers if tester.spectator):
+        sent = (event for heard in tester.streams[0].heard for event in heard.message.update.events)
         came = [_told(event) for event in sent if event.WhichOneof("kind") in kinds]
         for index, event in enumerate(expected):
             expect(
@@ -233,7 +233,7 @@ def events(evidence: Evidence) -> None:
 
 def hidden_cards(evidence: Evidence) -> None:
     secret = _("no hidden card or secret in what {name} is sent")
-    for guest, heard, shown, result, truth, seat in evidence.sights:
+    for tester, heard, shown, result, truth, seat in evidence.sights:
         rest = table_pb2.SitResponse()
         rest.CopyFrom(heard.message)
         leaks = _take_out_own_part(content(rest), truth, seat)
@@ -245,21 +245,21 @@ def hidden_cards(evidence: Evidence) -> None:
             leaks += [hand for hand in hands if bytes([len(hand), *hand]) in encoded]
             leaks += [result.secret] * any(form in encoded for form in _forms(result.secret))
         if leaks:
-            raise Finding(secret.format(name=guest.name), f"{written(leaks)} <- {written(shown)}")
-    for guest in evidence.guests:
-        rebuffs = [reply for reply in guest.replies if isinstance(reply, Rebuff)]
-        spelt = {_numbers(str(hand)) for hand in _others_hands(evidence, guest)} if rebuffs else set()
+            raise Finding(secret.format(name=tester.name), f"{written(leaks)} <- {written(shown)}")
+    for tester in evidence.testers:
+        rebuffs = [reply for reply in tester.replies if isinstance(reply, Rebuff)]
+        spelt = {_numbers(str(hand)) for hand in _others_hands(evidence, tester)} if rebuffs else set()
         secrets = [result.secret for result in evidence.results if result.secret]
         for rebuff in rebuffs:
             numbers = _numbers(rebuff.message)
             if any(hand in numbers for hand in spelt) or any(each in rebuff.message for each in secrets):
-                raise Finding(secret.format(name=guest.name), str(rebuff))
+                raise Finding(secret.format(name=tester.name), str(rebuff))
 
 
 def hidden_tokens(evidence: Evidence) -> None:
-    tokens = re.compile(b"|".join(form for guest in evidence.guests for form in map(re.escape, _forms(guest.token))))
-    sent = [heard.message for _guest, heard in evidence.all_heard()]
-    for each in (*sent, *(reply for guest in evidence.guests for reply in guest.replies)):
+    tokens = re.compile(b"|".join(form for tester in evidence.testers for form in map(re.escape, _forms(tester.token))))
+    sent = [heard.message for _tester, heard in evidence.all_heard()]
+    for each in (*sent, *(reply for tester in evidence.testers for reply in tester.replies)):
         if tokens.search(each.message.encode() if isinstance(each, Rebuff) else each.SerializeToString()):
             raise Finding(_("no token in any message"), written(each))
 
@@ -285,18 +285,18 @@ def _take_out_own_part(shown: pb.Snapshot | pb.Update, truth: rules.Round, seat:
     return leaks
 
 
-def _others_hands(evidence: Evidence, guest: Guest) -> set[rules.Cards]:
+def _others_hands(evidence: Evidence, tester: Tester) -> set[rules.Cards]:
     return {
         hand
         for result in evidence.results
         for step in evidence.replays[result.number]
         for player_id, hand in zip(result.player_ids, step.round.hands, strict=True)
-        if player_id != guest.joined.viewer_id and len(hand) >= TELLING_CARDS
+        if player_id != tester.joined.viewer_id and len(hand) >= TELLING_CARDS
     }
 
 
 def _where(sight: Sight) -> str:
-    return f"{sight.guest.name}, round {sight.result.number}, move {len(sight.truth.moves)}"
+    return f"{sight.tester.name}, round {sight.result.number}, move {len(sight.truth.moves)}"
 
 
 def _numbers(text: str) -> str:

@@ -15,8 +15,8 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.conformance.cases import Finding
-from blondes_client.conformance.guest import Guest, Stream
-from blondes_client.conformance.scene import Scene, filled
+from blondes_client.conformance.occasion import Occasion, filled
+from blondes_client.conformance.tester import Tester, Transcript
 from blondes_client.conformance.wire import SERVICE, UNARY, Rebuff, written
 from blondes_client.locale import _
 from blondes_node.wire.invite import BadInvite, Invite
@@ -48,40 +48,40 @@ def expect_refusal(asked: str, reason: str, reply: Message | Rebuff | None) -> N
         raise Finding(f"{asked} -> {proper}", written(reply))
 
 
-async def scripted(scene: Scene, script: Mapping[str, Any]) -> None:
+async def scripted(occasion: Occasion, script: Mapping[str, Any]) -> None:
     """One call, as host_cases.toml spells it out."""
-    method, guest = script["call"], scene.cast.get(script.get("by", "player"))
-    if not guest or (method == "Sit" and not guest.two_way):
+    method, tester = script["call"], occasion.cast.get(script.get("by", "player"))
+    if not tester or (method == "Sit" and not tester.two_way):
         raise NotNow
     try:
-        fields = filled(script.get("request", {}), scene.values)
+        fields = filled(script.get("request", {}), occasion.values)
     except KeyError:
         raise NotNow from None
-    metadata = [(key, value) for key, value in guest.metadata if key != script.get("without")]
+    metadata = [(key, value) for key, value in tester.metadata if key != script.get("without")]
     if method == "Watch":
-        stream = await guest.open(metadata)
+        stream = await tester.open(metadata)
         expect_refusal(method, script["expect"], stream.heard[0].message if stream.heard else stream.ending)
         return
     if method == "Join":
         # With a token of its own, so that a host that wrongly seats her can be asked to undo it.
-        guest = Guest(scene.room, guest.name)
-        guest.token = fields.get("token", guest.token)
-    request = ParseDict(fields, guest.join_request if method == "Join" else UNARY.get(method, UNARY["Act"])[0]())
+        tester = Tester(occasion.room, tester.name)
+        tester.token = fields.get("token", tester.token)
+    request = ParseDict(fields, tester.join_request if method == "Join" else UNARY.get(method, UNARY["Act"])[0]())
     if "expect" not in script:
-        await guest.must(method, request)
+        await tester.must(method, request)
         return
-    reply = await guest.call(method, request, metadata)
+    reply = await tester.call(method, request, metadata)
     if isinstance(reply, pb.JoinResponse):
-        await guest.call("Leave", pb.LeaveRequest())
+        await tester.call("Leave", pb.LeaveRequest())
     expect_refusal(f"{method} {written(request)}", script["expect"], reply)
 
 
-async def description(scene: Scene) -> None:
-    reply = await scene.cast["stranger"].must("Describe", pb.DescribeRequest())
+async def description(occasion: Occasion) -> None:
+    reply = await occasion.cast["stranger"].must("Describe", pb.DescribeRequest())
     assert isinstance(reply, pb.DescribeResponse)
-    if scene.listing.pin or not re.fullmatch("[0-9a-f]{64}", reply.node.pin):
-        expect("DescribeResponse.node.pin", scene.listing.pin or "SHA-256", reply.node.pin)
-    player = scene.cast["player"]
+    if occasion.listing.pin or not re.fullmatch("[0-9a-f]{64}", reply.node.pin):
+        expect("DescribeResponse.node.pin", occasion.listing.pin or "SHA-256", reply.node.pin)
+    player = occasion.cast["player"]
     table = player.state.table
     summary = next((each for each in reply.tables if each.id == table.id), pb.TableSummary())
     for name in ("id", "name", "phase", "settings", "dedicated"):
@@ -95,8 +95,8 @@ async def description(scene: Scene) -> None:
     expect("Table.invite", (summary.number, reply.node.pin[:20]), (invite.table_number, invite.pin_prefix))
 
 
-async def standard_services(scene: Scene) -> None:
-    room = scene.room
+async def standard_services(occasion: Occasion) -> None:
+    room = occasion.room
     checks: Any = health_pb2_grpc.HealthStub(room.channel)
     mirror: Any = reflection_pb2_grpc.ServerReflectionStub(room.channel)  # type: ignore[arg-type]
     try:
@@ -111,18 +111,18 @@ async def standard_services(scene: Scene) -> None:
         raise Finding(SERVICE, written(names))
 
 
-async def join_again(scene: Scene) -> None:
-    player = scene.cast["player"]
+async def join_again(occasion: Occasion) -> None:
+    player = occasion.cast["player"]
     request = player.join_request
-    request.table = str(scene.listing.summary.number)
+    request.table = str(occasion.listing.summary.number)
     expect("Join", player.joined, await player.must("Join", request))
     expect("Snapshot.viewer_id", player.joined.viewer_id, player.state.viewer_id)
     expect("Player.name", player.joined.name, player.state.me and player.state.me.name)
 
 
-async def namesake(scene: Scene) -> None:
-    player = scene.cast["player"]
-    twin = Guest(scene.room, player.joined.name, spectator=True)
+async def namesake(occasion: Occasion) -> None:
+    player = occasion.cast["player"]
+    twin = Tester(occasion.room, player.joined.name, spectator=True)
     joined = await twin.must("Join", twin.join_request)
     assert isinstance(joined, pb.JoinResponse)
     await twin.call("Leave", pb.LeaveRequest())
@@ -132,33 +132,33 @@ async def namesake(scene: Scene) -> None:
         )
 
 
-async def leaving(scene: Scene) -> None:
+async def leaving(occasion: Occasion) -> None:
     # Taking the last seat would start the match.
-    guest = Guest(scene.room, "Flo", spectator=scene.listing.summary.free_seats <= 2)
+    tester = Tester(occasion.room, "Flo", spectator=occasion.listing.summary.free_seats <= 2)
     try:
-        await guest.sit_down()
-        await guest.must("Leave", pb.LeaveRequest())
-        await _ends_with("REASON_LEFT", guest.streams[-1], scene)
-        expect_refusal("Leave", "REASON_UNKNOWN_TOKEN", await guest.call("Leave", pb.LeaveRequest()))
+        await tester.sit_down()
+        await tester.must("Leave", pb.LeaveRequest())
+        await _ends_with("REASON_LEFT", tester.streams[-1], occasion)
+        expect_refusal("Leave", "REASON_UNKNOWN_TOKEN", await tester.call("Leave", pb.LeaveRequest()))
     except Finding:
-        await guest.call("Leave", pb.LeaveRequest())
+        await tester.call("Leave", pb.LeaveRequest())
         raise
     finally:
-        await guest.close()
+        await tester.close()
 
 
-async def heartbeats(scene: Scene) -> None:
-    heard = scene.cast["player"].streams[-1].heard
+async def heartbeats(occasion: Occasion) -> None:
+    heard = occasion.cast["player"].streams[-1].heard
 
     def is_prompt() -> bool:
         return any(b.message.HasField("heartbeat") and b.at - a.at < SILENCE_SECONDS for a, b in pairwise(heard))
 
-    seconds = min(scene.room.patience, (HEARTBEAT_TRIES + 1) * SILENCE_SECONDS)
-    await scene.room.until(is_prompt, _("a heartbeat in each silent second"), seconds)
+    seconds = min(occasion.room.patience, (HEARTBEAT_TRIES + 1) * SILENCE_SECONDS)
+    await occasion.room.until(is_prompt, _("a heartbeat in each silent second"), seconds)
 
 
-async def chat(scene: Scene) -> None:
-    player, heard = scene.cast["player"], scene.cast["spectator"].streams[-1].heard
+async def chat(occasion: Occasion) -> None:
+    player, heard = occasion.cast["player"], occasion.cast["spectator"].streams[-1].heard
 
     def said() -> list[game_pb2.Said]:
         events = (event for each in heard for event in each.message.update.events)
@@ -166,15 +166,15 @@ async def chat(scene: Scene) -> None:
 
     expected = game_pb2.Said(speaker_id=player.joined.viewer_id, name=player.joined.name, text=CHAT_LINE)
     await player.act(pb.Action(chat=pb.Chat(text=CHAT_LINE)))
-    await scene.room.until(said, written(expected))
+    await occasion.room.until(said, written(expected))
     expect("Event.said", [expected], said())
 
 
-async def snapshot(scene: Scene) -> None:
+async def snapshot(occasion: Occasion) -> None:
     """Her decision holds the table still, so a new stream must tell her just what the old one did."""
-    player = scene.cast["player"]
+    player = occasion.cast["player"]
     before = player.state.snapshot()
-    if "turn" in scene.moments and not any(move.HasField("play") for move in before.moves):
+    if "turn" in occasion.moments and not any(move.HasField("play") for move in before.moves):
         raise NotNow
     await player.reconnect()
     after = player.streams[-1].heard[0].message.snapshot
@@ -185,19 +185,19 @@ async def snapshot(scene: Scene) -> None:
     expect("Table.podium", list(before.table.podium), list(after.table.podium))
 
 
-async def replacement(scene: Scene) -> None:
-    player = scene.cast["player"]
+async def replacement(occasion: Occasion) -> None:
+    player = occasion.cast["player"]
     old, metadata = player.streams[-1], player.metadata
     player.run = secrets.token_hex(8)
     await player.reconnect()
-    await _ends_with("REASON_REPLACED", old, scene)
+    await _ends_with("REASON_REPLACED", old, occasion)
     late = await player.open(metadata)
     expect_refusal(f"Watch {dict(metadata)}", "REASON_REPLACED", late.heard[0].message if late.heard else late.ending)
 
 
-async def location(scene: Scene) -> None:
-    table = scene.cast["player"].state.table
-    reply = await scene.cast["stranger"].must("Locate", pb.LocateRequest(table_id=table.id))
+async def location(occasion: Occasion) -> None:
+    table = occasion.cast["player"].state.table
+    reply = await occasion.cast["stranger"].must("Locate", pb.LocateRequest(table_id=table.id))
     expect("LocateResponse.hosting", True, getattr(reply, "hosting", None))
     for name in ("stalled", "match_id", "match_number", "epoch"):
         expect(f"LocateResponse.{name}", getattr(table, name), getattr(reply, name))
@@ -205,22 +205,22 @@ async def location(scene: Scene) -> None:
         raise Finding(_("the host among Table.keepers"), written(list(table.keepers)))
 
 
-async def rematch(scene: Scene) -> None:
-    player = scene.cast["player"]
+async def rematch(occasion: Occasion) -> None:
+    player = occasion.cast["player"]
     number = player.state.table.match_number
     await player.act(pb.Action(rematch=pb.Rematch()))
-    await scene.room.until(lambda: player.state.table.phase == game_pb2.PHASE_WAITING, "PHASE_WAITING")
+    await occasion.room.until(lambda: player.state.table.phase == game_pb2.PHASE_WAITING, "PHASE_WAITING")
     expect("Table.match_number", number + 1, player.state.table.match_number)
     expect("Update.hand", None, player.state.hand)
 
 
-async def _ends_with(reason: str, stream: Stream, scene: Scene) -> None:
+async def _ends_with(reason: str, stream: Transcript, occasion: Occasion) -> None:
     ending = _("the stream's end")
-    await scene.room.until(lambda: stream.ending, f"{ending} -> {reason}")
+    await occasion.room.until(lambda: stream.ending, f"{ending} -> {reason}")
     expect_refusal(ending, reason, stream.ending)
 
 
-PROBES: dict[str, Callable[[Scene], Awaitable[None]]] = {
+PROBES: dict[str, Callable[[Occasion], Awaitable[None]]] = {
     "description": description,
     "standard-services": standard_services,
     "join-again": join_again,

@@ -9,10 +9,10 @@ from typing import Any
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.conformance.cases import Case, Finding, Status, Verdict
-from blondes_client.conformance.guest import Guest, Room
 from blondes_client.conformance.host_audits import AUDITS, Evidence
 from blondes_client.conformance.host_probes import PROBES, NotNow, scripted
-from blondes_client.conformance.scene import Scene, after_answering, before_answering
+from blondes_client.conformance.occasion import Occasion, after_answering, before_answering
+from blondes_client.conformance.tester import Room, Tester
 from blondes_client.conformance.wire import Trace, call, untraced
 from blondes_client.locale import _
 from blondes_client.sdk.listing import Listing
@@ -34,8 +34,8 @@ class HostTrial:
         self._listing, self._passphrase, self._patience, self._trace = listing, passphrase, patience, trace
         self._waiting: list[Case] = []
         self._verdicts: dict[str, Verdict] = {}
-        self._guests: list[Guest] = []
-        self._answers: list[tuple[Guest, int, pb.Action]] = []
+        self._testers: list[Tester] = []
+        self._answers: list[tuple[Tester, int, pb.Action]] = []
         self._random = Random(0)
 
     async def run(self, cases: Sequence[Case]) -> list[Verdict]:
@@ -43,7 +43,7 @@ class HostTrial:
         listing, self._waiting = self._listing, list(cases)
         connection = await dial(listing.addresses, listing.pin, self._patience)
         self._room = Room(connection.channel, listing.summary.id, self._passphrase, self._patience, self._trace)
-        self._cast = {"stranger": Guest(self._room, "Zoé")}
+        self._cast = {"stranger": Tester(self._room, "Zoé")}
         try:
             await self._visit()
         except Finding as finding:
@@ -57,18 +57,18 @@ class HostTrial:
 
     async def _visit(self) -> None:
         await self._moment(("empty",))
-        first = self._cast["player"] = await self._seat(Guest(self._room, _NAMES[0]))
-        self._cast["spectator"] = await self._seat(Guest(self._room, "Sam", spectator=True))
+        first = self._cast["player"] = await self._seat(Tester(self._room, _NAMES[0]))
+        self._cast["spectator"] = await self._seat(Tester(self._room, "Sam", spectator=True))
         await self._moment(("waiting",))
         if not self._waiting:
             return
         players = [first]
         for index, name in enumerate(_NAMES[1 : self._listing.summary.free_seats], start=1):
-            players.append(await self._seat(Guest(self._room, name, two_way=index % 2 == 1)))
+            players.append(await self._seat(Tester(self._room, name, two_way=index % 2 == 1)))
         if not first.state.table.dedicated and first.state.table.owner_id == first.state.viewer_id:
             await first.act(pb.Action(start=pb.Start()))
         await self._play(players)
-        everybody = self._guests
+        everybody = self._testers
         await self._room.until(lambda: all(map(_has_finished, everybody)), "PHASE_FINISHED")
         spectator = self._cast["spectator"].state
         if not spectator.results:
@@ -81,21 +81,21 @@ class HostTrial:
                 # Its streams must still be read, or a host would take the kit for dead.
                 await asyncio.sleep(0)
 
-    async def _seat(self, guest: Guest) -> Guest:
-        self._guests.append(guest)
-        await guest.sit_down()
-        return guest
+    async def _seat(self, tester: Tester) -> Tester:
+        self._testers.append(tester)
+        await tester.sit_down()
+        return tester
 
-    async def _play(self, players: Sequence[Guest]) -> None:
-        answered: set[tuple[Guest, str, int]] = set()
+    async def _play(self, players: Sequence[Tester]) -> None:
+        answered: set[tuple[Tester, str, int]] = set()
 
-        def key(player: Guest) -> tuple[Guest, str, int]:
+        def key(player: Tester) -> tuple[Tester, str, int]:
             state = player.state
             return player, state.decision.id if state.decision else "", len(state.moves)
 
-        def due() -> Guest | None:
-            for guest in self._guests:
-                if ending := guest.streams[-1].ending:
+        def due() -> Tester | None:
+            for tester in self._testers:
+                if ending := tester.streams[-1].ending:
                     raise Finding(_("a stream that stays open"), str(ending), "the-stream")
             return next((each for each in players if _choice_is_due(each) and key(each) not in answered), None)
 
@@ -111,7 +111,7 @@ class HostTrial:
             if len(answered) > MAX_DECISIONS_A_ROUND * max(1, len(players[0].state.results) + 1):
                 raise Finding("Event.round_ended", "Decision")
 
-    async def _wait_for(self, condition: Callable[[], object], watcher: Guest) -> None:
+    async def _wait_for(self, condition: Callable[[], object], watcher: Tester) -> None:
         """Other players' moves are progress too."""
         while not condition():
             seen = _progress(watcher)
@@ -120,7 +120,7 @@ class HostTrial:
                 _("a move, a decision or the match's end"),
             )
 
-    async def _answer(self, player: Guest) -> None:
+    async def _answer(self, player: Tester) -> None:
         action, number = self._choose(player), player.state.round.number if player.state.round else 0
         began, clean = time.monotonic(), await self._moment(*before_answering(player, action))
         try:
@@ -134,7 +134,7 @@ class HostTrial:
         self._answers.append((player, number, action))
         await self._moment(*after_answering(action))
 
-    def _choose(self, player: Guest) -> pb.Action:
+    def _choose(self, player: Tester) -> pb.Action:
         decision, hand = player.state.decision, player.state.hand
         assert decision
         if decision.HasField("give_back"):
@@ -149,10 +149,14 @@ class HostTrial:
 
     async def _moment(self, moments: tuple[str, ...], values: dict[str, Any] | None = None) -> bool:
         """Tries the cases that are due. After a failure in a match the others wait, since the table may have moved."""
-        scene = Scene(moments, self._room, self._listing, self._cast, values or {})
+        occasion = Occasion(moments, self._room, self._listing, self._cast, values or {})
         for case in [case for case in self._waiting if case.script.get("moment") in moments]:
             try:
-                await (PROBES[case.script["probe"]](scene) if "probe" in case.script else scripted(scene, case.script))
+                await (
+                    PROBES[case.script["probe"]](occasion)
+                    if "probe" in case.script
+                    else scripted(occasion, case.script)
+                )
                 self._record(case, None)
             except NotNow:
                 continue
@@ -180,21 +184,21 @@ class HostTrial:
 
     async def _leave(self) -> None:
         """Whatever happened, so that the table is free again."""
-        channel, guests = self._room.channel, self._guests
+        channel, testers = self._room.channel, self._testers
         await asyncio.gather(
-            *(call(channel, "Leave", pb.LeaveRequest(), each.metadata, LEAVE_SECONDS) for each in guests)
+            *(call(channel, "Leave", pb.LeaveRequest(), each.metadata, LEAVE_SECONDS) for each in testers)
         )
-        await asyncio.gather(*(guest.close() for guest in (*guests, self._cast["stranger"])))
+        await asyncio.gather(*(tester.close() for tester in (*testers, self._cast["stranger"])))
 
 
-def _has_finished(guest: Guest) -> bool:
-    return guest.state.table.phase == game_pb2.PHASE_FINISHED
+def _has_finished(tester: Tester) -> bool:
+    return tester.state.table.phase == game_pb2.PHASE_FINISHED
 
 
-def _choice_is_due(player: Guest) -> bool:
+def _choice_is_due(player: Tester) -> bool:
     return bool(player.state.decision and player.state.decision.WhichOneof("kind"))
 
 
-def _progress(guest: Guest) -> object:
-    state = guest.state
+def _progress(tester: Tester) -> object:
+    state = tester.state
     return state.table.phase, len(state.results), len(state.moves)

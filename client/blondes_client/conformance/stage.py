@@ -17,7 +17,7 @@ from blondes_client.conformance.relay import Meddler, Relay
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.listing import Listing
 from blondes_node import deal, rules, strategies
-from blondes_node.table.plan import Plan
+from blondes_node.table.plan import TablePlan
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.dial import Connection, dial
 from blondes_node.wire.identity import Identity
@@ -82,10 +82,10 @@ class Stage:
         def rigged(count: int) -> bytes:
             return secrets.pop() if secrets and count == deal.SECRET_BYTES else self._random.randbytes(count)
 
-        node.machine.random_bytes = rigged  # type: ignore[method-assign]
+        node.env.random_bytes = rigged  # type: ignore[method-assign]
         friends = _FRIENDS if setting.keepers else ()
         bots = [STRATEGY] * (setting.seats - 1 - len(friends) - setting.waiting)
-        summary = pb.TableSummary(id=node.open_dedicated(Plan(TABLE_NAME, settings, bots)).table_id)
+        summary = pb.TableSummary(id=node.open_dedicated(TablePlan(TABLE_NAME, settings, bots)).table_id)
         for name in friends:
             _, own = await self._add_node(name, meddler)
             listing = Listing(summary, node.pin, tuple(node.contact.addresses), "", "", "")
@@ -123,7 +123,7 @@ class Stage:
         self._stack.push_async_callback(partial(self._stop, node))
         connection: Connection = await dial(node.contact.addresses, node.pin, DIAL_SECONDS)
         self._stack.push_async_callback(connection.close)
-        identity = Identity.generate() if impostor else node.machine.identity
+        identity = Identity.generate() if impostor else node.env.identity
         relay = await self._stack.enter_async_context(Relay(connection.channel, identity, meddler, self._host))
         self._nodes[relay] = node
         return relay, node

@@ -32,36 +32,36 @@ _OF_THE_WHOLE_NETWORK = (Cause.BEHIND_NAT, Cause.MULTICAST_BLOCKED)
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     cause: Cause
     call: Call | None = None
     """The node that shows it, if one does."""
 
 
-def diagnose(facts: Facts) -> list[Finding]:
+def diagnose(facts: Facts) -> list[Diagnosis]:
     """The likeliest cause first. Empty if all is well."""
     friends = [call for call in facts.calls if not call.here]
     if not facts.lans and not any(call.reply for call in friends):
-        return [Finding(Cause.NO_NETWORK)]
+        return [Diagnosis(Cause.NO_NETWORK)]
     findings = []
     echoes = [facts.echoes[lan] for lan in facts.lans if lan in facts.echoes]
     deaf = bool(echoes) and not any(echo.came_back for echo in echoes) and not any(call.seen for call in friends)
     if deaf:
-        findings.append(Finding(Cause.MULTICAST_BLOCKED_HERE))
+        findings.append(Diagnosis(Cause.MULTICAST_BLOCKED_HERE))
     own_unreachable = [call for call in facts.calls if call.here and not call.reply and call.protocol == PROTOCOL]
     if facts.port_blocked or own_unreachable:
-        findings.append(Finding(Cause.PORT_BLOCKED_HERE, next(iter(own_unreachable), None)))
+        findings.append(Diagnosis(Cause.PORT_BLOCKED_HERE, next(iter(own_unreachable), None)))
     for call in facts.calls:
         cause = _cause_of(call, facts)
         told = cause in _OF_THE_WHOLE_NETWORK and any(finding.cause is cause for finding in findings)
         if cause and not told and not (deaf and cause is Cause.MULTICAST_BLOCKED):
-            findings.append(Finding(cause, call))
+            findings.append(Diagnosis(cause, call))
     if not any(call.seen or call.reply for call in friends):
         if _is_a_guest_system(facts):
-            findings.append(Finding(Cause.BEHIND_NAT))
+            findings.append(Diagnosis(Cause.BEHIND_NAT))
         elif not findings and not (facts.calls and all(lan.address.is_loopback for lan in facts.lans)):
             heard = any(echo.heard_others for echo in echoes)
-            findings.append(Finding(Cause.NOBODY_PLAYING if heard else Cause.SILENCE))
+            findings.append(Diagnosis(Cause.NOBODY_PLAYING if heard else Cause.SILENCE))
     return findings
 
 

@@ -3,7 +3,7 @@
 import sys
 
 from blondes_client.cli.frame import command
-from blondes_client.doctor.diagnosis import Cause, Finding
+from blondes_client.doctor.diagnosis import Cause, Diagnosis
 from blondes_client.doctor.examination import Call, Facts
 from blondes_client.locale import N_, _
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, Interface
@@ -124,7 +124,7 @@ def call_line(call: Call) -> str:
     return f"{_who(call)} — {state}"
 
 
-def verdict(finding: Finding, facts: Facts, platform: str = sys.platform) -> tuple[str, list[str]]:
+def verdict(finding: Diagnosis, facts: Facts, platform: str = sys.platform) -> tuple[str, list[str]]:
     """The cause in a sentence, and what to try."""
     cause, *remedies = _WORDS[finding.cause]
     if finding.cause in (Cause.MULTICAST_BLOCKED_HERE, Cause.PORT_BLOCKED_HERE):

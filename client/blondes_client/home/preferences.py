@@ -10,7 +10,7 @@ from blondes_client.home.setting_values import KEYS, KINDS, Value
 from blondes_client.home.settings_file import Broken, edited, parse, read_text
 from blondes_client.locale import LANGUAGES, N_, _
 from blondes_client.locale.reasons import reason_of
-from blondes_node.private import write_private
+from blondes_node.runtime.private_files import write_private
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean, same_key
 
 V = TypeVar("V", str, bool, int, float, list[str])
@@ -18,7 +18,7 @@ V = TypeVar("V", str, bool, int, float, list[str])
 # How alike a key must be to a known one to be a slip, and not a later version's setting.
 _SLIP_LIKENESS = 0.75
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class Preferences:
@@ -109,7 +109,7 @@ class Preferences:
         except Broken as broken:
             self._broken = broken
         except OSError as error:
-            _log.warning("The settings could not be saved: %s", error)
+            _logger.warning("The settings could not be saved: %s", error)
             self._broken = Broken(N_("it cannot be written ({reason})"), reason=error)
         else:
             self._changes.clear()

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from blondes_client.locale import N_
+from blondes_node.match import bounds
 from blondes_node.rules import HouseRules
 from blondes_node.rules.house import SWITCHES
-from blondes_node.table import bounds
 from blondes_node.wire.text import same_key
 
 Value = str | bool | int | float | list[str]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from blondes_client.home.folder import home_folder, make_home
-from blondes_node.private import write_private
+from blondes_node.runtime.private_files import write_private
 from blondes_node.wire.text import same_key, unique_name
 
 if TYPE_CHECKING:

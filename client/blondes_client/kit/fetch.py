@@ -19,7 +19,7 @@ MAX_PASSES = 5
 # Enough for 40 MB on a poor hotel link.
 PIP_SECONDS = 1200
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class NotFetched(Exception):
@@ -101,6 +101,6 @@ def _download(pip: list[str], requirements: list[Requirement], target: Target, f
         raise NotFetched(None, offline=True) from None
     if done.returncode != 0:
         complaint = done.stderr.decode(errors="replace")
-        _log.warning("pip failed for %s:\n%s", target, complaint)
+        _logger.warning("pip failed for %s:\n%s", target, complaint)
         missing = re.search(r"(?:No matching distribution found for|Cannot install) ([\w.-]+)", complaint)
         raise NotFetched(missing[1] if missing else None, offline="connection broken" in complaint)

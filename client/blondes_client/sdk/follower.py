@@ -16,9 +16,9 @@ import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.sdk.line import Line, Metadata, refusal_in
 from blondes_client.sdk.search import Search
 from blondes_client.sdk.seats import Seat, Seats
+from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
 from blondes_client.sdk.state import State
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.dial import Connection
@@ -28,7 +28,7 @@ from blondes_node.wire.stubs import table_stub
 if TYPE_CHECKING:
     from blondes_client.sdk.finder import Finder
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 # After that, another node may well be the host.
 JOIN_SECONDS = 2.0
@@ -100,7 +100,7 @@ class Follower:
         self._passphrase = passphrase
         self._run_word = secrets.token_hex(8)
         self._connection: Connection | None = None
-        self._line: Line | None = None
+        self._stream: SitStream | None = None
         self._task: asyncio.Task[None] | None = None
         self._host_stalled = asyncio.Event()
         self._callbacks: list[Callable[[Change], None]] = []
@@ -127,8 +127,8 @@ class Follower:
         request = pb.SitRequest(number=next(self._numbers), action=action)
         outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
         self._unanswered[request.number] = request, outcome
-        if self._line and self.link is Link.CONNECTED:
-            self._line.send(request)
+        if self._stream and self.link is Link.CONNECTED:
+            self._stream.send(request)
         try:
             if refusal := await outcome:
                 raise refusal
@@ -138,10 +138,10 @@ class Follower:
     def follow_successor(self) -> None:
         """Leaves this match for `state.table.successor`. The two never merge."""
         table = self.state.table
-        if table.HasField("successor") and self._line:
+        if table.HasField("successor") and self._stream:
             self._shunned = table.match_id
             self.seat.addresses.setdefault(table.successor.host.pin, self._hints(table.successor.host))
-            self._line.hang_up()
+            self._stream.hang_up()
 
     async def close(self) -> None:
         """Disconnects, and keeps her place."""
@@ -188,27 +188,27 @@ class Follower:
                 if not found and time.monotonic() - began < RETRY_SECONDS:
                     await asyncio.sleep(RETRY_SECONDS)
         except Exception as fault:
-            _log.exception("The link to the table failed")
+            _logger.exception("The link to the table failed")
             self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
 
     async def _sit(self, connection: Connection) -> Connection | None:
         """Until the stream ends. While its host is stalled, looks for a better one, and returns that if there is."""
         self._connection = connection
         self._host_stalled.clear()
-        line = self._line = Line(connection, self._metadata(), self._heard)
+        stream = self._stream = SitStream(connection, self._metadata(), self._heard)
         rival = asyncio.create_task(self._find_rival(connection.pin))
         try:
-            either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [line.ended, rival]
+            either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [stream.ended, rival]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if rival.done():
                 return rival.result()
-            if refusal := line.ended.result():
+            if refusal := stream.ended.result():
                 raise refusal
             return None
         finally:
             rival.cancel()
-            line.hang_up()
-            self._line = self._connection = None
+            stream.hang_up()
+            self._stream = self._connection = None
             self._lost()
             await connection.close()
 
@@ -271,12 +271,12 @@ class Follower:
         before = self.state.table.host
         self.state.apply_snapshot(message.snapshot)
         table = self.state.table
-        if self.link is not Link.CONNECTED and self._line:
+        if self.link is not Link.CONNECTED and self._stream:
             self.link, self._shunned = Link.CONNECTED, ""
             for request, _ in self._unanswered.values():
-                self._line.send(request)
+                self._stream.send(request)
             if table.phase == game_pb2.PHASE_FINISHED and table.match_id == self._rematch_of:
-                self._line.send(pb.SitRequest(action=pb.Action(rematch=pb.Rematch())))
+                self._stream.send(pb.SitRequest(action=pb.Action(rematch=pb.Rematch())))
         self._table_changed()
         moved = before.node.pin not in ("", table.host.node.pin)
         return Change(message, snapshot=True, old_host=before if moved else None)
@@ -361,7 +361,7 @@ class Follower:
             try:
                 callback(change)
             except Exception:
-                _log.exception("A subscriber failed")
+                _logger.exception("A subscriber failed")
 
     def _metadata(self) -> Metadata:
         return (TABLE_KEY, self.seat.table_id), (TOKEN_KEY, self.seat.token), (RUN_KEY, self._run_word)

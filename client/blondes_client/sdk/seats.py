@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from blondes.v1 import game_pb2
-from blondes_node.private import write_private
+from blondes_node.runtime.private_files import write_private
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 FILE_NAME = "seats.json"
 FORMAT = "blondes-seats/1"
@@ -76,7 +76,7 @@ class Seats:
                 write_private(self._path, json.dumps(document, indent=1).encode())
             except OSError as error:
                 # She can still play; she only loses her seat if the program is restarted.
-                _log.error("The seats could not be saved in %s: %s", self._path.parent, error.strerror)
+                _logger.error("The seats could not be saved in %s: %s", self._path.parent, error.strerror)
 
 
 def _read(path: Path) -> list[Seat]:
@@ -90,7 +90,7 @@ def _read(path: Path) -> list[Seat]:
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         aside = path.with_name(f"{path.name}.unread-{secrets.token_hex(4)}")
         # A guest's file is named after her code, which is a secret.
-        _log.error("A file of seats in %s cannot be read, and is kept as *%s", path.parent, aside.suffix)
+        _logger.error("A file of seats in %s cannot be read, and is kept as *%s", path.parent, aside.suffix)
         path.replace(aside)
         return []
 

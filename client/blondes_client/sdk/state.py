@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
 from blondes_node import rules
-from blondes_node.deal.audit import AuditFault, Fault, audit_round
+from blondes_node.match.audit import AuditFault, Fault, audit_round
 from blondes_node.wire import convert
 
 

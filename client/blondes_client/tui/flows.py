@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.locale.errors import explain
+from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.sdk.listing import with_free_seats
@@ -15,12 +17,10 @@ from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
 from blondes_client.tui.screens.lobby import Lobby
 from blondes_client.tui.screens.options import bot_level, pace
-from blondes_client.tui.session import Opener, Plan, Session
+from blondes_client.tui.session import Opener, Session, TableRequest
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.screen import stay_at_table
 from blondes_client.tui.widgets.choices import Choice
-from blondes_client.voice import _
-from blondes_client.wording import explain
 from blondes_node.rules import DEFAULT_ROUNDS
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.addresses import MAX_PASTED_CHARACTERS
@@ -51,7 +51,7 @@ async def lobby(shell: Shell, opener: Opener) -> None:
                 _notify(shell, error)
 
 
-async def host(shell: Shell, opener: Opener, plan: Plan) -> None:
+async def host(shell: Shell, opener: Opener, plan: TableRequest) -> None:
     async with open_laptop(shell, opener) as laptop:
         session = laptop.session
         table = plan.table or _usual_table_name(session)

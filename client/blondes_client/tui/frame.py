@@ -1,11 +1,11 @@
 """One frame of the full screen: the top line, the body, the prompt, the keys, and any dialog over them."""
 
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command
+from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.text import clip, width, wrap
-from blondes_client.voice import _
 
 # The least that holds six players, a hand and a prompt, in the compact layout.
 MIN_COLUMNS, MIN_ROWS = 40, 14
@@ -61,7 +61,7 @@ def _banner(canvas: Canvas, below: int, text: str, ink: str) -> int:
     return below - len(lines)
 
 
-def _footer(line: Canvas, commands: list[Command]) -> None:
+def _footer(line: Canvas, commands: list[Shortcut]) -> None:
     line.fill("panel")
     shown = [(keys.label(each.key), each) for each in commands if each.key and each.in_footer]
     # The last two lead to all the others, so they stay.

@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas, Cell
 from blondes_client.tui.frame import paint
-from blondes_client.tui.output import Writer
+from blondes_client.tui.output import TerminalWriter
 from blondes_client.tui.shell import GAME, Shell
 from blondes_client.tui.style import Colours, Look, style_of
 from blondes_client.tui.text import clip, in_ascii, printable
@@ -61,7 +61,7 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 class FullScreen:
     def __init__(
-        self, shell: Shell, output: Output, writer: Writer | None, redraw_seconds: float | None = None
+        self, shell: Shell, output: Output, writer: TerminalWriter | None, redraw_seconds: float | None = None
     ) -> None:
         self._shell, self._writer = shell, writer
         self._stale = self._bell = False

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from blondes.v1 import table_pb2 as pb
+from blondes_client.locale.errors import explain
+from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.lobby import seats_taken
-from blondes_client.tui.session import Door
+from blondes_client.tui.session import Joiner
 from blondes_client.tui.shell import Shell
-from blondes_client.voice import _
-from blondes_client.wording import explain
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS
 
@@ -26,7 +26,7 @@ async def choose_among(shell: Shell, listings: list[Listing]) -> Listing | None:
 
 async def sit_down(
     shell: Shell,
-    door: Door,
+    joiner: Joiner,
     listing: Listing,
     spectator: bool,
     passphrase: str = "",
@@ -39,7 +39,7 @@ async def sit_down(
     while True:
         try:
             text = _("Joining {table}…").format(table=name)
-            client = await wait_for(shell, text, door.join(listing, passphrase, spectator))
+            client = await wait_for(shell, text, joiner.join(listing, passphrase, spectator))
         except Refused as refusal:
             full = refusal.reason == pb.REASON_TABLE_FULL and watch_if_full
             if refusal.reason == pb.REASON_WRONG_PASSPHRASE:

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from blondes_client.awake import keep_awake
-from blondes_client.permission import prompt_to_explain, prompt_was_explained
+from blondes_client.app.keep_awake import keep_awake
+from blondes_client.app.network_prompt import prompt_to_explain, prompt_was_explained
+from blondes_client.locale.formality import _
 from blondes_client.tui.screens.dialogs import tell
 from blondes_client.tui.session import Offer, Opener, Session
 from blondes_client.tui.shell import Shell
-from blondes_client.voice import _
 
 
 class Laptop:

@@ -11,7 +11,7 @@ from typing import Any
 
 from prompt_toolkit.output import Output
 
-_log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 # Enough for a working terminal to be put back as it was. A stuck one must not delay the exit.
 LAST_WRITE_SECONDS = 1.0
@@ -21,7 +21,7 @@ _QUESTIONS = frozenset(
 )
 
 
-class Writer:
+class TerminalWriter:
     """Runs writes in order, on a thread of its own."""
 
     def __init__(self) -> None:
@@ -49,7 +49,7 @@ class Writer:
             try:
                 job()
             except (OSError, ValueError) as error:
-                _log.debug("The terminal took no output: %s", error)
+                _logger.debug("The terminal took no output: %s", error)
                 self.broken = True
             with suppress(RuntimeError):  # The loop is closed.
                 self._loop.call_soon_threadsafe(self._done)
@@ -69,7 +69,7 @@ class DeferredOutput:
 
     responds_to_cpr = False
 
-    def __init__(self, output: Output, writer: Writer) -> None:
+    def __init__(self, output: Output, writer: TerminalWriter) -> None:
         self._output, self._writer = output, writer
         self._calls: list[tuple[Callable[..., object], tuple[object, ...]]] = []
 

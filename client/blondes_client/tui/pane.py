@@ -11,7 +11,7 @@ from blondes_client.tui.text import Span
 FULL_COLUMNS, FULL_ROWS = 80, 21
 
 
-class Command(NamedTuple):
+class Shortcut(NamedTuple):
     key: str
     """Empty for one that only the menu offers."""
     label: str
@@ -39,7 +39,7 @@ class Pane:
     def plain_prompt(self) -> str:
         return self.prompt()[0]
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         return []
 
     def press(self, key: str) -> bool:

@@ -6,11 +6,11 @@ import threading
 from contextlib import suppress
 from typing import TextIO
 
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys
-from blondes_client.tui.output import Writer
+from blondes_client.tui.output import TerminalWriter
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.text import in_ascii, printable
-from blondes_client.voice import _
 
 # A reader that is this far behind loses the oldest lines, so that memory stays bounded.
 MAX_UNWRITTEN_LINES = 2000
@@ -20,7 +20,7 @@ LINE_SECONDS = 0.03
 
 
 class PlainFront:
-    def __init__(self, shell: Shell, source: TextIO | None, sink: TextIO, writer: Writer) -> None:
+    def __init__(self, shell: Shell, source: TextIO | None, sink: TextIO, writer: TerminalWriter) -> None:
         self._shell, self._source, self._sink, self._writer = shell, source, sink, writer
         self._unwritten: list[str] = []
         self._described: list[str] = []

@@ -11,7 +11,7 @@ from prompt_toolkit.output import Output, create_output
 
 from blondes_client.home import Preferences
 from blondes_client.tui.fullscreen import FullScreen
-from blondes_client.tui.output import DeferredOutput, Writer
+from blondes_client.tui.output import DeferredOutput, TerminalWriter
 from blondes_client.tui.plain import PlainFront
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.style import Colours, Look
@@ -41,7 +41,7 @@ async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False,
     terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     plain = plain or preferences.get("plain", False) or not terminal or os.environ.get("TERM") in ("dumb", "unknown")
     look = look_of(os.environ, "ascii" if ascii else sys.stdout.encoding)
-    shell, writer, sink = Shell(preferences, look, plain=plain), Writer(), _own_stdout()
+    shell, writer, sink = Shell(preferences, look, plain=plain), TerminalWriter(), _own_stdout()
     front: PlainFront | FullScreen
     if plain:
         front = PlainFront(shell, sys.stdin, sink, writer)

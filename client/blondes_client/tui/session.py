@@ -12,7 +12,7 @@ from blondes_client.sdk.seats import Seat
 
 
 @dataclass(frozen=True)
-class Plan:
+class TableRequest:
     """A table to open."""
 
     table: str
@@ -22,7 +22,7 @@ class Plan:
     passphrase: str = ""
 
 
-class Door(Protocol):
+class Joiner(Protocol):
     """Enough to find a table and sit at it."""
 
     @property
@@ -36,7 +36,7 @@ class Door(Protocol):
     async def join(self, listing: Listing, passphrase: str = "", spectator: bool = False) -> Client: ...
 
 
-class Session(Door, Protocol):
+class Session(Joiner, Protocol):
     """A player with a home and a node of her own."""
 
     async def seat_for(self, table: str | None, wait: float) -> Seat | Listing: ...

@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import Generic, Protocol, TypeVar
 
 from blondes_client.home import Preferences
+from blondes_client.locale.errors import explain
+from blondes_client.locale.formality import formal
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane
 from blondes_client.tui.style import Look
 from blondes_client.tui.text import Span
-from blondes_client.voice import formal
-from blondes_client.wording import explain
 
 Result = TypeVar("Result")
 

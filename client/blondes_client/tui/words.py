@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from blondes.v1 import game_pb2 as pb
-from blondes_client.voice import N_, _, ngettext, pgettext
+from blondes_client.locale.formality import N_, _, ngettext, pgettext
 from blondes_node.rules import HouseRules, Play, Title
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.text import same_key

@@ -19,7 +19,7 @@ ANNOUNCE_GAP_SECONDS = 0.25
 # More nodes than a LAN event has. Past it, the advertisement heard longest ago is forgotten.
 MAX_INSTANCES = 512
 
-log = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 class Discovery:
@@ -107,7 +107,7 @@ class Discovery:
         if set(interfaces) == set(self.interfaces):
             return
         self.interfaces, self.hosts = interfaces, hosts_of(interfaces, self.chosen)
-        log.info("This machine's addresses are now %s", self.hosts)
+        _logger.info("This machine's addresses are now %s", self.hosts)
         await self._stop_listening()
         await self._listen()
         self._news.set()
@@ -120,7 +120,7 @@ class Discovery:
             try:
                 self._mdns = Mdns(interfaces, self._saw)
             except OSError as error:
-                log.warning("mDNS cannot start: %s", error)
+                _logger.warning("mDNS cannot start: %s", error)
                 continue
             self.listening_since = time.monotonic()
             await self._mdns.started()

@@ -6,19 +6,19 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1.journal_pb2 import Entry
-from blondes_node.journal.saved import Saved, Write
+from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
 from blondes_node.replication.timing import FAREWELL_SECONDS
+from blondes_node.storage.saved import Saved, Write
 from blondes_node.wire.identity import pin_of
-from blondes_node.world import World
 
 
 class Keeper(ABC):
-    """A Venue adds the tables."""
+    """A TableManager adds the tables."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.me = world.identity.pin
+    def __init__(self, env: Environment) -> None:
+        self.env = env
+        self.me = env.identity.pin
         self.replicas: dict[str, Replica] = {}
         """The matches in memory, by id."""
         self.quitting = False
@@ -44,9 +44,9 @@ class Keeper(ABC):
 
     def latest(self, table_id: str) -> Replica | None:
         """The last match that started at this table, of those that this node keeps."""
-        if stored := self.world.latest(table_id):
+        if stored := self.env.latest(table_id):
             self._load(stored)
-        started = (r for r in self.replicas.values() if r.match.opening.table_id == table_id and len(r.copy) > 1)
+        started = (r for r in self.replicas.values() if r.match.opening.table_id == table_id and len(r.log) > 1)
         return max(started, key=lambda replica: replica.match.opening.match_number, default=None)
 
     def resume(self, table_id: str) -> None:
@@ -87,7 +87,7 @@ class Keeper(ABC):
 
     def discard(self, replica: Replica) -> None:
         self._forget(replica)
-        self.world.write(Write(replica.match.id, discard=True), lambda: None)
+        self.env.write(Write(replica.match.id, discard=True), lambda: None)
 
     def _accept(self, sender: str, match_id: str, message: keeper_pb2.KeeperMessage) -> Replica | None:
         """Becomes a keeper, only of a match that is starting: a node that lost its file has forgotten its votes."""
@@ -108,23 +108,23 @@ class Keeper(ABC):
         elif self._expected.get(opening.table_id) != sender:
             return None
         for other in list(self.replicas.values()):
-            attempt = other.match.opening.table_id == opening.table_id and len(other.copy) == 1
+            attempt = other.match.opening.table_id == opening.table_id and len(other.log) == 1
             # One that is still writing would be read back without its latest vow.
-            if attempt and other.pins[0] == sender and other.copy.idle:
+            if attempt and other.pins[0] == sender and other.log.idle:
                 self._forget(other)
         return self._create(append.entries[0], opening)
 
     def _may_leave(self, parent: Replica, asker: str) -> bool:
         self._wake(parent)
-        if not (vowed := parent.successor):
+        if not (left_for := parent.successor):
             return parent.lost_host and not parent.match.over
         # The successor that it left for may never have started, and its host may be trying again.
-        other = self._load(vowed.match_id)
-        if other and len(other.copy) > 1:
+        other = self._load(left_for.match_id)
+        if other and len(other.log) > 1:
             return False
-        if vowed.host.pin == self.me:
+        if left_for.host.pin == self.me:
             return not self._has_table(parent.match.opening.table_id)
-        return vowed.host.pin == asker or other is None or other.lost_host
+        return left_for.host.pin == asker or other is None or other.lost_host
 
     def _create(self, encoded: bytes, opening: journal_pb2.Opening) -> Replica:
         parent = self.replicas.get(opening.parent_id)
@@ -135,15 +135,15 @@ class Keeper(ABC):
             host = opening.keepers[0]
             node = self._node(pin_of(host.certificate))
             parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name))
-        replica = self.replicas[opening.match_id] = Replica(self.world, Saved([encoded]), self)
+        replica = self.replicas[opening.match_id] = Replica(self.env, Saved([encoded]), self)
         self._awake.add(opening.match_id)
         replica.create()
         return replica
 
     def _load(self, match_id: str) -> Replica | None:
         """A match read from disk sleeps until its player or another keeper has use for it."""
-        if match_id not in self.replicas and (saved := self.world.load(match_id)):
-            self.replicas[match_id] = Replica(self.world, saved, self)
+        if match_id not in self.replicas and (saved := self.env.load(match_id)):
+            self.replicas[match_id] = Replica(self.env, saved, self)
         return self.replicas.get(match_id)
 
     def _wake(self, replica: Replica) -> None:
@@ -160,9 +160,9 @@ class Keeper(ABC):
         awake = replica.match.id in self._awake
         if awake:
             replica.tick()
-        done = not awake or replica.match.over or replica.copy.vows.successor or len(replica.copy) == 1
-        if done and replica.copy.idle and now - replica.touched_at > FAREWELL_SECONDS and not self._in_use(replica):
+        done = not awake or replica.match.over or replica.log.hard_state.successor or len(replica.log) == 1
+        if done and replica.log.idle and now - replica.touched_at > FAREWELL_SECONDS and not self._in_use(replica):
             self._forget(replica)
 
     def _node(self, pin: str) -> game_pb2.Node:
-        return game_pb2.Node(pin=pin, addresses=self.world.addresses(pin))
+        return game_pb2.Node(pin=pin, addresses=self.env.addresses(pin))

@@ -9,14 +9,14 @@ from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node import deal
-from blondes_node.journal.match import fold_journal
-from blondes_node.journal.saved import Saved, Vows
+from blondes_node.match.match import fold_journal
 from blondes_node.replication import quorum
-from blondes_node.replication.copy import Copy, Entry
-from blondes_node.replication.reign import Reign
+from blondes_node.replication.environment import Environment
+from blondes_node.replication.leader import Leader
+from blondes_node.replication.log import Entry, Log
 from blondes_node.replication.timing import GRACE_SECONDS, SPREAD_SECONDS, TIMEOUT_SECONDS
+from blondes_node.storage.saved import HardState, Saved
 from blondes_node.wire.refusal import Refused
-from blondes_node.world import World
 
 
 class Listener(Protocol):
@@ -28,14 +28,14 @@ class Listener(Protocol):
 
 
 class Replica:
-    def __init__(self, world: World, saved: Saved, listener: Listener) -> None:
-        self._world = world
+    def __init__(self, env: Environment, saved: Saved, listener: Listener) -> None:
+        self._env = env
         self._listener = listener
-        self.copy = Copy(world, saved, self._synced)
-        self.match = self.copy.match
-        self.pins = self.copy.pins
-        self.me = world.identity.pin
-        self._others = self.copy.others
+        self.log = Log(env, saved, self._synced)
+        self.match = self.log.match
+        self.pins = self.log.pins
+        self.me = env.identity.pin
+        self._others = self.log.others
         self._to_elect = quorum.to_elect(len(self.pins))
 
         self.host = ""
@@ -44,18 +44,18 @@ class Replica:
         """A successor that another keeper has left for."""
         self.quitting = False
         self.handed_over = False
-        self.touched_at = world.now()
+        self.touched_at = env.now()
 
-        self._reign: Reign | None = None
+        self._leader: Leader | None = None
         """Its last, which has ended unless it is `hosting`."""
-        self._heard_at = world.now()
+        self._heard_at = env.now()
         self._stand_at = self._heard_at + TIMEOUT_SECONDS + self._spread()
         self._trial_votes: set[str] = set()
         self._votes: set[str] = set()
 
     @property
     def epoch(self) -> int:
-        return self.copy.vows.epoch
+        return self.log.hard_state.epoch
 
     @property
     def hosting(self) -> bool:
@@ -64,52 +64,57 @@ class Replica:
     @property
     def successor(self) -> game_pb2.Successor | None:
         """The match that this node has left this one for."""
-        encoded = self.copy.vows.successor
+        encoded = self.log.hard_state.successor
         return game_pb2.Successor.FromString(encoded) if encoded else None
 
     @property
     def lost_host(self) -> bool:
-        return self.stalled if self.hosting else self._world.now() - self._heard_at > TIMEOUT_SECONDS
+        return self.stalled if self.hosting else self._env.now() - self._heard_at > TIMEOUT_SECONDS
 
     @property
     def settled(self) -> bool:
         """All of its entries are final: the host may propose another."""
-        return self.copy.final == len(self.copy)
+        return self.log.final == len(self.log)
 
     @property
     def serving(self) -> bool:
         """It hosts, has made final all that it inherited, and has the round secret."""
-        return self._reign is not None and self._reign.serving
+        return self._leader is not None and self._leader.serving
 
     @property
     def stalled(self) -> bool:
-        return self._reign is not None and self._reign.stalled
+        return self._leader is not None and self._leader.stalled
 
     @property
     def in_reach(self) -> frozenset[str]:
         """Only a host keeps count."""
-        return self._reign.in_reach if self._reign else frozenset(self.pins)
+        return self._leader.in_reach if self._leader else frozenset(self.pins)
 
     def lacking_opening(self) -> list[str]:
         """The other keepers that have not synced the first entry."""
-        return self._reign.lacking_opening() if self._reign else []
+        return self._leader.lacking_opening() if self._leader else []
 
     def behind(self) -> list[str]:
         """The keepers in reach that do not know all that is final."""
-        return self._reign.behind() if self._reign else []
+        return self._leader.behind() if self._leader else []
 
     def create(self) -> None:
         """Stores a match that has only its first entry, and hosts it if that entry says so."""
         if self.pins[0] == self.me:
-            self.copy.vows = Vows(hosted_epoch=1)
+            self.log.hard_state = HardState(hosted_epoch=1)
             self._host(sent_after=0)
-        self.copy.create()
+        self.log.create()
 
     def resume(self) -> None:
         """A restarted host takes up its own epoch again, until it learns of a newer one."""
-        vows = self.copy.vows
-        if vows.hosted_epoch == vows.epoch and not vows.successor and not self.match.over and len(self.copy) > 1:
-            self._host(sent_after=len(self.copy))
+        hard_state = self.log.hard_state
+        if (
+            hard_state.hosted_epoch == hard_state.epoch
+            and not hard_state.successor
+            and not self.match.over
+            and len(self.log) > 1
+        ):
+            self._host(sent_after=len(self.log))
             self._synced()
 
     def propose(self, entry: Entry, secret: bytes | None = None) -> None:
@@ -119,11 +124,11 @@ class Replica:
         if secret and self._others:
             certificates = [keeper.certificate for keeper in self.match.opening.keepers]
             entry.deal.shares.extend(deal.split_secret(secret, certificates, self._to_elect, entry.deal.promise))
-        self.copy.append(entry, secret=secret, alone=quorum.to_finalise(len(self.pins)) == 1)
+        self.log.append(entry, secret=secret, alone=quorum.to_finalise(len(self.pins)) == 1)
 
     def leave_for(self, successor: game_pb2.Successor) -> None:
         """From now on it neither votes nor syncs for this match, and answers with the successor."""
-        self.copy.vow(self.copy.vows._replace(successor=successor.SerializeToString()))
+        self.log.store_state(self.log.hard_state._replace(successor=successor.SerializeToString()))
         self._votes, self._trial_votes = set(), set()
         self._step_down()
         self.tell_of_successor()
@@ -141,13 +146,13 @@ class Replica:
 
     def retire(self) -> None:
         """Lets go of all that calls it back, so that its memory is freed at once and not by the cycle collector."""
-        self._reign = None
-        self.copy.retire()
+        self._leader = None
+        self.log.retire()
 
     def tick(self) -> None:
-        now = self._world.now()
-        if self._reign and self.hosting:
-            self._reign.tick(now, handing_over=self.quitting and not self.handed_over)
+        now = self._env.now()
+        if self._leader and self.hosting:
+            self._leader.tick(now, handing_over=self.quitting and not self.handed_over)
         elif now >= self._stand_at and (self._may_stand() or self._missed_it_all()):
             self._stand_at = now + SPREAD_SECONDS + self._spread()
             self._trial_votes = {self.me}
@@ -157,7 +162,7 @@ class Replica:
         """Raises Refused, having changed nothing, for a message that no sound keeper sends."""
         if sender not in self._others:
             return
-        self.touched_at = self._world.now()
+        self.touched_at = self._env.now()
         kind = message.WhichOneof("kind")
         if kind == "successor":
             self.offered = message.successor
@@ -166,7 +171,7 @@ class Replica:
             self._on_ending(message.ending)
         elif self.match.over and not (kind == "ack" and self.hosting and message.epoch == self.epoch):
             self._tell_of_ending(sender, message)
-        elif self.copy.vows.successor:
+        elif self.log.hard_state.successor:
             self._reply(sender, pb.KeeperMessage(successor=self.successor))
         elif kind == "ballot" and message.ballot.trial and message.epoch > self.epoch:
             if self.lost_host and self._as_new_as_mine(message.ballot):
@@ -183,8 +188,8 @@ class Replica:
                 self._enter(message.epoch)
             if kind == "append":
                 self._on_append(sender, message.append)
-            elif kind == "ack" and self._reign and self.hosting:
-                self._reign.on_ack(sender, message.ack)
+            elif kind == "ack" and self._leader and self.hosting:
+                self._leader.on_ack(sender, message.ack)
             elif kind == "ballot":
                 self._on_ballot(sender, message.ballot)
             elif kind == "vote":
@@ -195,64 +200,64 @@ class Replica:
     def _check_append(self, host: str, message: pb.KeeperMessage) -> None:
         if message.epoch == self.epoch and self.host not in ("", host):
             raise Refused(REASON_MALFORMED, "this epoch has another host")
-        self.copy.check(message.append.previous_length, message.append.entries)
+        self.log.check(message.append.previous_length, message.append.entries)
 
     def _on_append(self, host: str, append: pb.Append) -> None:
-        copy, after = self.copy, append.previous_length
+        log, after = self.log, append.previous_length
         self.host, self._votes = host, set()
         if not append.stalled:
             self._wait_for_host(TIMEOUT_SECONDS)
-        if after > len(copy) or copy.epoch_at(after) != append.previous_epoch:
-            ack = pb.Ack(length=len(copy) if after > len(copy) else copy.final)
+        if after > len(log) or log.epoch_at(after) != append.previous_epoch:
+            ack = pb.Ack(length=len(log) if after > len(log) else log.final)
             self._reply(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
             return
-        copy.merge(after, append.entries)
+        log.merge(after, append.entries)
         matched = after + len(append.entries)
         self._finalise(min(append.final_length, matched))
-        ack = pb.Ack(accepted=True, length=matched, final_length=copy.final)
-        if copy.epoch_at(matched) == self.epoch and append.wants_share:
-            ack.share = copy.own_share()
+        ack = pb.Ack(accepted=True, length=matched, final_length=log.final)
+        if log.epoch_at(matched) == self.epoch and append.wants_share:
+            ack.share = log.own_share()
         self._reply(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
-        if self.quitting and not append.wants_share and copy.epoch_at(copy.final) == self.epoch:
+        if self.quitting and not append.wants_share and log.epoch_at(log.final) == self.epoch:
             self.handed_over = True
-        if append.hand_over and matched == len(copy) and self._may_stand():
+        if append.hand_over and matched == len(log) and self._may_stand():
             self._stand()
 
     def _tell_of_ending(self, keeper: str, message: pb.KeeperMessage) -> None:
-        copy = self.copy
-        if copy.vows.successor:
+        log = self.log
+        if log.hard_state.successor:
             self._reply(keeper, pb.KeeperMessage(successor=self.successor))
-        if message.HasField("append") and message.append.final_length == copy.final:
-            ack = pb.Ack(accepted=True, length=copy.final, final_length=copy.final)
+        if message.HasField("append") and message.append.final_length == log.final:
+            ack = pb.Ack(accepted=True, length=log.final, final_length=log.final)
             self._reply(keeper, pb.KeeperMessage(epoch=message.epoch, ack=ack))
         elif message.WhichOneof("kind") in ("append", "ballot"):
-            self._reply(keeper, pb.KeeperMessage(ending=pb.Ending(entries=copy.entries[: copy.final])))
+            self._reply(keeper, pb.KeeperMessage(ending=pb.Ending(entries=log.entries[: log.final])))
 
     def _on_ending(self, ending: pb.Ending) -> None:
-        if not self.match.over and not self.copy.vows.successor:
-            self.copy.check(0, ending.entries)
-            if len(ending.entries) <= self.copy.final or not fold_journal(list(ending.entries)).over:
+        if not self.match.over and not self.log.hard_state.successor:
+            self.log.check(0, ending.entries)
+            if len(ending.entries) <= self.log.final or not fold_journal(list(ending.entries)).over:
                 raise Refused(REASON_MALFORMED, "those entries do not end the match")
             self._step_down()
-            self.copy.merge(0, ending.entries)
+            self.log.merge(0, ending.entries)
             self._finalise(len(ending.entries))
 
     # Elections.
 
     def _may_stand(self) -> bool:
         # With only its first entry, the match may be one that its host gave up starting.
-        given_up = self.match.over or self.match.fault or self.copy.vows.successor
-        return len(self.copy) > 1 and not given_up and not self.quitting
+        given_up = self.match.over or self.match.fault or self.log.hard_state.successor
+        return len(self.log) > 1 and not given_up and not self.quitting
 
     def _missed_it_all(self) -> bool:
         """A successor proves that the match did start. Its trial ballots then win nothing, but bring the ending."""
-        return len(self.copy) == 1 and self.offered is not None and not self.copy.vows.successor
+        return len(self.log) == 1 and self.offered is not None and not self.log.hard_state.successor
 
     def _as_new_as_mine(self, ballot: pb.Ballot) -> bool:
-        return (ballot.last_epoch, ballot.length) >= (self.copy.epochs[-1], len(self.copy))
+        return (ballot.last_epoch, ballot.length) >= (self.log.epochs[-1], len(self.log))
 
     def _ask_for_votes(self, trial: bool) -> None:
-        ballot = pb.Ballot(trial=trial, length=len(self.copy), last_epoch=self.copy.epochs[-1])
+        ballot = pb.Ballot(trial=trial, length=len(self.log), last_epoch=self.log.epochs[-1])
         for pin in self._others:
             self._reply(pin, pb.KeeperMessage(epoch=self.epoch + trial, ballot=ballot))
 
@@ -265,12 +270,12 @@ class Replica:
     def _stand(self) -> None:
         self._enter(self.epoch + 1, voted_for=self.me)
         self._votes = {self.me}
-        self._stand_at = self._world.now() + GRACE_SECONDS + self._spread()
+        self._stand_at = self._env.now() + GRACE_SECONDS + self._spread()
         self._ask_for_votes(trial=False)
 
     def _on_ballot(self, candidate: str, ballot: pb.Ballot) -> None:
-        if self.copy.vows.voted_for in ("", candidate) and not self.host and self._as_new_as_mine(ballot):
-            self.copy.vow(self.copy.vows._replace(voted_for=candidate))
+        if self.log.hard_state.voted_for in ("", candidate) and not self.host and self._as_new_as_mine(ballot):
+            self.log.store_state(self.log.hard_state._replace(voted_for=candidate))
             self._wait_for_host(GRACE_SECONDS)
             self._reply(candidate, pb.KeeperMessage(epoch=self.epoch, vote=pb.Vote()))
 
@@ -281,54 +286,54 @@ class Replica:
                 self._take_over()
 
     def _take_over(self) -> None:
-        self._host(sent_after=len(self.copy))
+        self._host(sent_after=len(self.log))
         entry = Entry(epoch=self.epoch, takeover=journal_pb2.Takeover(host_pin=self.me))
-        self.copy.append(entry, vows=self.copy.vows._replace(hosted_epoch=self.epoch))
+        self.log.append(entry, hard_state=self.log.hard_state._replace(hosted_epoch=self.epoch))
 
     def _enter(self, epoch: int, voted_for: str = "") -> None:
-        self.copy.vow(self.copy.vows._replace(epoch=epoch, voted_for=voted_for))
+        self.log.store_state(self.log.hard_state._replace(epoch=epoch, voted_for=voted_for))
         self._votes, self._trial_votes = set(), set()
         self._step_down()
 
     def _step_down(self) -> None:
         was_hosting, self.host = self.hosting, ""
-        if self._reign and was_hosting:
-            self._reign.end()
+        if self._leader and was_hosting:
+            self._leader.end()
             self._wait_for_host(0)
             self._listener.changed(self)
 
     def _wait_for_host(self, seconds: float) -> None:
-        now = self._world.now()
+        now = self._env.now()
         self._heard_at = now + seconds - TIMEOUT_SECONDS
         self._stand_at = now + seconds + self._spread()
         self._trial_votes = set()
 
     def _spread(self) -> float:
-        return self._world.random_bytes(1)[0] / 256 * SPREAD_SECONDS
+        return self._env.random_bytes(1)[0] / 256 * SPREAD_SECONDS
 
     # Hosting.
 
     def _host(self, sent_after: int) -> None:
         self.host, self._votes, self._trial_votes = self.me, set(), set()
-        self._reign = Reign(self._world, self.copy, sent_after, self._finalise, lambda: self._listener.changed(self))
+        self._leader = Leader(self._env, self.log, sent_after, self._finalise, lambda: self._listener.changed(self))
 
     def _synced(self) -> None:
-        if self._reign and self.hosting:
-            self._reign.synced()
+        if self._leader and self.hosting:
+            self._leader.synced()
 
     # All roles.
 
     def _finalise(self, length: int) -> None:
         # One at a time, so that the listener sees the match as each entry left it.
-        while self.copy.final < length:
+        while self.log.final < length:
             fault = self.match.fault
-            entry, events = self.copy.finalise_next()
+            entry, events = self.log.finalise_next()
             if self.match.fault and not fault:
-                self._world.report(self.match.fault)
+                self._env.report(self.match.fault)
             if self.match.over:
                 self.handed_over = self.quitting
             self._listener.folded(self, entry, events)
 
     def _reply(self, pin: str, message: pb.KeeperMessage) -> None:
         """Votes and acknowledgements are promises, so they wait for the disk."""
-        self.copy.when_synced(lambda: self._world.send(pin, self.match.id, message))
+        self.log.when_synced(lambda: self._env.send(pin, self.match.id, message))

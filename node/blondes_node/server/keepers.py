@@ -9,11 +9,11 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
-from blondes_node.machine import Machine
-from blondes_node.replication.links import signed_text
+from blondes_node.hosting.manager import TableManager
 from blondes_node.server.calls import Context, refuse
+from blondes_node.server.environment import SystemEnvironment
+from blondes_node.server.links import signed_text
 from blondes_node.server.meter import Meter
-from blondes_node.venue import Venue
 from blondes_node.wire.addresses import Address, peer_host
 from blondes_node.wire.identity import pin_of
 from blondes_node.wire.refusal import Refused
@@ -32,10 +32,10 @@ def _is_signed_by(certificate: bytes, signature: bytes, text: bytes) -> bool:
 
 
 class KeeperService:
-    def __init__(self, venue: Venue, machine: Machine, meter: Meter) -> None:
+    def __init__(self, manager: TableManager, env: SystemEnvironment, meter: Meter) -> None:
         self._meter = meter
-        self._venue = venue
-        self._machine = machine
+        self._manager = manager
+        self._env = env
 
     def handlers(self) -> grpc.GenericRpcHandler:
         methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
@@ -47,7 +47,7 @@ class KeeperService:
     def take_answer(self, sender: str, match_id: str, message: pb.KeeperMessage) -> None:
         """A message that came in the response to this node's own call."""
         with contextlib.suppress(Refused), self._contained():
-            self._venue.receive(sender, match_id, message)
+            self._manager.receive(sender, match_id, message)
 
     async def _deliver(self, encoded: bytes, context: Context) -> bytes:
         try:
@@ -68,15 +68,15 @@ class KeeperService:
     def _take(self, request: pb.DeliverRequest, sender: str, host: str) -> pb.DeliverResponse | None:
         """None if the sender is a stranger to the match."""
         match_id = request.caller.match_id
-        if not (replica := self._venue.admit(sender, match_id, request.messages[0])):
+        if not (replica := self._manager.admit(sender, match_id, request.messages[0])):
             return None
-        self._machine.book.met(sender, str(Address(host, request.caller.port)))
+        self._env.book.met(sender, str(Address(host, request.caller.port)))
         for hint in request.hints:
             if hint.pin in replica.pins:
-                self._machine.book.hint(hint.pin, hint.addresses)
-        with self._machine.links.answering(sender, match_id) as answers:
+                self._env.book.hint(hint.pin, hint.addresses)
+        with self._env.links.answering(sender, match_id) as answers:
             for message in request.messages:
-                self._venue.receive(sender, match_id, message)
+                self._manager.receive(sender, match_id, message)
         return pb.DeliverResponse(messages=answers)
 
     async def _fetch(self, encoded: bytes, context: Context) -> bytes:
@@ -85,12 +85,12 @@ class KeeperService:
         except DecodeError:
             caller = pb.Caller()
         sender = self._signer(caller, context)
-        if not sender or not (replica := self._venue.kept_with(sender, caller.match_id)):
+        if not sender or not (replica := self._manager.kept_with(sender, caller.match_id)):
             return await self._deny(context)
         await self._charge(context)
-        self._venue.resume(replica.match.opening.table_id)
+        self._manager.resume(replica.match.opening.table_id)
         # Only what is synced: a host never lets out an entry that it could still lose.
-        entries = replica.copy.entries[: replica.copy.synced]
+        entries = replica.log.entries[: replica.log.synced]
         return pb.FetchResponse(entries=entries, successor=replica.successor or replica.offered).SerializeToString()
 
     def _signer(self, caller: pb.Caller, context: Context) -> str | None:
@@ -99,7 +99,7 @@ class KeeperService:
         ):
             return None
         pin = pin_of(caller.certificate)
-        text = signed_text(caller.match_id, pin, self._venue.me)
+        text = signed_text(caller.match_id, pin, self._manager.me)
         return pin if _is_signed_by(caller.certificate, caller.signature, text) else None
 
     @contextlib.contextmanager
@@ -110,7 +110,7 @@ class KeeperService:
         except Refused:
             raise
         except Exception as fault:
-            self._machine.report(fault)
+            self._env.report(fault)
             raise Refused(REASON_MALFORMED, "this node could not follow that message") from None
 
     async def _charge(self, context: Context) -> None:

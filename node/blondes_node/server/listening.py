@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import grpc
 
-from blondes_node.open_files import allow_many_files
+from blondes_node.runtime.open_files import allow_many_files
 from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, own_interfaces
 from blondes_node.wire.dial import SERVER_OPTIONS

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blondes.v1.table_pb2 import REASON_TOO_MANY
-from blondes_node.allowance import Allowance
+from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.wire.refusal import Refused
 
 # Moves are free. A client that has lost its host asks 30 times a second, for a second or so.
@@ -26,8 +26,8 @@ class Meter:
     """A peer is gRPC's name for one connection, which ends with its port."""
 
     def __init__(self) -> None:
-        self._connections = Allowance(CALL_BURST, CALLS_A_SECOND, "calls on this connection")
-        self._machines = Allowance(MACHINE_BURST, MACHINE_CALLS_A_SECOND, "calls from this address")
+        self._connections = TokenBucket(CALL_BURST, CALLS_A_SECOND, "calls on this connection")
+        self._machines = TokenBucket(MACHINE_BURST, MACHINE_CALLS_A_SECOND, "calls from this address")
         self._streams: Counter[str] = Counter()
 
     async def charge(self, peer: str) -> None:

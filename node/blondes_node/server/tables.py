@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator, Callable
 import grpc
 
 from blondes.v1 import table_pb2 as pb
+from blondes_node.hosting.manager import TableManager
+from blondes_node.server.admission import Admission
 from blondes_node.server.calls import Context, end_stream, parse, unary
-from blondes_node.server.door import Door
 from blondes_node.server.meter import HOLD_SECONDS, Meter
-from blondes_node.table.company import Viewer, hash_token
+from blondes_node.table.roster import Viewer, hash_token
 from blondes_node.table.stream import Stream
 from blondes_node.table.table import Done, Table
-from blondes_node.venue import Venue
 from blondes_node.wire.addresses import peer_host
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
 
@@ -21,9 +21,11 @@ MAX_RUN_CHARACTERS = 64
 
 
 class TableService:
-    def __init__(self, venue: Venue, door: Door, meter: Meter, describe: Callable[[], pb.DescribeResponse]) -> None:
-        self._venue = venue
-        self._door = door
+    def __init__(
+        self, manager: TableManager, admission: Admission, meter: Meter, describe: Callable[[], pb.DescribeResponse]
+    ) -> None:
+        self._manager = manager
+        self._admission = admission
         self._meter = meter
         self._description = describe
         self.on_sought: Callable[[str], None] = lambda table_id: None
@@ -45,7 +47,7 @@ class TableService:
         return self._description()
 
     async def _join(self, request: pb.JoinRequest, context: Context) -> pb.JoinResponse:
-        return await self._door.join(request, peer_host(context.peer()))
+        return await self._admission.join(request, peer_host(context.peer()))
 
     async def _act(self, request: pb.ActRequest, context: Context) -> pb.ActResponse:
         table, viewer, _ = self._caller(context)
@@ -62,7 +64,7 @@ class TableService:
         return pb.LeaveResponse()
 
     async def _locate(self, request: pb.LocateRequest, context: Context) -> pb.LocateResponse:
-        if (answer := self._venue.locate(request.table_id)) is None:
+        if (answer := self._manager.locate(request.table_id)) is None:
             raise Refused(pb.REASON_NO_SUCH_TABLE)
         self.on_sought(request.table_id)
         return answer
@@ -79,15 +81,15 @@ class TableService:
             raise Refused(pb.REASON_UNKNOWN_TOKEN, f"the metadata have no {TOKEN_KEY}")
         if TABLE_KEY not in metadata:
             raise Refused(pb.REASON_MALFORMED, f"the metadata have no {TABLE_KEY}")
-        table = self._door.table(metadata[TABLE_KEY])
-        if not (viewer := table.company.holder_of(hash_token(metadata[TOKEN_KEY]))):
+        table = self._admission.table(metadata[TABLE_KEY])
+        if not (viewer := table.roster.holder_of(hash_token(metadata[TOKEN_KEY]))):
             raise Refused(pb.REASON_UNKNOWN_TOKEN)
         return table, viewer, metadata.get(RUN_KEY, "")[:MAX_RUN_CHARACTERS]
 
     async def _outcome(self, table: Table, ask: Callable[[Done], None]) -> None:
         outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
-        self._venue.guarded(table.id, ask, lambda refusal: None if outcome.done() else outcome.set_result(refusal))
-        if not outcome.done() and self._venue.tables.get(table.id) is not table:
+        self._manager.guarded(table.id, ask, lambda refusal: None if outcome.done() else outcome.set_result(refusal))
+        if not outcome.done() and self._manager.tables.get(table.id) is not table:
             raise Refused(pb.REASON_NOT_HOST)
         if refusal := await outcome:
             raise refusal
@@ -121,7 +123,7 @@ class TableService:
         finally:
             if reader:
                 reader.cancel()
-            self._venue.guarded(table.id, table.detach, viewer, stream)
+            self._manager.guarded(table.id, table.detach, viewer, stream)
         end_stream(context, stream.ending)
 
     async def _read(self, context: Context, table: Table, viewer: Viewer, stream: Stream) -> None:
@@ -144,5 +146,5 @@ class TableService:
         except Refused as too_many:
             done(too_many)
             return False
-        self._venue.guarded(table.id, table.act, viewer, request.action, done)
+        self._manager.guarded(table.id, table.act, viewer, request.action, done)
         return True

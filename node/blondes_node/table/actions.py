@@ -7,8 +7,8 @@ from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import rules, strategies
 from blondes_node.table import settings
-from blondes_node.table.company import AWAY_SECONDS, Viewer
 from blondes_node.table.dealer import STAND_IN_STRATEGY, Dealer, Entry, choice_in, gift_of_place, vacancy, was_answered
+from blondes_node.table.roster import AWAY_SECONDS, Viewer
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean, same_key
 
@@ -40,7 +40,7 @@ def chat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     if not text:
         raise Refused(pb.REASON_MALFORMED, f"a chat line has from 1 to {MAX_CHAT_CHARACTERS} characters")
     # By name, since leaving and joining again gives her a new id.
-    table.speech.spend(same_key(viewer.name), table.world.now())
+    table.speech.spend(same_key(viewer.name), table.env.now())
     said = game_pb2.Said(speaker_id=viewer.id, name=viewer.name, text=text)
     table.announce(game_pb2.Event(said=said), with_table=False)
 
@@ -49,7 +49,7 @@ def nudge(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     slow = [player_id for player_id in table.awaited() if player_id != viewer.id]
     if not slow:
         raise Refused(pb.REASON_WRONG_PHASE, "nobody else is waited for")
-    table.nudges.spend(same_key(viewer.name), table.world.now())
+    table.nudges.spend(same_key(viewer.name), table.env.now())
     table.announce(game_pb2.Event(nudged=game_pb2.Nudged(name=viewer.name, player_ids=slow)), with_table=False)
 
 
@@ -77,7 +77,7 @@ def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     _must_own(table, viewer)
     if table.dealer:
         return
-    if len(table.company.players) < rules.MIN_PLAYERS:
+    if len(table.roster.players) < rules.MIN_PLAYERS:
         raise Refused(pb.REASON_TOO_FEW_PLAYERS)
     if table.held or table.spent:
         raise Refused(pb.REASON_WRONG_PHASE, "this node is not to host the next match")
@@ -88,7 +88,7 @@ def configure(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     _must_own(table, viewer)
     _in_waiting_room(table)
     chosen = settings.changed(table.settings, action.configure.settings)
-    if chosen.seats < len(table.company.players):
+    if chosen.seats < len(table.roster.players):
         raise Refused(pb.REASON_TABLE_FULL, "more players than that are seated")
     table.settings = chosen
     table.announce()
@@ -102,7 +102,7 @@ def add_bot(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     _in_waiting_room(table)
     if not table.free_seats:
         raise Refused(pb.REASON_TABLE_FULL)
-    table.announce(joined(table.company.admit_bot(strategy)))
+    table.announce(joined(table.roster.admit_bot(strategy)))
 
 
 def remove(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
@@ -118,7 +118,7 @@ def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     if dealer.match.paused == paused:
         return None
     if paused:
-        table.pauses.spend(table.id, table.world.now())
+        table.pauses.spend(table.id, table.env.now())
         dealer.paused_by = viewer
     return Entry(pause=journal_pb2.Break(paused=paused))
 
@@ -134,7 +134,7 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
         show_out(table, place, removed=True)
         _seat(table, spectator)
     elif place.house_bot and table.dealer.match.in_round:
-        for each in table.company.spectators:
+        for each in table.roster.spectators:
             each.promised = "" if each.promised == place.id else each.promised
         spectator.promised = place.id
         table.announce()
@@ -146,7 +146,7 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
 def show_out(table: "Table", viewer: Viewer, *, removed: bool) -> Entry | None:
     if table.dealer and not viewer.spectator:
         return vacancy(viewer, removed=removed)
-    table.company.dismiss(viewer, removed=removed)
+    table.roster.dismiss(viewer, removed=removed)
     table.announce(*([] if viewer.spectator else [left(viewer)]))
     return None
 
@@ -177,7 +177,7 @@ IN_TURN: dict[str, Handler] = {
 
 
 def _seat(table: "Table", spectator: Viewer) -> None:
-    table.company.seat(spectator)
+    table.roster.seat(spectator)
     table.announce(joined(spectator))
 
 
@@ -188,13 +188,13 @@ def _must_play(viewer: Viewer) -> None:
 
 def _must_own(table: "Table", viewer: Viewer) -> None:
     _must_play(viewer)
-    if table.company.acting_owner is not viewer:
+    if table.roster.acting_owner is not viewer:
         raise Refused(pb.REASON_NOT_OWNER)
 
 
 def _must_spare_owner(table: "Table", viewer: Viewer) -> None:
     """Whoever acts for her during a moment's disconnection must not take the table from her."""
-    if viewer.id == table.company.owner_id and viewer.away_for < AWAY_SECONDS:
+    if viewer.id == table.roster.owner_id and viewer.away_for < AWAY_SECONDS:
         raise Refused(pb.REASON_NOT_OWNER, "the owner has only just dropped")
 
 
@@ -210,7 +210,7 @@ def _in_waiting_room(table: "Table") -> None:
 
 
 def _named(table: "Table", viewer_id: str, suits: Callable[[Viewer], bool]) -> Viewer:
-    viewer = table.company.viewers.get(viewer_id)
+    viewer = table.roster.viewers.get(viewer_id)
     if viewer is None or not suits(viewer):
         raise Refused(pb.REASON_NO_SUCH_PLAYER)
     return viewer

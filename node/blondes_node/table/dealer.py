@@ -7,13 +7,13 @@ from typing import Literal
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import deal, rules
-from blondes_node.journal.answers import CALL
-from blondes_node.journal.match import Match
+from blondes_node.match.answers import CALL
+from blondes_node.match.match import Match
+from blondes_node.replication.environment import Choice, Environment
 from blondes_node.replication.replica import Replica
-from blondes_node.table.company import AWAY_SECONDS, Company, Viewer
+from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
 from blondes_node.wire import convert
 from blondes_node.wire.refusal import Refused
-from blondes_node.world import Choice, World
 
 Entry = journal_pb2.Entry
 
@@ -50,9 +50,9 @@ def was_answered(match: Match, viewer: Viewer, action: pb.Action) -> bool:
 
 
 class Dealer:
-    def __init__(self, world: World, replica: Replica, company: Company, wake: Callable[[], None]) -> None:
-        self._world = world
-        self._company = company
+    def __init__(self, env: Environment, replica: Replica, roster: Roster, wake: Callable[[], None]) -> None:
+        self._env = env
+        self._roster = roster
         self._wake = wake
         self.replica = replica
         self.match = replica.match
@@ -102,7 +102,7 @@ class Dealer:
     def propose(self, entry: Entry) -> None:
         secret = None
         if entry.HasField("deal"):
-            secret = self._world.random_bytes(deal.SECRET_BYTES)
+            secret = self._env.random_bytes(deal.SECRET_BYTES)
             entry.deal.promise = deal.promise_of(self.match.id, self.match.next_round, secret)
         self.replica.propose(entry, secret)
 
@@ -114,8 +114,8 @@ class Dealer:
         if match.round.turn is None and match.in_round and match.round.over:
             return Entry(reveal=journal_pb2.Reveal(secret=match.secret))
         if not match.in_round:
-            for spectator in self._company.spectators:
-                place = self._company.viewers.get(spectator.promised)
+            for spectator in self._roster.spectators:
+                place = self._roster.viewers.get(spectator.promised)
                 if place and place.house_bot:
                     return gift_of_place(place, spectator)
         return None
@@ -127,14 +127,14 @@ class Dealer:
             return Entry(pause=journal_pb2.Break(paused=False))
         if not self.running:
             deserted = match.opening.dedicated_pin and self._deserted_for >= self._patience()
-            return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._company.humans else None
+            return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._roster.humans else None
         waited, limit = self._waited_now(), self._limit()
         if limit is None and match.opening.dedicated_pin:
             # A program that hangs with its stream open would keep the table for ever.
             limit = DESERTED_SECONDS
         late = limit is not None and waited >= limit
         for player_id, decision_id in match.awaited().items():
-            player = self._company.viewers[player_id]
+            player = self._roster.viewers[player_id]
             if player.house_bot or player.stand_in:
                 actor = game_pb2.ACTOR_PLAYER if player.house_bot else game_pb2.ACTOR_STAND_IN
             elif late:
@@ -153,20 +153,20 @@ class Dealer:
 
     def _patience(self) -> float:
         """Several players of whom none has come to play are one program's stray Joins."""
-        humans, match = self._company.humans, self.match
+        humans, match = self._roster.humans, self.match
         played = match.rounds_played or any(human.id in match.answers for human in humans)
         return DESERTED_SECONDS if played or len(humans) == 1 else AWAY_SECONDS
 
     def _pause_is_stale(self) -> bool:
         """Those who are left may all be programs, which would wait for ever."""
-        left = self.paused_by is not None and self.paused_by.id not in [human.id for human in self._company.humans]
+        left = self.paused_by is not None and self.paused_by.id not in [human.id for human in self._roster.humans]
         return left or (bool(self.match.opening.dedicated_pin) and self._paused_for >= DESERTED_SECONDS)
 
     def _attended(self) -> bool:
-        return any(viewer.stream and not viewer.spectator for viewer in self._company.viewers.values())
+        return any(viewer.stream and not viewer.spectator for viewer in self._roster.viewers.values())
 
     def _limit(self) -> float | None:
-        solo = len(self._company.humans) == 1
+        solo = len(self._roster.humans) == 1
         if self.match.in_round:
             return None if solo else self._settings.clock_seconds or None
         waits_for_her = solo and self._settings.pace and not self.match.opening.dedicated_pin
@@ -185,7 +185,7 @@ class Dealer:
         seat = match.seating.index(player.id)
         scores = tuple(match.scores[each] for each in match.seating)
         view = rules.view_of(match.round, seat, scores, tuple(match.members[each].name for each in match.seating))
-        due = self._world.now() + (0.0 if actor == game_pb2.ACTOR_CLOCK else self._settings.pace)
+        due = self._env.now() + (0.0 if actor == game_pb2.ACTOR_CLOCK else self._settings.pace)
 
         def choose(choice: Choice) -> None:
             if self._asked.get(decision_id) == actor:
@@ -194,9 +194,9 @@ class Dealer:
 
         def chosen(choice: Choice) -> None:
             # Thinking counts towards the delay, so a bot's speed says nothing of its hand.
-            self._world.call_later(max(0.0, due - self._world.now()), partial(choose, choice))
+            self._env.call_later(max(0.0, due - self._env.now()), partial(choose, choice))
 
-        self._world.think(player.house_bot or STAND_IN_STRATEGY, view, rules.owed(match.round, seat), chosen)
+        self._env.think(player.house_bot or STAND_IN_STRATEGY, view, rules.owed(match.round, seat), chosen)
 
     def _entry_for(self, player: Viewer, choice: Choice | Literal["call"], actor: game_pb2.Actor.ValueType) -> Entry:
         match, round = self.match, self.match.round
@@ -207,7 +207,7 @@ class Dealer:
                 return Entry(deal=journal_pb2.Deal(actor=actor))
             if round.in_tribute and isinstance(choice, tuple):
                 rules.give_back(round, seat, choice)
-                nonce = self._world.random_bytes(deal.NONCE_BYTES)
+                nonce = self._env.random_bytes(deal.NONCE_BYTES)
                 sealed = deal.seal_gift(match.secret, match.decision_id(seat), choice, nonce)
                 return Entry(gift=journal_pb2.SealedGift(seat=seat, sealed=sealed, actor=actor))
             if round.turn is not None and (choice is None or isinstance(choice, rules.Play)):

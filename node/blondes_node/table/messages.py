@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_node import rules
-from blondes_node.journal.match import Match
+from blondes_node.match.match import Match
 from blondes_node.replication import quorum
-from blondes_node.table.company import Viewer
+from blondes_node.table.roster import Viewer
 from blondes_node.table.stream import Stream
 from blondes_node.wire import convert
 
@@ -66,7 +66,7 @@ def summary(table: "Table") -> table_pb2.TableSummary:
         name=table.name,
         phase=_phase(table.dealer.match if table.dealer else None),
         settings=table.settings,
-        player_names=[] if table.passphrase else [player.name for player in table.company.players],
+        player_names=[] if table.passphrase else [player.name for player in table.roster.players],
         free_seats=table.free_seats,
         has_passphrase=table.passphrase is not None,
         dedicated=bool(table.dedicated_pin),
@@ -146,24 +146,24 @@ def _phase(match: Match | None) -> pb.Phase.ValueType:
 
 
 def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
-    world, company = table.world, table.company
+    env, roster = table.env, table.roster
     message.id, message.name, message.phase = table.id, table.name, _phase(match)
     message.settings.CopyFrom(match.opening.settings if match else table.settings)
     message.dedicated = bool(table.dedicated_pin)
     message.match_number = match.opening.match_number if match else table.match_number
-    message.invite = world.invite(table.number)
-    message.host.CopyFrom(_keeper(table, world.identity.pin, world.name, in_reach=True))
+    message.invite = env.invite(table.number)
+    message.host.CopyFrom(_keeper(table, env.identity.pin, env.name, in_reach=True))
     message.standings.extend(table.standings)
-    if owner := company.acting_owner:
+    if owner := roster.acting_owner:
         message.owner_id = owner.id
-    for each in company.spectators:
+    for each in roster.spectators:
         message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat, promised_player_id=each.promised)
 
     # The podium still shows those who have gone home.
-    for member in match.members.values() if match else map(Viewer.member, company.players):
+    for member in match.members.values() if match else map(Viewer.member, roster.players):
         player = message.players.add(id=member.id, name=member.name, house_bot=member.house_bot)
         player.score = match.scores[member.id] if match else 0
-        if viewer := company.viewers.get(member.id):
+        if viewer := roster.viewers.get(member.id):
             player.connected, player.stand_in = viewer.connected, viewer.stand_in
             player.ready = viewer.ready and (match is None or match.over)
 
@@ -186,4 +186,4 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
 
 
 def _keeper(table: "Table", pin: str, name: str, in_reach: bool) -> pb.Keeper:
-    return pb.Keeper(node=pb.Node(pin=pin, addresses=table.world.addresses(pin)), name=name, in_reach=in_reach)
+    return pb.Keeper(node=pb.Node(pin=pin, addresses=table.env.addresses(pin)), name=name, in_reach=in_reach)

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Protocol
 
 from blondes.v1.journal_pb2 import KeeperIdentity, Opening
-from blondes_node.journal.match import Match
+from blondes_node.match.match import Match
+from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
-from blondes_node.table.company import MAX_REMOVED
+from blondes_node.table.roster import MAX_REMOVED
 from blondes_node.wire.identity import pin_of
-from blondes_node.world import World
 
 if TYPE_CHECKING:
     from blondes_node.table.table import Table
@@ -28,14 +28,14 @@ class Keeping(Protocol):
 class Start:
     """Whoever fails to sync the first entry is left out of a fresh one, since a match's keepers never change."""
 
-    def __init__(self, world: World, keeping: Keeping, opening: Opening) -> None:
-        self._world = world
+    def __init__(self, env: Environment, keeping: Keeping, opening: Opening) -> None:
+        self._env = env
         self._keeping = keeping
         self._try(opening, left_out=())
 
     def started(self) -> Replica | None:
         lacking = self.replica.lacking_opening()
-        if lacking and self._world.now() > self._deadline:
+        if lacking and self._env.now() > self._deadline:
             self._keeping.discard(self.replica)
             self._try(self.replica.match.opening, lacking)
         return self.replica if self.replica.serving and not self.replica.lacking_opening() else None
@@ -43,19 +43,19 @@ class Start:
     def _try(self, draft: Opening, left_out: Collection[str]) -> None:
         opening = Opening()
         opening.CopyFrom(draft)
-        opening.match_id, opening.started_at = self._world.random_bytes(8).hex(), self._world.date()
+        opening.match_id, opening.started_at = self._env.random_bytes(8).hex(), self._env.date()
         del opening.keepers[:]
         opening.keepers.extend(keeper for keeper in draft.keepers if pin_of(keeper.certificate) not in left_out)
-        self._deadline = self._world.now() + START_SECONDS
+        self._deadline = self._env.now() + START_SECONDS
         self.replica = self._keeping.create(opening)
 
 
 def next_opening(table: "Table") -> Opening:
     """For a table's first match, or a rematch. Its keepers are the host and at most one node a machine."""
-    world, company = table.world, table.company
-    keepers = [KeeperIdentity(certificate=world.identity.certificate, name=world.name)]
-    taken = {"", world.identity.pin}
-    for player in company.humans:
+    env, roster = table.env, table.roster
+    keepers = [KeeperIdentity(certificate=env.identity.certificate, name=env.name)]
+    taken = {"", env.identity.pin}
+    for player in roster.humans:
         offer = player.offer
         if offer and not offer.unreachable and taken.isdisjoint((offer.machine, offer.pin)):
             taken.update((offer.machine, offer.pin))
@@ -66,13 +66,13 @@ def next_opening(table: "Table") -> Opening:
         match_number=table.match_number,
         parent_id=table.replica.match.id if table.replica else "",
         settings=table.settings,
-        owner_id=company.owner_id,
-        members=[player.member() for player in company.players],
+        owner_id=roster.owner_id,
+        members=[player.member() for player in roster.players],
         keepers=keepers,
         standings=table.standings,
         passphrase=table.passphrase,
         dedicated_pin=table.dedicated_pin,
-        removed=company.removed,
+        removed=roster.removed,
     )
 
 

@@ -10,7 +10,7 @@ from blondes_node.table.settings import DEFAULTS, changed
 
 
 @dataclass(frozen=True)
-class Plan:
+class TablePlan:
     """What a host asks for in opening a table."""
 
     name: str
@@ -19,7 +19,7 @@ class Plan:
     passphrase: journal_pb2.PassphraseVerifier | None = None
 
 
-async def plan_of(name: str, settings: game_pb2.Settings, bots: Sequence[str], passphrase: str) -> Plan:
+async def plan_of(name: str, settings: game_pb2.Settings, bots: Sequence[str], passphrase: str) -> TablePlan:
     """Raises Refused for settings that are out of bounds."""
     verifier = await asyncio.to_thread(verifier_of, passphrase) if passphrase.strip() else None
-    return Plan(name, changed(DEFAULTS, settings), tuple(bots), verifier)
+    return TablePlan(name, changed(DEFAULTS, settings), tuple(bots), verifier)

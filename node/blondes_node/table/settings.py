@@ -3,7 +3,7 @@
 from blondes.v1 import game_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node import rules
-from blondes_node.table import bounds
+from blondes_node.match import bounds
 from blondes_node.wire.convert import house_rules_from, house_rules_message
 from blondes_node.wire.refusal import Refused
 

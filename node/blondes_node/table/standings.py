@@ -1,7 +1,7 @@
 """The evening's standings, over all the matches of a table."""
 
 from blondes.v1 import game_pb2 as pb
-from blondes_node.journal.match import Match
+from blondes_node.match.match import Match
 from blondes_node.wire.text import same_key
 
 # A dedicated table meets new names without end, and every change to the table sends the standings.

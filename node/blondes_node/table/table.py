@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_node.allowance import Allowance
-from blondes_node.journal.match import Match
+from blondes_node.match.match import Match
+from blondes_node.replication.environment import TICK_SECONDS, Environment
 from blondes_node.replication.replica import Replica
+from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.table import actions, messages
-from blondes_node.table.company import AWAY_SECONDS, Company, Viewer
 from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Keeping, Start, next_opening
-from blondes_node.table.plan import Plan
+from blondes_node.table.plan import TablePlan
+from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
 from blondes_node.table.standings import standings_after
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
-from blondes_node.world import TICK_SECONDS, World
 
 HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
@@ -37,8 +37,8 @@ class _Job(NamedTuple):
 
 
 class Table:
-    def __init__(self, world: World, keeping: Keeping, table_id: str, number: int, plan: Plan) -> None:
-        self.world = world
+    def __init__(self, env: Environment, keeping: Keeping, table_id: str, number: int, plan: TablePlan) -> None:
+        self.env = env
         self._keeping = keeping
         self.id = table_id
         self.number = number
@@ -46,9 +46,9 @@ class Table:
         self.settings = plan.settings
         self.passphrase = plan.passphrase
         self.dedicated_pin = ""
-        self.company = Company(world.random_bytes)
+        self.roster = Roster(env.random_bytes)
         for strategy in plan.bots:
-            self.company.admit_bot(strategy)
+            self.roster.admit_bot(strategy)
         self.standings: list[game_pb2.Standing] = []
         self.match_number = 1
         """That of the match under way, or else of the next."""
@@ -65,9 +65,9 @@ class Table:
         """It has played all the matches that its host asked for, and seats nobody new."""
         self.closing = False
         """No more entries are made: the host is quitting."""
-        self.speech = Allowance(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
-        self.nudges = Allowance(NUDGE_BURST, NUDGES_A_SECOND, "nudges")
-        self.pauses = Allowance(PAUSE_BURST, PAUSES_A_SECOND, "pauses")
+        self.speech = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
+        self.nudges = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, "nudges")
+        self.pauses = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, "pauses")
         self.last_setting: tuple[object, bytes] | None = None
         """What the round's setting was last built from, and the result."""
         self._jobs: deque[_Job] = deque()
@@ -75,20 +75,22 @@ class Table:
         self._advancing = False
 
     @classmethod
-    def of(cls, world: World, keeping: Keeping, number: int, match: Match) -> "Table":
+    def of(cls, env: Environment, keeping: Keeping, number: int, match: Match) -> "Table":
         """The table as a match's journal describes it, for a node that did not open it."""
         opening = match.opening
-        plan = Plan(opening.table_name, opening.settings, (), opening.passphrase if opening.passphrase.salt else None)
-        table = cls(world, keeping, opening.table_id, number, plan)
+        plan = TablePlan(
+            opening.table_name, opening.settings, (), opening.passphrase if opening.passphrase.salt else None
+        )
+        table = cls(env, keeping, opening.table_id, number, plan)
         table.dedicated_pin = opening.dedicated_pin
         table.standings = list(opening.standings)
         table.match_number = opening.match_number
-        table.company.restore(match.members.values(), match.owner_id, match.removed)
+        table.roster.restore(match.members.values(), match.owner_id, match.removed)
         return table
 
     @property
     def free_seats(self) -> int:
-        return 0 if self.dealer or self.starting or self.spent else self.settings.seats - len(self.company.players)
+        return 0 if self.dealer or self.starting or self.spent else self.settings.seats - len(self.roster.players)
 
     @property
     def open(self) -> bool:
@@ -107,7 +109,7 @@ class Table:
         return self.dealer.awaited() if self.dealer else {}
 
     def announce(self, *events: game_pb2.Event, with_table: bool = True, but: Viewer | None = None) -> None:
-        viewers = [viewer for viewer in self.company.viewers.values() if viewer is not but]
+        viewers = [viewer for viewer in self.roster.viewers.values() if viewer is not but]
         messages.send_update(self, viewers, events, with_table)
 
     # What viewers do.
@@ -116,7 +118,7 @@ class Table:
         """Admits a newcomer. Raises Refused."""
         if not spectator and not self.free_seats:
             raise Refused(pb.REASON_MATCH_UNDER_WAY if self.dealer or self.starting else pb.REASON_TABLE_FULL)
-        viewer = self.company.admit(name, token_hash, spectator=spectator)
+        viewer = self.roster.admit(name, token_hash, spectator=spectator)
         self.announce(*([] if spectator else [actions.joined(viewer)]))
         return viewer
 
@@ -166,11 +168,11 @@ class Table:
     # What the node does.
 
     def start(self, opening: journal_pb2.Opening | None = None) -> None:
-        self.starting = Start(self.world, self._keeping, opening or next_opening(self))
+        self.starting = Start(self.env, self._keeping, opening or next_opening(self))
 
     def run(self, replica: Replica) -> None:
         """Takes charge of a match that has started."""
-        self.replica, self.dealer = replica, Dealer(self.world, replica, self.company, self.advance)
+        self.replica, self.dealer = replica, Dealer(self.env, replica, self.roster, self.advance)
         if replica.match.over:
             self.conclude(replica.match)
 
@@ -179,23 +181,23 @@ class Table:
         self.dealer, self.last = None, match if match.finished else None
         self.standings = standings_after(match)
         self.match_number = match.opening.match_number + 1
-        for viewer in list(self.company.viewers.values()):
+        for viewer in list(self.roster.viewers.values()):
             if viewer.vacated:
-                self.company.dismiss(viewer, removed=False)
+                self.roster.dismiss(viewer, removed=False)
             viewer.ready = bool(viewer.house_bot) or not match.finished
             if match.finished:
                 viewer.away_for = 0.0
             viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
 
-    def refurnish(self, plan: Plan) -> None:
+    def refurnish(self, plan: TablePlan) -> None:
         """Undoes what a dedicated table's last owner changed, once everybody has gone."""
         self.passphrase = plan.passphrase
-        if self.settings != plan.settings or [bot.house_bot for bot in self.company.players] != list(plan.bots):
+        if self.settings != plan.settings or [bot.house_bot for bot in self.roster.players] != list(plan.bots):
             self.settings = plan.settings
-            for bot in self.company.players:
-                self.company.dismiss(bot, removed=False)
+            for bot in self.roster.players:
+                self.roster.dismiss(bot, removed=False)
             for strategy in plan.bots:
-                self.company.admit_bot(strategy)
+                self.roster.admit_bot(strategy)
             self.announce()
 
     def folded(self, entry: Entry, events: list[game_pb2.Event]) -> None:
@@ -207,11 +209,11 @@ class Table:
             self.last = None
             events.insert(0, game_pb2.Event(match_started=game_pb2.MatchStarted(match_id=match.id)))
         elif kind == "replacement":
-            place = self.company.replace(entry.replacement)
+            place = self.roster.replace(entry.replacement)
             events.append(actions.left(place) if place.house_bot else actions.joined(place))
-            newcomer, self.company.owner_id = place, match.owner_id
+            newcomer, self.roster.owner_id = place, match.owner_id
         elif game_pb2.ACTOR_CLOCK in (entry.move.actor, entry.gift.actor):
-            player = self.company.viewers[match.seating[entry.move.seat or entry.gift.seat]]
+            player = self.roster.viewers[match.seating[entry.move.seat or entry.gift.seat]]
             if player.time_outs >= TIME_OUTS_FOR_A_STAND_IN:
                 player.stand_in = with_table = True
         if match.over:
@@ -227,7 +229,7 @@ class Table:
     def tick(self, seconds: float) -> None:
         """`seconds` leaves out any time that the host spent asleep."""
         heartbeat = messages.HEARTBEATS[bool(self.dealer and self.dealer.replica.stalled)]
-        for viewer in list(self.company.viewers.values()):
+        for viewer in list(self.roster.viewers.values()):
             if stream := viewer.stream:
                 stream.silent_for += seconds
                 if stream.ending:
@@ -246,7 +248,7 @@ class Table:
         self._in_flight, self._jobs, self.dealer = None, deque(), None
         for job in jobs:
             job.done(Refused(reason))
-        for viewer in self.company.viewers.values():
+        for viewer in self.roster.viewers.values():
             viewer.show_out(reason)
 
     def advance(self) -> None:
@@ -286,7 +288,7 @@ class Table:
     def _starts_by_itself(self) -> bool:
         if not self.dedicated_pin or self.held or self.spent or self.free_seats:
             return False
-        humans = self.company.humans
+        humans = self.roster.humans
         return bool(humans) and all(human.ready and human.away_for < AWAY_SECONDS for human in humans)
 
     def _enqueue(self, job: _Job) -> None:
@@ -299,7 +301,7 @@ class Table:
 
     def _run(self, job: _Job) -> None:
         try:
-            if self.company.viewers.get(job.viewer.id) is not job.viewer:
+            if self.roster.viewers.get(job.viewer.id) is not job.viewer:
                 raise Refused(pb.REASON_UNKNOWN_TOKEN)
             entry = job.run()
         except Refused as refusal:

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from blondes_node.apart import Apart, Gone
-from blondes_node.private import write_private
+from blondes_node.runtime.private_files import write_private
+from blondes_node.runtime.worker import Worker, WorkerDied
 
 if TYPE_CHECKING:
     from blondes_node.wire.keys import PrivateKey
@@ -53,14 +53,14 @@ class Identity:
     @classmethod
     async def load_apart(cls, folder: Path) -> "Identity":
         """As `load`, but in another process, so that this one does without `keys` until it has a keeper."""
-        apart = Apart(cls.generate, quiet=True)
+        worker = Worker(cls.generate, quiet=True)
         try:
-            identity: Identity = await apart.call("load", folder)
-        except Gone:
+            identity: Identity = await worker.call("load", folder)
+        except WorkerDied:
             # It raised, and so will this.
             return cls.load(folder)
         finally:
-            apart.close()
+            worker.close()
         return identity
 
     @cached_property

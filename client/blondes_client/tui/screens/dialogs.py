@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command
+from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.text import Span, tail, width, wrap
 from blondes_client.tui.widgets.choices import Choice, Choices
-from blondes_client.voice import _
 from blondes_node.wire.text import clean
 
 Result = TypeVar("Result")
@@ -47,8 +47,8 @@ class Dialog(Screen[Result | None]):
     def describe(self) -> list[str]:
         return [self.title, self.text]
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ESCAPE, _("back"), self.finish)]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ESCAPE, _("back"), self.finish)]
 
 
 class Menu(Dialog[Result]):
@@ -72,8 +72,8 @@ class Menu(Dialog[Result]):
     def plain_prompt(self) -> str:
         return _("Type a number, Enter alone for the first, or 0 to go back.")
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("choose"), self.choices.take), *super().commands()]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("choose"), self.choices.take), *super().commands()]
 
     def press(self, key: str) -> bool:
         return self.choices.press(key) or super().press(key)
@@ -118,8 +118,8 @@ class Ask(Dialog[str]):
     def plain_prompt(self) -> str:
         return _("Type it, or Enter alone for “{value}”.").format(value=self.value) if self.value else self.prompt()[0]
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("confirm"), self.confirm), *super().commands()]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("confirm"), self.confirm), *super().commands()]
 
     def confirm(self) -> None:
         self.finish(clean(self.value)[: self._limit])
@@ -177,8 +177,8 @@ class Page(Dialog[None]):
     def prompt(self) -> Span:
         return _("Press Enter when you have read it."), "dim"
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("close"), self.finish), *super().commands()]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("close"), self.finish), *super().commands()]
 
     def press(self, key: str) -> bool:
         steps = {keys.UP: -1, keys.DOWN: 1, keys.PAGE_UP: -10, keys.PAGE_DOWN: 10, keys.SPACE: 10}
@@ -192,8 +192,8 @@ class _Wait(Dialog[None]):
     def draw(self, canvas: Canvas) -> None:
         self.box(canvas, 0)
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ESCAPE, _("cancel"), self.finish)]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ESCAPE, _("cancel"), self.finish)]
 
 
 async def wait_for(shell: Shell, text: str, work: Awaitable[Result]) -> Result | None:

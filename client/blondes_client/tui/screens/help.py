@@ -1,10 +1,10 @@
 """The ? key: the game in short, its keys, then all its rules."""
 
-from blondes_client import rulebook
+from blondes_client.locale import rulebook
+from blondes_client.locale.formality import _
 from blondes_client.tui.screens.dialogs import Page
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.text import Span
-from blondes_client.voice import _
 
 _KEY_COLUMNS = 14
 

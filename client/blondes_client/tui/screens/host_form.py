@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from blondes.v1 import game_pb2
-from blondes_client.rulebook import HOUSE_RULES as EFFECTS
+from blondes_client.locale.formality import _
+from blondes_client.locale.rulebook import HOUSE_RULES as EFFECTS
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Ask, Menu
 from blondes_client.tui.screens.options import PACES, bot_level, cycled, pace, setting, yes_or_no
-from blondes_client.tui.session import Plan
+from blondes_client.tui.session import TableRequest
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.widgets.choices import Choice
-from blondes_client.voice import _
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.convert import house_rules_from, house_rules_message
@@ -38,7 +38,7 @@ def usual_settings(shell: Shell) -> game_pb2.Settings:
     )
 
 
-class HostForm(Menu[Plan]):
+class HostForm(Menu[TableRequest]):
     def __init__(self, shell: Shell, table: str, settings: game_pb2.Settings, *, is_open: bool = False) -> None:
         super().__init__(shell, _("The table's settings") if is_open else _("Host a table"))
         self._table, self._is_open, self._passphrase = table, is_open, ""
@@ -109,4 +109,6 @@ class HostForm(Menu[Plan]):
         saved.set("clock", settings.clock_seconds)
         saved.set("level", self._level)
         self.shell.remember("house_rules", self._house.names())
-        self.finish(Plan(self._table, settings, [self._level] * min(self._bots, settings.seats - 1), self._passphrase))
+        self.finish(
+            TableRequest(self._table, settings, [self._level] * min(self._bots, settings.seats - 1), self._passphrase)
+        )

@@ -8,21 +8,21 @@ from typing import Generic, TypeVar
 
 from blondes.v1 import game_pb2
 from blondes_client.locale import LANGUAGES, language
+from blondes_client.locale.formality import _
 from blondes_client.sdk.finder import Listing
 from blondes_client.sdk.seats import Seat
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command, roomy
+from blondes_client.tui.pane import Shortcut, roomy
 from blondes_client.tui.screens.dialogs import Ask
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options, cycled, switch_language
-from blondes_client.tui.session import Door
+from blondes_client.tui.session import Joiner
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.style import badge
 from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import letters, portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
-from blondes_client.voice import _
 from blondes_node.rules import Title
 from blondes_node.wire.text import MAX_NAME_CHARACTERS
 
@@ -40,9 +40,9 @@ _SIDE_COLUMNS = 26
 class Lobby(Screen[Result | None], Generic[Result]):
     """It ends with what the choice that she takes gives, or with None if she quits."""
 
-    def __init__(self, shell: Shell, door: Door, join: Callable[[Listing, bool], Awaitable[Result | None]]) -> None:
+    def __init__(self, shell: Shell, joiner: Joiner, join: Callable[[Listing, bool], Awaitable[Result | None]]) -> None:
         super().__init__(shell)
-        self.door, self._join = door, join
+        self.joiner, self._join = joiner, join
         self.extras: Callable[[], list[Choice]] = list
         """What she can do besides joining a table."""
         self.unfinished: Callable[[], list[Seat]] = list
@@ -69,7 +69,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         return lambda: self.spawn(run())
 
     def heading(self) -> tuple[list[Span], list[Span]]:
-        return [], [(_("Playing as "), "dim"), (self.door.name, "bold")]
+        return [], [(_("Playing as "), "dim"), (self.joiner.name, "bold")]
 
     def draw(self, canvas: Canvas) -> None:
         tables, extras = len(self._tables()), len(self.extras())
@@ -104,7 +104,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
     def describe(self) -> list[str]:
         nearby = _("Players nearby: {names}.").format(names=", ".join(self._players())) if self._players() else ""
         listed = [] if self._looking else self._choices.describe()
-        return [_("{game}: you play as {name}.").format(game=GAME, name=self.door.name), self.note, nearby, *listed]
+        return [_("{game}: you play as {name}.").format(game=GAME, name=self.joiner.name), self.note, nearby, *listed]
 
     def prompt(self) -> Span:
         if self._looking and not self._choices.moved:
@@ -118,18 +118,18 @@ class Lobby(Screen[Result | None], Generic[Result]):
     def needs_a_key(self) -> bool:
         return not (self._looking or self._busy or self._eager)
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         other = LANGUAGES[cycled(list(LANGUAGES), language(), 1)]
         listing = next((each for each in self._listings() if self._is_selected(each.summary.id)), None)
-        watch = [Command("w", _("watch"), self.attempt(partial(self._join, listing, True)))] if listing else []
+        watch = [Shortcut("w", _("watch"), self.attempt(partial(self._join, listing, True)))] if listing else []
         return [
-            Command(keys.ENTER, _("choose"), self._take),
+            Shortcut(keys.ENTER, _("choose"), self._take),
             *watch,
-            Command("n", _("name"), lambda: self.spawn(ask_name(self.shell, self.door))),
-            Command("l", other, partial(switch_language, self.shell)),
-            Command("o", _("options"), lambda: self.spawn(self.shell.show(Options(self.shell, hosts=self.hosts)))),
-            Command("?", _("help"), lambda: self.spawn(show_help(self.shell))),
-            Command("q", _("quit"), partial(self.finish, None)),
+            Shortcut("n", _("name"), lambda: self.spawn(ask_name(self.shell, self.joiner))),
+            Shortcut("l", other, partial(switch_language, self.shell)),
+            Shortcut("o", _("options"), lambda: self.spawn(self.shell.show(Options(self.shell, hosts=self.hosts)))),
+            Shortcut("?", _("help"), lambda: self.spawn(show_help(self.shell))),
+            Shortcut("q", _("quit"), partial(self.finish, None)),
         ]
 
     def press(self, key: str) -> bool:
@@ -146,7 +146,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
     @property
     def _looking(self) -> bool:
         left = self._looked_at - time.monotonic()
-        if left <= 0 or self.door.finder.tables:
+        if left <= 0 or self.joiner.finder.tables:
             return False
         self.shell.refresh_in(left)
         return True
@@ -170,25 +170,25 @@ class Lobby(Screen[Result | None], Generic[Result]):
             self._choices.take()
 
     async def _browse(self) -> None:
-        unsubscribe = self.door.finder.subscribe(self.shell.refresh)
+        unsubscribe = self.joiner.finder.subscribe(self.shell.refresh)
         try:
-            async with self.door.finder.browse():
+            async with self.joiner.finder.browse():
                 await asyncio.Future()
         finally:
             unsubscribe()
 
     def _listings(self) -> list[Listing]:
         """Those with a free seat first."""
-        return sorted(self.door.finder.tables, key=lambda each: not each.summary.free_seats)[:MAX_TABLES_LISTED]
+        return sorted(self.joiner.finder.tables, key=lambda each: not each.summary.free_seats)[:MAX_TABLES_LISTED]
 
     def _players(self) -> list[str]:
-        finder = self.door.finder
+        finder = self.joiner.finder
         return [node.name for node in finder.nodes if node.name and node.node.pin != finder.discovery.pin]
 
     def _tables(self) -> list[Choice]:
         """A match of hers that is in sight, then the other tables in sight, then the matches that she left."""
         listings, seats = self._listings(), self.unfinished()
-        live = {listing.summary.id for listing in self.door.finder.tables}
+        live = {listing.summary.id for listing in self.joiner.finder.tables}
         mine = {seat.table_id for seat in seats}
         return [
             *(self._resume_choice(seat) for seat in seats if seat.table_id in live),
@@ -232,10 +232,10 @@ def seats_taken(listing: Listing) -> str:
     return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
 
 
-async def ask_name(shell: Shell, door: Door) -> None:
-    ask = Ask(shell, _("Your name"), _("What do your friends call you?"), MAX_NAME_CHARACTERS, door.name)
+async def ask_name(shell: Shell, joiner: Joiner) -> None:
+    ask = Ask(shell, _("Your name"), _("What do your friends call you?"), MAX_NAME_CHARACTERS, joiner.name)
     if name := await shell.show(ask):
-        door.rename(name)
+        joiner.rename(name)
         shell.remember("name", name)
 
 

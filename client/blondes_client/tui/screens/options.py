@@ -5,11 +5,11 @@ from functools import partial
 from typing import TypeVar
 
 from blondes_client.locale import LANGUAGES, language, set_language
+from blondes_client.locale.formality import _
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Menu
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.widgets.choices import Choice
-from blondes_client.voice import _
 from blondes_node.strategies import LEVELS
 
 Value = TypeVar("Value")

@@ -3,17 +3,17 @@
 from functools import partial
 
 from blondes.v1 import game_pb2
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command
+from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.style import badge, tint
 from blondes_client.tui.text import Span, clip
 from blondes_client.tui.widgets.cards import Face, chips, draw_set
-from blondes_client.voice import _
 from blondes_node import rules
-from blondes_node.deal.audit import Step, steps
-from blondes_node.journal.record import Record
+from blondes_node.match.audit import Step, steps
+from blondes_node.match.record import Record
 
 _NAME_COLUMNS = 14
 
@@ -94,13 +94,13 @@ class Replay(Screen[None]):
         self.shell.take(lambda screen: screen.press(keys.ENTER))
         return False
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         return [
-            Command(keys.ENTER, _("next"), partial(self.finish, None) if self._at_end else partial(self._move, 1)),
-            Command("b", _("back"), partial(self._move, -1)),
-            Command("n", _("next round"), partial(self._turn_to, 1)),
-            Command("p", _("previous round"), partial(self._turn_to, -1)),
-            Command("q", _("quit"), partial(self.finish, None)),
+            Shortcut(keys.ENTER, _("next"), partial(self.finish, None) if self._at_end else partial(self._move, 1)),
+            Shortcut("b", _("back"), partial(self._move, -1)),
+            Shortcut("n", _("next round"), partial(self._turn_to, 1)),
+            Shortcut("p", _("previous round"), partial(self._turn_to, -1)),
+            Shortcut("q", _("quit"), partial(self.finish, None)),
         ]
 
     def press(self, key: str) -> bool:

@@ -1,14 +1,14 @@
 """Her own check of each finished round, and the alarm if one fails."""
 
 from blondes.v1 import game_pb2
-from blondes_client.faults import word_fault
+from blondes_client.locale.errors import explain
+from blondes_client.locale.faults import word_fault
+from blondes_client.locale.formality import _
 from blondes_client.tui.screens.dialogs import tell
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.story import Weight
 from blondes_client.tui.text import Span
-from blondes_client.voice import _
-from blondes_client.wording import explain
-from blondes_node.deal.audit import AuditFault
+from blondes_node.match.audit import AuditFault
 
 
 class Audits:

@@ -4,6 +4,7 @@ import math
 import time
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.formality import _
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.style import badge, tint
@@ -11,7 +12,6 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, width
 from blondes_client.tui.widgets import portraits
 from blondes_client.tui.widgets.cards import Face, chips, draw_set
-from blondes_client.voice import _
 from blondes_node.rules import COPIES, RANKS, View
 
 SEAT_COLUMNS, SEAT_ROWS = 25, portraits.ROWS

@@ -1,7 +1,7 @@
 """The guided first round: one piece of advice for the moment that she is in."""
 
+from blondes_client.locale.formality import _
 from blondes_client.tui import words
-from blondes_client.voice import _
 from blondes_node.rules import TOP_RANK, View
 
 

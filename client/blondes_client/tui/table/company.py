@@ -1,13 +1,13 @@
 """Being together: talking, and getting friends to the table."""
 
+from blondes_client.locale.errors import explain
+from blondes_client.locale.formality import N_, _
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.screens.dialogs import Ask, Page, Pick, wait_for
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
-from blondes_client.voice import N_, _
-from blondes_client.wording import explain
 from blondes_node.wire.invite import BadInvite, Invite
 from blondes_node.wire.text import MAX_CHAT_CHARACTERS
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.tui.pane import Command
+from blondes_client.locale.formality import _
+from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.screens.dialogs import Menu, Page, Pick
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options
@@ -13,53 +14,52 @@ from blondes_client.tui.table import company, owner
 from blondes_client.tui.table.scores import score_sheet
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.widgets.choices import Choice
-from blondes_client.voice import _
 
 
 def table_commands(
     sitting: Sitting, leave: Callable[[], object], join_successor: Callable[[], object]
-) -> list[Command]:
+) -> list[Shortcut]:
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
     live, public = sitting.connected, not (sitting.laptop and sitting.laptop.private)
     playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
     fridge = pb.StandIn(active=not (me and me.stand_in))
     offered = [
-        (table.HasField("successor"), Command("j", _("join the others"), join_successor)),
-        (live and not me, Command("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
-        (steers and table.spectators, Command("g", _("give a seat"), run(owner.give_seat))),
-        (live and public, Command("t", _("talk"), run(company.talk))),
+        (table.HasField("successor"), Shortcut("j", _("join the others"), join_successor)),
+        (live and not me, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
+        (steers and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat))),
+        (live and public, Shortcut("t", _("talk"), run(company.talk))),
         (
             playing and me,
-            Command("f", _("play for me") if fridge.active else _("I am back"), partial(sitting.act, stand_in=fridge)),
+            Shortcut("f", _("play for me") if fridge.active else _("I am back"), partial(sitting.act, stand_in=fridge)),
         ),
-        (table.id, Command("s", _("scores"), run(_show_scores))),
-        (playing and public, Command("n", _("nudge"), partial(sitting.act, nudge=pb.Nudge()))),
+        (table.id, Shortcut("s", _("scores"), run(_show_scores))),
+        (playing and public, Shortcut("n", _("nudge"), partial(sitting.act, nudge=pb.Nudge()))),
         (
             steers,
-            Command(
+            Shortcut(
                 "p",
                 _("go on") if table.paused else _("pause"),
                 partial(sitting.act, pause=pb.Pause(paused=not table.paused)),
             ),
         ),
-        (steers and public, Command("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
-        (steers and public, Command("", _("remove somebody"), run(owner.remove))),
-        (table.id and sitting.laptop and public, Command("i", _("invite friends"), run(company.invite), False)),
-        (sitting.laptop and sitting.laptop.offer, Command("u", _("stop inviting"), run(company.stop_inviting))),
+        (steers and public, Shortcut("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
+        (steers and public, Shortcut("", _("remove somebody"), run(owner.remove))),
+        (table.id and sitting.laptop and public, Shortcut("i", _("invite friends"), run(company.invite), False)),
+        (sitting.laptop and sitting.laptop.offer, Shortcut("u", _("stop inviting"), run(company.stop_inviting))),
         (
             True,
-            Command(
+            Shortcut(
                 "o", _("options"), lambda: sitting.spawn(shell.show(Options(shell, hosts=bool(sitting.laptop)))), False
             ),
         ),
-        (True, Command("q", _("quit"), leave)),
-        (True, Command("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
+        (True, Shortcut("q", _("quit"), leave)),
+        (True, Shortcut("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
     ]
     return [command for able, command in offered if able]
 
 
 class TableMenu(Menu[Callable[[], object]]):
-    def __init__(self, sitting: Sitting, commands: Callable[[], list[Command]]) -> None:
+    def __init__(self, sitting: Sitting, commands: Callable[[], list[Shortcut]]) -> None:
         super().__init__(sitting.shell, _("Menu"))
         self._commands = commands
 

@@ -2,12 +2,12 @@
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.locale.errors import Explained
+from blondes_client.locale.formality import _
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Pick
 from blondes_client.tui.screens.host_form import HostForm
 from blondes_client.tui.table.sitting import Sitting
-from blondes_client.voice import _
-from blondes_client.wording import Explained
 
 
 async def configure(sitting: Sitting) -> None:

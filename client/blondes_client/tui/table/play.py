@@ -4,9 +4,10 @@ import time
 from functools import partial
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command, Pane, roomy
+from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.table import coach, scores
 from blondes_client.tui.table.board import Board
 from blondes_client.tui.table.selection import GiftSelection
@@ -15,9 +16,8 @@ from blondes_client.tui.table.story import LOUD_SECONDS, Weight
 from blondes_client.tui.table.turn import GiftTurn, TrickTurn, Turn, read_ranks
 from blondes_client.tui.text import Span
 from blondes_client.tui.widgets.cards import Face, chips, draw_hand
-from blondes_client.voice import _
 from blondes_node.rules import View
-from blondes_node.thinking import Thinker
+from blondes_node.strategies.runner import StrategyRunner
 
 SIDE_COLUMNS = 32
 # The board is no easier to read when it is any larger.
@@ -27,8 +27,8 @@ CALL_TO_ACT = "ink bold on call"
 
 
 class PlayStage(Pane):
-    def __init__(self, sitting: Sitting, thinker: Thinker) -> None:
-        self._sitting, self._thinker = sitting, thinker
+    def __init__(self, sitting: Sitting, runner: StrategyRunner) -> None:
+        self._sitting, self._runner = sitting, runner
         self.turn: Turn | None = None
         self._sparkle_ends = 0.0
         self._too_soon: Span | None = None
@@ -41,7 +41,7 @@ class PlayStage(Pane):
         if not (decision and view and kind):
             self.turn = None
         elif not (self.turn and self.turn.id == decision.id):
-            self.turn = kind(self._sitting, decision, view, self._thinker)
+            self.turn = kind(self._sitting, decision, view, self._runner)
             if self._too_soon is self._sitting.shell.notice:
                 self._sitting.shell.notice = None
 
@@ -110,7 +110,7 @@ class PlayStage(Pane):
             return self.turn.plain_prompt()
         return ""
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         return self.turn.commands() if self.turn else []
 
     def press(self, key: str) -> bool:

@@ -3,9 +3,10 @@
 import time
 
 from blondes.v1 import table_pb2
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command, Pane, roomy
+from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import badge, tint
 from blondes_client.tui.table import scores
 from blondes_client.tui.table.play import CALL_TO_ACT
@@ -13,7 +14,6 @@ from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip
 from blondes_client.tui.widgets import portraits
-from blondes_client.voice import _
 from blondes_node.rules import TITLES
 
 # An Enter this soon was meant for her last turn, and must not take the podium away. Multiplied by the pace.
@@ -76,9 +76,9 @@ class PodiumStage(Pane):
             return _("The match is over. Stay to watch the next, or press q to leave."), "info"
         return _("Press Enter for a rematch, or q to leave."), CALL_TO_ACT
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         able = self._must_host or (self._sitting.connected and self._sitting.me)
-        return [Command(keys.ENTER, _("rematch"), self._again)] if able else []
+        return [Shortcut(keys.ENTER, _("rematch"), self._again)] if able else []
 
     @property
     def _must_host(self) -> bool:

@@ -3,16 +3,16 @@
 import time
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command, Pane, roomy
+from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import badge, tint
 from blondes_client.tui.table.play import CALL_TO_ACT
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip
 from blondes_client.tui.widgets import portraits
 from blondes_client.tui.widgets.cards import draw_set
-from blondes_client.voice import _
 from blondes_node.rules import TITLES, Title
 
 # All multiplied by the table's pace.
@@ -164,8 +164,8 @@ class SeatsScene(Scene):
             return _("Waiting for {name}, the Brune, to call the next round.").format(name=self._players[0].name), "dim"
         return super().prompt()
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("next round"), self._call)] if self._to_call else []
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("next round"), self._call)] if self._to_call else []
 
     @property
     def _to_call(self) -> pb.Decision | None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.style import badge
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, width
-from blondes_client.voice import _, ngettext
 from blondes_node.rules import TITLES
 
 _NAME_COLUMNS = 14

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
-from blondes_client import rulebook
+from blondes_client.locale import rulebook
+from blondes_client.locale.formality import _, formal
 from blondes_client.sdk.client import Change, Client
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.laptop import Laptop
-from blondes_client.tui.pane import Command, Pane
+from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.table import trouble
 from blondes_client.tui.table.audits import Audits
@@ -22,9 +23,8 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.story import Weight
 from blondes_client.tui.table.waiting import WaitingStage
 from blondes_client.tui.text import Span
-from blondes_client.voice import _, formal
 from blondes_node.rules import COPIES, Title
-from blondes_node.thinking import Thinker
+from blondes_node.strategies.runner import StrategyRunner
 
 # No scene keeps her from a decision that has less time than this left.
 HURRY_SECONDS = 15
@@ -32,15 +32,15 @@ HURRY_SECONDS = 15
 
 async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str] = str) -> None:
     """Until she leaves. Raises the reason if the table lets her go first."""
-    thinker = Thinker()
+    runner = StrategyRunner()
     async with client:
-        screen = TableScreen(shell, client, laptop, code, thinker)
+        screen = TableScreen(shell, client, laptop, code, runner)
         unsubscribe = client.subscribe(screen.changed)
         try:
             for_good = await shell.show(screen)
         finally:
             unsubscribe()
-            thinker.close()
+            runner.close()
             shell.formal = False
             formal.set(False)
         if for_good:
@@ -53,13 +53,13 @@ class TableScreen(Screen[bool]):
     """It ends with whether she gives her place up."""
 
     def __init__(
-        self, shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str], thinker: Thinker
+        self, shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str], runner: StrategyRunner
     ) -> None:
         super().__init__(shell)
         sitting = self._sitting = Sitting(self, client, laptop, code)
         self._waiting, self._play, self._podium = (
             WaitingStage(sitting),
-            PlayStage(sitting, thinker),
+            PlayStage(sitting, runner),
             PodiumStage(sitting),
         )
         self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
@@ -139,8 +139,8 @@ class TableScreen(Screen[bool]):
             self._given_up = state.decision.id
             sitting.act(stand_in=table_pb2.StandIn(active=True))
 
-    def commands(self) -> list[Command]:
-        return [*self._stage.commands(), *self._table_commands(), Command("m", _("menu"), self._open_menu)]
+    def commands(self) -> list[Shortcut]:
+        return [*self._stage.commands(), *self._table_commands(), Shortcut("m", _("menu"), self._open_menu)]
 
     def press(self, key: str) -> bool:
         if self._scene and not self._trouble.active:
@@ -205,7 +205,7 @@ class TableScreen(Screen[bool]):
             sitting.act(stand_in=table_pb2.StandIn(active=False))
         return asleep
 
-    def _table_commands(self) -> list[Command]:
+    def _table_commands(self) -> list[Shortcut]:
         return table_commands(self._sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
 
     def _open_menu(self) -> None:

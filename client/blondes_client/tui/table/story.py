@@ -8,13 +8,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.formality import _, says_tu
 from blondes_client.sdk.client import Change
 from blondes_client.sdk.state import State
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.text import wrap
-from blondes_client.voice import _, says_tu
 from blondes_node.rules import COPIES, Play
 from blondes_node.wire.convert import play_from
 

@@ -1,13 +1,13 @@
 """When the table cannot go on by itself: who is missing, and what she can do about it."""
 
 from blondes.v1 import game_pb2
+from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Command, Pane
+from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, wrap
 from blondes_client.tui.widgets.choices import Choice, Choices
-from blondes_client.voice import _, ngettext
 
 _COLUMNS = 62
 
@@ -71,8 +71,8 @@ class TroubleStage(Pane):
         selected = self._choices.selected
         return selected.hint if selected else _("Nothing to do but wait: play goes on by itself."), "text bold"
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("choose"), self._take)] if self._offers() else []
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("choose"), self._take)] if self._offers() else []
 
     def press(self, key: str) -> bool:
         return self._choices.press(key) or super().press(key)

@@ -8,16 +8,16 @@ from collections.abc import Coroutine
 from contextlib import suppress
 
 from blondes.v1 import game_pb2 as pb
+from blondes_client.locale.errors import explain, what_beats
+from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
-from blondes_client.tui.pane import Command
+from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.table.selection import GiftSelection, TurnSelection
 from blondes_client.tui.table.sitting import Sitting
-from blondes_client.voice import _, ngettext
-from blondes_client.wording import explain, what_beats
 from blondes_node import rules
 from blondes_node.rules import Play, View
 from blondes_node.strategies import LEVELS
-from blondes_node.thinking import Thinker
+from blondes_node.strategies.runner import StrategyRunner
 from blondes_node.wire.convert import play_from
 
 # Nobody reacts faster: a key that comes sooner after her turn appeared was typed before it. Multiplied by the pace.
@@ -31,10 +31,10 @@ class Turn:
 
     selection: TurnSelection | GiftSelection
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, thinker: Thinker) -> None:
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
         self.id, self.view = decision.id, view
         self.sent = False
-        self._sitting, self._thinker = sitting, thinker
+        self._sitting, self._runner = sitting, runner
         self._open_at = math.inf
 
     def shown(self) -> None:
@@ -53,7 +53,7 @@ class Turn:
     def plain_prompt(self) -> str:
         raise NotImplementedError
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         raise NotImplementedError
 
     def confirm(self) -> None:
@@ -87,8 +87,8 @@ class Turn:
 class TrickTurn(Turn):
     selection: TurnSelection
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, thinker: Thinker) -> None:
-        super().__init__(sitting, decision, view, thinker)
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
+        super().__init__(sitting, decision, view, runner)
         self.selection = TurnSelection(view.hand, tuple(map(play_from, decision.turn.legal)), view.to_beat)
         self.automatic = not decision.turn.legal and sitting.shell.wants("auto_pass")
         if self.automatic:
@@ -115,11 +115,11 @@ class TrickTurn(Turn):
         passing = " " + _("Type x to pass.") if self.view.to_beat else ""
         return text.format(plays=plays, play=words.play(self.selection.play or legal[0])) + passing
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         return [
-            Command(keys.ENTER, _("play") if self.selection.legal else _("pass"), self.confirm),
-            Command(keys.SPACE, _("pass"), self.pass_turn, bool(self.view.to_beat and self.selection.legal)),
-            Command("h", _("hint"), lambda: self._sitting.spawn(self._hint())),
+            Shortcut(keys.ENTER, _("play") if self.selection.legal else _("pass"), self.confirm),
+            Shortcut(keys.SPACE, _("pass"), self.pass_turn, bool(self.view.to_beat and self.selection.legal)),
+            Shortcut("h", _("hint"), lambda: self._sitting.spawn(self._hint())),
         ]
 
     def confirm(self) -> None:
@@ -162,7 +162,7 @@ class TrickTurn(Turn):
     async def _hint(self) -> None:
         shell = self._sitting.shell
         shell.notify(_("Asking the strongest bot…"), "dim")
-        play = await self._thinker.play(LEVELS[-1], self.view)
+        play = await self._runner.play(LEVELS[-1], self.view)
         if not self.sent:
             self.selection.play = play or self.selection.play
             advice = (
@@ -174,8 +174,8 @@ class TrickTurn(Turn):
 class GiftTurn(Turn):
     selection: GiftSelection
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, thinker: Thinker) -> None:
-        super().__init__(sitting, decision, view, thinker)
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
+        super().__init__(sitting, decision, view, runner)
         self.selection = GiftSelection(view.hand, decision.give_back.count)
         self._payer = next((view.names[each.payer] for each in view.exchanges if each.receiver == view.seat), "?")
 
@@ -192,11 +192,11 @@ class GiftTurn(Turn):
             count=words.cards(self.selection.count), name=self._payer, cards=words.ranks(self.selection.cards)
         )
 
-    def commands(self) -> list[Command]:
+    def commands(self) -> list[Shortcut]:
         return [
-            Command(keys.ENTER, _("give"), self.confirm),
-            Command(keys.SPACE, _("pick"), lambda: self.press(keys.SPACE)),
-            Command("h", _("hint"), lambda: self._sitting.spawn(self._hint())),
+            Shortcut(keys.ENTER, _("give"), self.confirm),
+            Shortcut(keys.SPACE, _("pick"), lambda: self.press(keys.SPACE)),
+            Shortcut("h", _("hint"), lambda: self._sitting.spawn(self._hint())),
         ]
 
     def press(self, key: str) -> bool:
@@ -219,7 +219,7 @@ class GiftTurn(Turn):
     async def _hint(self) -> None:
         shell = self._sitting.shell
         shell.notify(_("Asking the strongest bot…"), "dim")
-        cards = await self._thinker.give_back(LEVELS[-1], self.view, self.selection.count)
+        cards = await self._runner.give_back(LEVELS[-1], self.view, self.selection.count)
         if not self.sent:
             self.selection = GiftSelection(self.view.hand, self.selection.count)
             for rank in cards:

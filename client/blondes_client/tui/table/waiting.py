@@ -1,9 +1,10 @@
 """The waiting room: who is there, how friends can come, and the owner's choices."""
 
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import DASHED, Canvas
-from blondes_client.tui.pane import Command, Pane, roomy
+from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.screens.options import bot_level
 from blondes_client.tui.table import company, owner
 from blondes_client.tui.table.play import CALL_TO_ACT
@@ -12,7 +13,6 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
-from blondes_client.voice import _, ngettext
 from blondes_node.rules import MIN_PLAYERS
 
 _INVITE_COLUMNS = 43
@@ -67,8 +67,8 @@ class WaitingStage(Pane):
             name=sitting.player(sitting.table.owner_id).name
         ), "text bold"
 
-    def commands(self) -> list[Command]:
-        return [Command(keys.ENTER, _("choose"), self._take)]
+    def commands(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("choose"), self._take)]
 
     def press(self, key: str) -> bool:
         return self._choices.press(key) or super().press(key)

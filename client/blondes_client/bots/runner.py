@@ -1,0 +1,268 @@
+"""Plays a bot's part at a table: its decisions, its hooks and its rematches."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple, Protocol
+
+from blondes.v1 import game_pb2 as pb
+from blondes.v1 import table_pb2
+from blondes_client.bots.bot import RoundEnd
+from blondes_client.bots.mind import Call, Mind
+from blondes_client.locale import _
+from blondes_client.locale.faults import word_fault
+from blondes_client.sdk.client import Change, Client, Link
+from blondes_node import rules
+from blondes_node.wire import convert
+from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean
+
+# A few rounds' worth. A bot that falls further behind than this misses the oldest.
+MAX_WAITING_HOOKS = 2000
+# More lines than this at once, and the table would refuse them anyway.
+MAX_LINES_SAID = 5
+# For the last hooks of a match, before a bot that is still thinking is left behind.
+LAST_WORDS_SECONDS = 5.0
+RETRY_SECONDS = 0.2
+
+_IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
+_NOT_NOW = (table_pb2.REASON_PAUSED, table_pb2.REASON_TOO_MANY, table_pb2.REASON_NOT_HOST)
+_PLACE_GONE = (
+    table_pb2.REASON_TABLE_CLOSED,
+    table_pb2.REASON_LEFT,
+    table_pb2.REASON_TABLE_FULL,
+    table_pb2.REASON_MATCH_UNDER_WAY,
+    table_pb2.REASON_WRONG_PASSPHRASE,
+)
+"""How a link ends when the table has moved on without her, as opposed to removing or replacing her."""
+
+
+class MatchResult(NamedTuple):
+    name: str
+    """The bot's own, at that table."""
+    scores: dict[str, int]
+    """By name, from the winner down. Empty if the match ended while the bot was away."""
+
+
+class Audience(Protocol):
+    def warn(self, text: str) -> None: ...
+
+    def match_over(self, result: MatchResult) -> None: ...
+
+
+class BotRunner:
+    """Make it before the client's next message, so that it misses none."""
+
+    def __init__(
+        self, client: Client, mind: Mind, matches: int, audience: Audience, follow_successor: Callable[[], None]
+    ) -> None:
+        self.results: list[MatchResult] = []
+        self._client, self._state, self._mind = client, client.state, mind
+        self._matches, self._audience, self._follow_successor = matches, audience, follow_successor
+        self._hooks: deque[Call] = deque(maxlen=MAX_WAITING_HOOKS)
+        self._changed, self._idle = asyncio.Event(), asyncio.Event()
+        self._in_match = client.seat.in_match
+        self._stalled = False
+        self._counted = self._answered = self._left_behind = ""
+        self._started = self._ended = ("", 0)
+        client.subscribe(self._follow)
+        self._follow(Change(snapshot=bool(client.state.viewer_id)))
+
+    async def run(self) -> None:
+        """Until its matches are played, or its place is gone. Raises Refused if it is removed or replaced."""
+        playing = asyncio.create_task(self._play())
+        ending = asyncio.create_task(self._wait_for_the_end())
+        try:
+            await asyncio.wait([playing, ending], return_when=asyncio.FIRST_COMPLETED)
+            (ending if ending.done() else playing).result()
+        finally:
+            playing.cancel()
+            ending.cancel()
+            await asyncio.gather(playing, ending, return_exceptions=True)
+
+    async def _wait_for_the_end(self) -> None:
+        try:
+            await self._client.until(lambda state: self._done)
+        except Refused as refusal:
+            if refusal.reason not in _PLACE_GONE:
+                raise
+            if self._in_match:
+                self._count({})
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._idle.wait(), LAST_WORDS_SECONDS)
+
+    @property
+    def _done(self) -> bool:
+        return len(self.results) >= self._matches
+
+    # What it hears. This runs as each message arrives, however long the bot is thinking.
+
+    def _follow(self, change: Change) -> None:
+        client, table = self._client, self._state.table
+        if client.stalled != self._stalled:
+            self._stalled = client.stalled
+            if client.stalled and self._in_match:
+                self._audience.warn(_("The table is stalled: waiting for its host or its keepers to come back."))
+        if change.snapshot:
+            # A round may have ended while it was away.
+            for result in self._state.results:
+                if self._started == (result.match_id, result.number) != self._ended:
+                    self._round_ended(result)
+        for event in change.events:
+            self._hear(event)
+        if self._state.viewer_id and not self._done:
+            self._take_stock()
+        if table.HasField("successor") and client.link is Link.CONNECTED and self._left_behind != table.match_id:
+            self._left_behind = table.match_id
+            self._follow_successor()
+        elif change.snapshot:
+            self._left_behind = ""
+        self._idle.clear()
+        self._changed.set()
+
+    def _take_stock(self) -> None:
+        state, table = self._state, self._state.table
+        if table.phase == pb.PHASE_FINISHED and table.match_id != self._counted:
+            self._counted = table.match_id
+            # Whoever has left since is still in the standings.
+            names = {each.player_id: each.name for each in table.standings} | {p.id: p.name for p in table.players}
+            points = dict.fromkeys(table.podium, 0)
+            for result in state.results:
+                for player, won in zip(result.player_ids, result.points, strict=False):
+                    points[player] = points.get(player, 0) + won
+            self._count({clean(names.get(player, player)): points[player] for player in table.podium})
+        elif table.phase == pb.PHASE_WAITING and self._in_match:
+            self._count({})
+        self._in_match = table.phase in _IN_MATCH
+        playing = table.phase in (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS)
+        if playing and state.round and self._started != (table.match_id, state.round.number):
+            self._started = table.match_id, state.round.number
+            self._queue("on_round_start", state.view)
+
+    def _count(self, scores: dict[str, int]) -> None:
+        self._in_match = False
+        self.results.append(MatchResult(self._client.seat.name, scores))
+        self._audience.match_over(self.results[-1])
+
+    def _hear(self, event: pb.Event) -> None:
+        match event.WhichOneof("kind"):
+            case "moved":
+                self._queue("on_event", convert.move_from(event.moved))
+            case "went_out":
+                self._queue("on_event", rules.WentOut(event.went_out.seat, event.went_out.place))
+            case "trick_won":
+                self._queue("on_event", rules.TrickWon(event.trick_won.seat, convert.play_from(event.trick_won.play)))
+            case "round_ended":
+                self._round_ended(event.round_ended)
+            case "match_ended" if event.match_ended.unfinished:
+                self._in_match = False
+            case "said" if event.said.speaker_id != self._state.viewer_id:
+                self._queue("on_chat", clean(event.said.name), clean(event.said.text))
+
+    def _round_ended(self, result: pb.RoundResult) -> None:
+        state = self._state
+        self._ended = result.match_id, result.number
+        if fault := state.audit(result):
+            names = {player.id: clean(player.name) for player in state.table.players}
+            reason = word_fault(fault, [names.get(player, "?") for player in result.player_ids])
+            self._audience.warn(_("AUDIT FAILED, the host may be cheating. {reason}").format(reason=reason))
+        elif "on_round_end" in self._mind.hooks and state.viewer_id in result.player_ids:
+            ended = RoundEnd(
+                list(result.player_ids).index(state.viewer_id),
+                tuple(tuple(hand.cards) for hand in result.dealt),
+                tuple(map(convert.exchange_from, result.exchanges)),
+                tuple(map(convert.move_from, result.moves)),
+                tuple(result.finish),
+                tuple(result.points),
+            )
+            self._queue("on_round_end", ended)
+
+    def _queue(self, hook: str, *arguments: object) -> None:
+        if hook in self._mind.hooks:
+            self._hooks.append((hook, arguments))
+
+    # What it does.
+
+    async def _play(self) -> None:
+        while True:
+            self._changed.clear()
+            if not await self._step():
+                self._idle.set()
+                await self._changed.wait()
+
+    async def _step(self) -> bool:
+        """Does the next thing that there is to do, if there is one."""
+        state, client = self._state, self._client
+        decision, me = state.decision, state.me
+        if self._hooks:
+            calls = list(self._hooks)
+            self._hooks.clear()
+            await self._ask(calls)
+        elif self._done or client.link is not Link.CONNECTED or not me:
+            return False
+        elif decision and decision.id != self._answered:
+            self._answered = decision.id
+            await self._decide(decision)
+        elif self._in_match and me.stand_in:
+            # It thought past its clock, and is ready again.
+            await self._wish(client.act(table_pb2.Action(stand_in=table_pb2.StandIn(active=False))))
+        elif not self._in_match and not me.ready:
+            await self._wish(client.rematch())
+        else:
+            return False
+        return True
+
+    async def _decide(self, decision: pb.Decision) -> None:
+        action = table_pb2.Action(decision_id=decision.id)
+        match decision.WhichOneof("kind"):
+            case "turn":
+                if play := await self._ask([("play", (self._state.view,))]):
+                    action.play.CopyFrom(convert.play_message(play))
+                else:
+                    action.pass_turn.SetInParent()
+            case "give_back":
+                action.give_back.cards[:] = await self._ask(
+                    [("give_back", (self._state.view, decision.give_back.count))]
+                )
+            case "call_round":
+                action.call_round.SetInParent()
+            case _:
+                return
+        while refusal := await _refusal_of(self._client.act(action)):
+            if refusal.reason not in _NOT_NOW:
+                if not action.HasField("call_round") and self._client.link is not Link.ENDED:
+                    self._audience.warn(_word_refusal(refusal))
+                return
+            await asyncio.sleep(RETRY_SECONDS)
+            while self._state.table.paused and self._client.link is not Link.ENDED:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _ask(self, calls: list[Call]) -> Any:
+        reply = await self._mind.ask(calls)
+        for complaint in reply.complaints:
+            self._audience.warn(complaint)
+        for text in reply.said[:MAX_LINES_SAID]:
+            if line := clean(text)[:MAX_CHAT_CHARACTERS]:
+                await _refusal_of(self._client.chat(line))
+        return reply.answer
+
+    async def _wish(self, action: Awaitable[None]) -> None:
+        """Its effect may show later than its outcome, or never: the next step waits for news from the table."""
+        if await _refusal_of(action):
+            await asyncio.sleep(RETRY_SECONDS)
+        await self._changed.wait()
+
+
+async def _refusal_of(action: Awaitable[None]) -> Refused | None:
+    try:
+        await action
+    except Refused as refusal:
+        return refusal
+    return None
+
+
+def _word_refusal(refusal: Refused) -> str:
+    if refusal.reason in (table_pb2.REASON_DECISION_CLOSED, table_pb2.REASON_NOT_YOUR_TURN):
+        return _("The bot's move came too late, and the table made one for it. It plays on at its next turn.")
+    return _("The table refused the bot's move ({reason}).").format(reason=refusal.name)

@@ -1,0 +1,65 @@
+"""`blondes bot`: a player with no screen."""
+
+import argparse
+import sys
+
+from blondes_client.cli.commands.host import between
+from blondes_client.cli.frame import Failure, add_interface, run_async
+from blondes_client.cli.screen import add_passphrase, one_line
+from blondes_client.locale import _
+from blondes_node.strategies import NAMES
+from blondes_node.wire.text import MAX_NAME_CHARACTERS
+
+# Both stand for "for ever".
+MAX_MATCHES = 10**9
+MAX_WAIT_SECONDS = 1e9
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("table", nargs="?", metavar="TABLE", help=_("a name, HOST:PORT or an invite (default: the only one in sight)"))
+    add("--name", type=one_line(MAX_NAME_CHARACTERS), metavar=_("NAME"), help=_("the bot's name at the table"))
+    add(
+        "--strategy",
+        default="casual",
+        metavar=_("STRATEGY"),
+        help=_("FILE.py:Class, or one of {names} (default: casual)").format(names=", ".join(NAMES)),
+    )
+    add("--matches", type=between(1, MAX_MATCHES), default=1, metavar="N", help=_("matches to play (default: 1)"))
+    add(
+        "--wait",
+        type=between(0.0, MAX_WAIT_SECONDS),
+        default=30.0,
+        metavar=_("SECONDS"),
+        help=_("how long to wait for the table, and for a seat at it (default: 30)"),
+    )
+    add("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
+    add("--no-node", action="store_true", help=_("keep no copy of the match, and never host it"))
+    add_passphrase(parser, _("the table's passphrase, if it has one"))
+    add_interface(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from blondes_client.bots.loading import BadBot
+
+    try:
+        return run_async(_play(args))
+    except BadBot as error:
+        raise Failure(str(error)) from None
+
+
+async def _play(args: argparse.Namespace) -> None:
+    from contextlib import closing
+
+    from blondes_client.app.bot_visit import Errand, Visit
+    from blondes_client.app.printer import Printer
+    from blondes_client.app.session import Session
+    from blondes_client.bots.loading import short_name
+    from blondes_client.bots.mind import open_mind
+
+    errand = Errand(args.table, args.matches, args.wait, args.passphrase, args.any_table)
+    name = "Bot" if args.strategy in NAMES else short_name(args.strategy)
+    with closing(await open_mind(args.strategy)) as mind:
+        opening = Session.open("bot", args.name, args.interfaces, node=not args.no_node, default_name=name)
+        async with Printer(sys.stdout) as out, Printer(sys.stderr) as err, opening as session:
+            await Visit(session, mind, errand, out.print, err.print).run()

@@ -1,0 +1,48 @@
+"""`blondes join [TABLE]`."""
+
+import argparse
+
+from blondes_client.cli.commands.host import between
+from blondes_client.cli.frame import add_interface
+from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen
+from blondes_client.locale import _
+
+# Time for a friend who typed her command a moment later, and not so long that silence looks like a hang.
+WAIT_SECONDS = 5.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "table", nargs="?", metavar="TABLE", help=_("its name, HOST:PORT or an invite (default: the only one in sight)")
+    )
+    add_name(parser)
+    add_passphrase(parser, _("the table's passphrase, if it has one (default: ask)"))
+    parser.add_argument(
+        "--wait",
+        type=between(0.0, 86400.0),
+        default=WAIT_SECONDS,
+        metavar=_("SECONDS"),
+        help=_("how long to look for the table (default: 5)"),
+    )
+    parser.add_argument("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
+    add_interface(parser)
+    add_display(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return _sit(args, spectator=False)
+
+
+def watch_on_screen(args: argparse.Namespace) -> int:
+    return _sit(args, spectator=True)
+
+
+def _sit(args: argparse.Namespace, *, spectator: bool) -> int:
+    with loading():
+        from blondes_client.tui.flows import join
+
+    wait, passphrase = getattr(args, "wait", WAIT_SECONDS), getattr(args, "passphrase", "")
+    any_table = getattr(args, "any_table", False)
+    return on_screen(
+        args, lambda shell, opener: join(shell, opener, args.table, wait, passphrase, spectator, any_table)
+    )

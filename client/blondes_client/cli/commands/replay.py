@@ -1,0 +1,42 @@
+"""`blondes replay [FILE]`."""
+
+import argparse
+import re
+from pathlib import Path
+
+from blondes_client.cli.frame import Failure, run_async
+from blondes_client.cli.screen import add_display
+from blondes_client.locale import _
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", metavar=_("FILE"), help=_("a record, or a match as history lists it (default: the latest)")
+    )
+    add_display(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from blondes_client.cli.commands.export import find_match
+    from blondes_client.home import Preferences
+    from blondes_client.locale.faults import word_bad_record, word_fault
+    from blondes_client.tui.run import run_here
+    from blondes_client.tui.screens.replay import Replay
+    from blondes_node.match.audit import AuditFault
+    from blondes_node.match.record import verify
+    from blondes_node.match.record_file import BadRecord, load_record
+
+    try:
+        past = args.file is None or (re.fullmatch("[0-9a-fA-F]+", args.file) and not Path(args.file).exists())
+        record = find_match(args.file).record if past else load_record(Path(args.file))
+        verify(record)
+    except BadRecord as error:
+        raise Failure(word_bad_record(error, args.file)) from error
+    except AuditFault as fault:
+        raise Failure(word_fault(fault)) from fault
+    if not record.rounds:
+        raise Failure(_("This record has no finished round, so there is nothing to replay."))
+    screens = run_here(
+        lambda shell: shell.show(Replay(shell, record)), Preferences.load(), plain=args.plain, ascii=args.ascii
+    )
+    return run_async(screens)

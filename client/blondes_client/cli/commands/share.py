@@ -1,0 +1,88 @@
+"""`blondes share`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from blondes_client.cli.frame import Failure, add_interface, command, print_json, run_async
+from blondes_client.locale import _, language
+
+if TYPE_CHECKING:
+    from blondes_client.guests.invitation import Invitation
+
+if TYPE_CHECKING:
+    pass
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--kit", type=Path, metavar=_("DIR"), help=_("the kit to serve (default: the last gathered)"))
+    parser.add_argument("--ssh-port", type=_port, metavar="PORT", help=_("the port for ssh guests"))
+    parser.add_argument("--http-port", type=_port, metavar="PORT", help=_("the port of the web page"))
+    parser.add_argument("--json", action="store_true", help=_("print the ports and addresses as a JSON line"))
+    add_interface(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_async(_share(args))
+
+
+async def _share(args: argparse.Namespace) -> None:
+    import asyncio
+
+    from blondes_client.app.keep_awake import keep_awake
+    from blondes_client.guests.sharing import sharing
+    from blondes_client.kit.contents import Kit
+    from blondes_client.sdk.finder import Finder
+    from blondes_node.discovery import Discovery
+
+    kit = Kit.open(args.kit.expanduser().absolute()) if args.kit else Kit.find()
+    if args.kit and kit is None:
+        sentence = _("{folder} holds no whole kit: gather one with “{command} kit”.")
+        raise Failure(sentence.format(folder=args.kit, command=command()))
+    discovery = Discovery(args.interfaces)
+    await discovery.start()
+    try:
+        ports = {"ssh_port": args.ssh_port, "http_port": args.http_port}
+        async with sharing(Finder(discovery), args.interfaces, kit=kit, **ports) as offer, keep_awake() as warning:
+            if warning:
+                print(warning, file=sys.stderr)
+            moved, shown = asyncio.Event(), None
+            discovery.subscribe(moved.set)
+            while True:
+                if offer.host != shown:
+                    shown = offer.host
+                    _announce(offer, args.json)
+                await moved.wait()
+                moved.clear()
+    finally:
+        await discovery.close()
+
+
+def _announce(offer: "Invitation", as_json: bool) -> None:
+    if as_json:
+        print_json(
+            {
+                "ssh_port": offer.ssh_port,
+                "http_port": offer.http_port,
+                "ssh": offer.ssh_line(language()),
+                "url": offer.page_address(),
+                "kit": offer.kit and str(offer.kit.path),
+            }
+        )
+        return
+    ssh_line, *rest = offer.lines()
+    if offer.kit is None:
+        rest.append(
+            _("There is no kit to install from: “{command} kit” gathers one, online.").format(command=command())
+        )
+    rest.append(
+        _("Open a table from another window, with “{command}”. Ctrl-C stops sharing.").format(command=command())
+    )
+    print("", f"    {ssh_line}", "", *rest, sep="\n", flush=True)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(_("{text!r} is not a port from 0 to 65535").format(text=text))
+    return int(text)

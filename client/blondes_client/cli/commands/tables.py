@@ -1,0 +1,98 @@
+"""`blondes tables`."""
+
+import argparse
+import math
+from typing import TYPE_CHECKING
+
+from blondes_client.cli.frame import INTERRUPTED, add_interface, command, print_json, run_async
+from blondes_client.locale import _, ngettext
+
+if TYPE_CHECKING:
+    from blondes_client.sdk.finder import Listing
+
+# A roll call of the room, and the time for the last node heard to answer.
+WAIT_SECONDS = 2.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--wait",
+        type=_seconds,
+        default=WAIT_SECONDS,
+        metavar=_("SECONDS"),
+        help=_("how long to look (default: 2)"),
+    )
+    parser.add_argument("--json", action="store_true", help=_("print a JSON line for each table"))
+    add_interface(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_async(_list_tables(args), interrupted=INTERRUPTED)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text.replace(",", "."))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise argparse.ArgumentTypeError(_("{text!r} is not a number of seconds").format(text=text))
+    return seconds
+
+
+async def _list_tables(args: argparse.Namespace) -> None:
+    import asyncio
+
+    from blondes_client.home.known_nodes import known_nodes
+    from blondes_client.sdk.finder import Finder
+    from blondes_node.discovery import Discovery
+
+    discovery = Discovery(args.interfaces)
+    try:
+        await discovery.start()
+        async with Finder(discovery, known_nodes()).browse() as finder:
+            await asyncio.sleep(args.wait)
+            listings = finder.tables
+    finally:
+        await discovery.close()
+    for listing in listings:
+        if args.json:
+            print_json(_facts(listing))
+        else:
+            print(f"{listing.summary.name} — {_state(listing)}\n  {listing.address}  {listing.invite}")
+    if not listings and not args.json:
+        none = _("No table in sight: open one with “{command} host”, or run “{command} doctor” if a friend has.")
+        print(none.format(command=command()))
+
+
+def _facts(listing: "Listing") -> dict[str, object]:
+    from blondes.v1 import game_pb2
+
+    summary = listing.summary
+    return {
+        "table": summary.name,
+        "address": listing.address,
+        "invite": listing.invite,
+        "id": summary.id,
+        "pin": listing.pin,
+        "host": listing.host_name,
+        "players": list(summary.player_names),
+        "seats": summary.settings.seats,
+        "free_seats": summary.free_seats,
+        "playing": summary.phase != game_pb2.PHASE_WAITING,
+        "passphrase": summary.has_passphrase,
+        "dedicated": summary.dedicated,
+    }
+
+
+def _state(listing: "Listing") -> str:
+    from blondes.v1 import game_pb2
+
+    summary, free = listing.summary, listing.summary.free_seats
+    if summary.phase != game_pb2.PHASE_WAITING:
+        notes = [_("match under way")]
+    else:
+        notes = [ngettext("{count} free seat", "{count} free seats", free).format(count=free) if free else _("full")]
+    if summary.has_passphrase:
+        notes.append(_("needs a passphrase"))
+    return ", ".join(notes) + (f" ({', '.join(summary.player_names)})" if summary.player_names else "")

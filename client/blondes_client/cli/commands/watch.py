@@ -1,0 +1,66 @@
+"""`blondes watch`: spectates, on screen or as JSON lines."""
+
+import argparse
+import contextlib
+
+from blondes_client.cli.frame import add_interface, print_json, run_async
+from blondes_client.cli.screen import add_display, add_name, add_passphrase
+from blondes_client.locale import _
+
+# A script may start it together with the host.
+WAIT_SECONDS = 10.0
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", nargs="?", metavar="TABLE", help=_("a table's name, HOST:PORT or an invite"))
+    add_name(parser)
+    add_passphrase(parser, _("the table's passphrase, if it has one"))
+    parser.add_argument("--json", action="store_true", help=_("print every message received until the match ends"))
+    add_interface(parser)
+    add_display(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json:
+        return run_async(_print_messages(args))
+    from blondes_client.cli.commands.join import watch_on_screen
+
+    return watch_on_screen(args)
+
+
+async def _print_messages(args: argparse.Namespace) -> None:
+    from google.protobuf.json_format import MessageToDict
+
+    from blondes.v1 import game_pb2, table_pb2
+    from blondes_client.sdk.client import Client
+    from blondes_client.sdk.finder import Finder
+    from blondes_node.discovery import Discovery
+
+    def show(message: table_pb2.SitResponse) -> None:
+        print_json(MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True))
+
+    async with contextlib.AsyncExitStack() as stack:
+        discovery = Discovery(args.interfaces)
+        stack.push_async_callback(discovery.close)
+        await discovery.start()
+        finder = Finder(discovery)
+        listing = await finder.find(args.table, WAIT_SECONDS)
+        client = await Client.join(
+            listing, args.name or _("Spectator"), finder=finder, passphrase=args.passphrase, spectator=True
+        )
+        await stack.enter_async_context(client)
+        stack.push_async_callback(client.leave)
+        left_behind = ""
+        async for change in client.changes():
+            if message := change.message:
+                show(message)
+                ended = any(event.HasField("match_ended") for event in change.events)
+                if ended or message.snapshot.table.phase == game_pb2.PHASE_FINISHED:
+                    return
+            table = client.state.table
+            # Once, since a successor may be gone by now.
+            if table.HasField("successor") and table.match_id != left_behind:
+                left_behind = table.match_id
+                client.follow_successor()
+        if client.ending:
+            raise client.ending

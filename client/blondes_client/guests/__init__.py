@@ -1,0 +1,1 @@
+"""Seats for people with nothing installed, served from a friend's laptop."""

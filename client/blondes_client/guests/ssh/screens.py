@@ -1,0 +1,70 @@
+"""The game for a guest who came by ssh: she joins, watches and talks, and reaches nothing else on that laptop."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Protocol
+
+from prompt_toolkit.application import get_app_session
+
+from blondes_client.home import Preferences
+from blondes_client.locale.errors import explain
+from blondes_client.locale.formality import _
+from blondes_client.sdk.client import Client
+from blondes_client.tui.fullscreen import FullScreen
+from blondes_client.tui.joining import sit_down
+from blondes_client.tui.run import look_of, run_flow
+from blondes_client.tui.screens.dialogs import Ask, wait_for
+from blondes_client.tui.screens.lobby import Lobby, ask_name
+from blondes_client.tui.session import Joiner
+from blondes_client.tui.shell import Shell
+from blondes_client.tui.table.screen import stay_at_table
+from blondes_client.tui.widgets.choices import Choice
+
+MAX_CODE_CHARACTERS = 32
+# Her screen is drawn in the process that hosts the table, however fast she types.
+REDRAW_SECONDS = 0.05
+
+
+class Guest(Joiner, Protocol):
+    @property
+    def code(self) -> str:
+        """Gives her seat back after a drop. Empty until she has one."""
+
+    async def reclaim(self, code: str) -> Client: ...
+
+
+async def play_as_guest(guest: Guest, environment: Mapping[str, str]) -> None:
+    """In her prompt_toolkit session and her language, until she quits. Her preferences are never saved."""
+    shell = Shell(Preferences(), look_of(environment))
+    front = shell.front = FullScreen(shell, get_app_session().output, None, REDRAW_SECONDS)
+    await run_flow(shell, front.run(), partial(_visit, guest=guest))
+
+
+async def _visit(shell: Shell, guest: Guest) -> None:
+    first = True
+    while True:
+        lobby = Lobby(shell, guest, partial(sit_down, shell, guest))
+        lobby.note = _("You play through a friend's laptop: if it stops, so does your game.")
+        lobby.extras = partial(_extras, lobby, guest)
+        if first:
+            first = False
+            lobby.spawn(ask_name(shell, guest))
+        if (client := await shell.show(lobby)) is None:
+            return
+        try:
+            await stay_at_table(shell, client, None, lambda: guest.code)
+        except Exception as error:
+            if not (sentence := explain(error)):
+                raise
+            shell.notify(sentence, "bad")
+
+
+def _extras(lobby: Lobby[Client], guest: Guest) -> list[Choice]:
+    shell, label = lobby.shell, _("Take my seat back with its code")
+
+    async def reclaim() -> Client | None:
+        code = await shell.show(Ask(shell, label, _("It was at the top of your screen."), MAX_CODE_CHARACTERS))
+        return await wait_for(shell, _("Looking for the table…"), guest.reclaim(code)) if code else None
+
+    hint = _("If your connection dropped, press Enter and type your code.")
+    return [Choice(label, lobby.attempt(reclaim), key="c", hint=hint, id="code")]

@@ -1,0 +1,1 @@
+"""The web page, which hands out the party kit."""

@@ -1,0 +1,41 @@
+"""The nodes that this home has played with, and where. They are tried again where multicast is blocked."""
+
+import contextlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from blondes.v1 import game_pb2
+from blondes_client.home import home_folder
+from blondes_client.sdk.finder import MAX_KNOWN_NODES
+from blondes_node.discovery.advertisement import is_pin
+from blondes_node.runtime.private_files import write_private
+from blondes_node.wire.addresses import usable_hints
+
+
+def known_nodes() -> list[game_pb2.Node]:
+    """The latest first. They are only hints, so a damaged file counts as empty."""
+    return [game_pb2.Node(pin=pin, addresses=addresses) for pin, addresses in _read().items()]
+
+
+def remember_nodes(nodes: Iterable[game_pb2.Node]) -> None:
+    """Writes only if there is something new, and never raises."""
+    before = _read()
+    met = {n.pin: usable_hints([*n.addresses, *before.get(n.pin, [])]) for n in nodes if is_pin(n.pin) and n.addresses}
+    if any(set(addresses) != set(before.get(pin, [])) for pin, addresses in met.items()):
+        pins = list(met | before)[:MAX_KNOWN_NODES]
+        with contextlib.suppress(OSError):
+            write_private(_path(), json.dumps({pin: (before | met)[pin] for pin in pins}, indent=1).encode())
+
+
+def _path() -> Path:
+    return home_folder() / "known-nodes.json"
+
+
+def _read() -> dict[str, list[str]]:
+    try:
+        saved = json.loads(_path().read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    entries = list(saved.items())[:MAX_KNOWN_NODES] if isinstance(saved, dict) else []
+    return {pin: usable_hints(map(str, hints)) for pin, hints in entries if is_pin(pin) and isinstance(hints, list)}

@@ -1,0 +1,151 @@
+"""One sentence in the player's language for each thing that can go wrong, saying what to do about it."""
+
+from blondes.v1 import table_pb2 as pb
+from blondes_client.locale.formality import N_, _
+from blondes_node import rules
+from blondes_node.rules.house import MAX_TARGET_SCORE, SWITCHES
+from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import clean
+
+# Enough of what somebody typed for her to recognise it.
+MAX_QUOTED_CHARACTERS = 60
+MAX_LISTED_TABLES = 10
+
+REASONS = {
+    pb.REASON_MALFORMED: N_("The table cannot take that: it is empty, too long or out of range."),
+    pb.REASON_NO_SUCH_TABLE: N_("That table is no longer there: ask its host for the new invite."),
+    pb.REASON_UNKNOWN_TOKEN: N_("The table no longer keeps a place for you: join it again."),
+    pb.REASON_WRONG_PASSPHRASE: N_("That is not this table's passphrase: ask its host for it."),
+    pb.REASON_REMOVED: N_("The table's owner removed you, or gave your seat to another machine."),
+    pb.REASON_NOT_OWNER: N_("Only the table's owner can do that."),
+    pb.REASON_NOT_A_PLAYER: N_("You are only watching: ask for a seat first."),
+    pb.REASON_TABLE_FULL: N_("That table is full: watch it, or ask its host to free a seat."),
+    pb.REASON_TOO_MANY: N_("Too much at once: wait a moment and try again."),
+    pb.REASON_TOO_SLOW: N_("This machine fell too far behind the table: join it again."),
+    pb.REASON_MATCH_UNDER_WAY: N_("A match is under way at that table: watch it, or wait for the next."),
+    pb.REASON_WRONG_PHASE: N_("That cannot be done at this point of the match."),
+    pb.REASON_TOO_FEW_PLAYERS: N_("A match takes three players: wait for friends, or add a bot."),
+    pb.REASON_NO_SUCH_PLAYER: N_("That cannot be done for this player now: choose another."),
+    pb.REASON_PAUSED: N_("The table is paused: play when it goes on."),
+    pb.REASON_NOT_YOUR_TURN: N_("It is not your turn yet."),
+    pb.REASON_DECISION_CLOSED: N_("Too late, that move was already made: play on at your next turn."),
+    pb.REASON_WRONG_ACTION: N_("The table is waiting for another kind of move."),
+    pb.REASON_CARDS_NOT_HELD: N_("You do not hold those cards."),
+    pb.REASON_WRONG_COUNT: N_("That is not the right number of cards: play as many as the table asks for."),
+    pb.REASON_RANK_TOO_LOW: N_("Too low: play a higher rank than the one on the table, or pass."),
+    pb.REASON_LEADER_MUST_PLAY: N_("You lead, so you cannot pass: play any card or set."),
+    pb.REASON_REPLACED: N_("You took this seat in another window, so this one lets it go."),
+    pb.REASON_LEFT: N_("Your place at that table was freed: join it again to play."),
+    pb.REASON_TABLE_CLOSED: N_("The host closed the table."),
+    pb.REASON_NOT_HOST: N_("That machine no longer hosts the table: look for it in the lobby."),
+}
+
+_TO_BEAT = (
+    N_("A single card is on the table: play one card higher than {rank}."),
+    N_("A Paire is on the table: play two cards higher than {rank}."),
+    N_("A Brelan is on the table: play three cards higher than {rank}."),
+    N_("A Carré is on the table: play four cards higher than {rank}."),
+    N_("A Quinté is on the table: play five cards higher than {rank}."),
+)
+
+
+class Explained(Exception):
+    """An error whose text is already one sentence in the player's language."""
+
+
+def explain(error: BaseException) -> str | None:
+    """None for an error that nobody foresaw."""
+    if isinstance(error, Explained):
+        return str(error)
+    if isinstance(error, Refused):
+        if error.reason in REASONS:
+            return _(REASONS[error.reason])
+        return _("The table refused ({reason}): its host may run a newer version.").format(reason=error.name)
+    if isinstance(error, rules.IllegalMove):
+        return explain(Refused.by_rules(error))
+    if isinstance(error, rules.BadHouseRule):
+        return _("“{text}” is not a house rule: choose among {rules} and target-score=N, with N up to {most}.").format(
+            text=quote(str(error)), rules=", ".join(SWITCHES), most=MAX_TARGET_SCORE
+        )
+    return _explain_network(error) or _explain_disk(error)
+
+
+def what_beats(to_beat: rules.Play) -> str:
+    return _(_TO_BEAT[to_beat.count - 1]).format(rank=to_beat.rank)
+
+
+def quote(text: str) -> str:
+    line = clean(text)
+    return line if len(line) <= MAX_QUOTED_CHARACTERS else line[: MAX_QUOTED_CHARACTERS - 1] + "…"
+
+
+def _explain_network(error: BaseException) -> str | None:
+    # Imported here, since they load gRPC and most users of this module only raise Explained.
+    from blondes_client.cli.frame import command
+    from blondes_client.sdk.finder import AmbiguousTable, NoTable
+    from blondes_node.server.listening import PortTaken
+    from blondes_node.wire.addresses import BadAddress
+    from blondes_node.wire.dial import Unreachable, WrongPin
+    from blondes_node.wire.invite import BadInvite
+
+    match error:
+        case NoTable() if error.address:
+            return _("The game at {address} has no such table open: ask its host for a fresh invite.").format(
+                address=error.address
+            )
+        case NoTable() if error.table and error.in_sight:
+            names = ", ".join(quote(each.summary.name) for each in error.in_sight[:MAX_LISTED_TABLES])
+            return _("No table named “{table}” is in sight: choose among {tables}.").format(
+                table=quote(error.table), tables=names
+            )
+        case NoTable():
+            return _(
+                "No table is in sight: open one with “{command} host”, or give the address or the invite that "
+                "your host's screen shows."
+            ).format(command=command())
+        case AmbiguousTable():
+            choices = (f"{quote(t.summary.name)} ({t.invite or t.address})" for t in error.choices[:MAX_LISTED_TABLES])
+            return _("Several tables fit: give the name or the invite of one of {tables}.").format(
+                tables=", ".join(choices)
+            )
+        case PortTaken():
+            return _("Port {port} cannot be used: choose another with --port, or leave that out.").format(
+                port=error.port
+            )
+        case BadInvite():
+            return _("“{text}” is not a valid invite: check it letter by letter against the host's screen.").format(
+                text=quote(error.text)
+            )
+        case BadAddress():
+            return _("“{text}” is not an address: type it as the host's screen shows it, HOST:PORT.").format(
+                text=quote(error.text)
+            )
+        case WrongPin():
+            return _("Another machine than the one you expect answers there: ask the host for a fresh invite.")
+        case Unreachable() if error.addresses:
+            return _(
+                "Nobody answers at {address}: check the address and that you are on the same network, "
+                "or run “{command} doctor”."
+            ).format(address=quote(error.addresses[0]), command=command())
+        case Unreachable():
+            return _("The table does not answer: check that you are on the same network as its host.")
+    return None
+
+
+def _explain_disk(error: BaseException) -> str | None:
+    from blondes_node.storage.saved import JournalError, Trouble
+    from blondes_node.wire.identity import DamagedIdentity
+
+    if isinstance(error, JournalError):
+        sentences = {
+            Trouble.NEWER: _("A newer version of the game wrote {path}: update the game to open it."),
+            Trouble.DAMAGED: _("The journal {path} is damaged, and was left untouched: move it away to start afresh."),
+            Trouble.FULL: _("The disk is full, so no move can be saved in {path}: free some space."),
+            Trouble.UNUSABLE: _("The journal {path} cannot be read or written: check its permissions and the disk."),
+        }
+        return sentences[error.kind].format(path=error.path)
+    if isinstance(error, DamagedIdentity):
+        return _("The identity file {path} is damaged: move it away, and the game will make another.").format(
+            path=error.path
+        )
+    return None

@@ -1,0 +1,317 @@
+"""All the tables that a node hosts, and how they follow from the matches that it keeps.
+
+It does no I/O: a node and the simulator both drive it through a Environment.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from weakref import WeakSet
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.match.match import Match, fold_journal
+from blondes_node.replication.environment import Environment
+from blondes_node.replication.keeper import Keeper
+from blondes_node.replication.replica import Replica
+from blondes_node.table.opening import continuation
+from blondes_node.table.plan import TablePlan
+from blondes_node.table.table import Table
+
+# A longer gap between ticks is sleep, and counts against nobody.
+MAX_STEP_SECONDS = 0.5
+# How long a stand-in host leaves the dedicated one to reopen its table.
+HOLD_SECONDS = 3.0
+# A fault that repeats itself then costs the other tables little.
+RECOVERY_SECONDS = 1.0
+# The old host must hear of a rematch elsewhere, and a message may be lost.
+_TELL_AGAIN_SECONDS = (0.3, 1.0, 2.5)
+
+
+@dataclass(eq=False)
+class DedicatedTable:
+    """A dedicated host's table, which comes back to it after a takeover or a restart."""
+
+    plan: TablePlan
+    number: int
+    table_id: str
+    matches_left: float = math.inf
+
+
+class TableManager(Keeper):
+    def __init__(self, env: Environment) -> None:
+        super().__init__(env)
+        self.tables: dict[str, Table] = {}
+        self.dedicated_tables: dict[str, DedicatedTable] = {}
+        self.on_listing: Callable[[], None] = lambda: None
+        """A table opened or closed."""
+        self.on_match_end: Callable[[Match], None] = lambda match: None
+        self._unclaimed: set[str] = set()
+        self._deserted: WeakSet[Replica] = WeakSet()
+        """Finished matches whose table everybody has left, and which must not bring it back."""
+        self._ticked_at = env.now()
+
+    # Tables.
+
+    def open_table(self, plan: TablePlan) -> Table:
+        """A player's table. It stays out of sight until she has joined it, so that she is its owner."""
+        table = self._add(Table(self.env, self, self._new_id(), self._free_number(), plan))
+        self._unclaimed.add(table.id)
+        return table
+
+    def open_dedicated(
+        self, plan: TablePlan, last_match_id: str | None = None, matches: float = math.inf
+    ) -> DedicatedTable:
+        """A dedicated table, which resumes where its last match left it."""
+        replica = self._load(last_match_id) if last_match_id else None
+        if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
+            replica = None
+        table_id = replica.match.opening.table_id if replica else self._new_id()
+        dedicated = self.dedicated_tables[table_id] = DedicatedTable(plan, self._free_number(), table_id, matches)
+        if replica and not replica.match.over:
+            self._wake(replica)
+        else:
+            self._open_afresh(dedicated, after=replica)
+        return dedicated
+
+    def listed(self) -> list[Table]:
+        return [table for table in self.tables.values() if table.open and table.id not in self._unclaimed]
+
+    def claim(self, table: Table) -> None:
+        """Somebody has joined the table."""
+        if table.id in self._unclaimed:
+            self._unclaimed.remove(table.id)
+            self.on_listing()
+
+    def locate(self, table_id: str) -> pb.LocateResponse | None:
+        """None if this node knows nothing of the table."""
+        table = self.tables.get(table_id)
+        if table and table.open and not table.dealer:
+            return pb.LocateResponse(hosting=True, match_number=table.match_number)
+        if not (replica := table.replica if table and table.replica else self.latest(table_id)):
+            return None
+        successor = replica.successor or replica.offered
+        host = successor.host.pin if successor else replica.host
+        return pb.LocateResponse(
+            hosting=bool(table and table.open),
+            stalled=replica.lost_host and not replica.match.over,
+            match_id=replica.match.id,
+            match_number=replica.match.opening.match_number,
+            epoch=replica.epoch,
+            host=self._node(host) if host not in ("", self.me) else None,
+            over=replica.match.over,
+        )
+
+    def tick(self) -> None:
+        now = self.env.now()
+        seconds, self._ticked_at = min(now - self._ticked_at, MAX_STEP_SECONDS), now
+        for replica in list(self.replicas.values()):
+            self.guarded(replica.match.opening.table_id, self._tick_replica, replica, now)
+        for table in list(self.tables.values()):
+            self.guarded(table.id, self._tick_table, table, seconds)
+        for dedicated in list(self.dedicated_tables.values()):
+            if dedicated.table_id not in self.tables and not self.quitting:
+                self.guarded(dedicated.table_id, self._reopen, dedicated)
+
+    def guarded(self, table_id: str, function: Callable[..., None], *arguments: object) -> None:
+        """A fault at one table stays there. Its players reconnect to a table rebuilt from the match."""
+        try:
+            function(*arguments)
+        except Exception as fault:
+            self.env.report(fault)
+            self.env.call_later(RECOVERY_SECONDS, lambda: self._recover(table_id))
+            if table := self.tables.get(table_id):
+                self._close(table, pb.REASON_NOT_HOST)
+
+    def quit(self) -> None:
+        """Stops taking actions, and hands every hosted match over. `may_exit` says when that is done."""
+        self.quitting = True
+        for table in self.tables.values():
+            table.closing = True
+        for replica in list(self.replicas.values()):
+            replica.quit()
+
+    @property
+    def may_exit(self) -> bool:
+        return all(
+            replica.handed_over and not (replica.match.over and replica.behind())
+            for replica in self.replicas.values()
+            if replica.quitting
+        )
+
+    def close(self) -> None:
+        self.quitting = True
+        for table in list(self.tables.values()):
+            # Players go on looking for a table that can be resumed, or whose rematch another keeper can host.
+            lives_on = table.dealer or (table.replica and len(table.replica.pins) > 1)
+            self._close(table, pb.REASON_NOT_HOST if lives_on else pb.REASON_TABLE_CLOSED)
+
+    # From one match to another.
+
+    def continue_here(self, parent: Replica, journals: Mapping[str, list[bytes]]) -> None:
+        """Starts a successor from the furthest of these keepers' journals, and this node's own."""
+        if parent.match.opening.table_id in self.tables and not parent.hosting:
+            return
+        furthest = max([parent.log.entries, *journals.values()], key=lambda e: (Entry.FromString(e[-1]).epoch, len(e)))
+        match = fold_journal(furthest)
+        if match.over:
+            self.host_rematch(parent, match=match)
+            return
+        parent.leave_for(self._successor())
+        table = self._add(self._table_of(match))
+        table.match_number += 1
+        table.start(continuation(match, self.me, journals))
+
+    def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> Table:
+        """Opens the waiting room that follows a match that is over, and calls its players here."""
+        match = match or replica.match
+        replica.leave_for(self._successor())
+        for delay in _TELL_AGAIN_SECONDS:
+            self.env.call_later(delay, replica.tell_of_successor)
+        if not (table := self.tables.get(match.opening.table_id)):
+            table = self._add(self._table_of(match))
+            table.replica = replica
+            table.conclude(match)
+        table.roster.owner_id = owner_id or table.roster.owner_id
+        return table
+
+    def give_up(self, replica: Replica) -> None:
+        """Leaves a stalled match for good, so that a dedicated table can reopen."""
+        replica.leave_for(self._successor())
+        self.on_match_end(replica.match)
+
+    # For replicas.
+
+    def folded(self, replica: Replica, entry: Entry, events: list[game_pb2.Event]) -> None:
+        match = replica.match
+        table = self.tables.get(match.opening.table_id)
+        if any(event.HasField("match_ended") for event in events):
+            self._ended(replica, table)
+        if table and table.dealer and table.replica is replica:
+            self.guarded(table.id, table.folded, entry, events)
+
+    def changed(self, replica: Replica) -> None:
+        if self.replicas.get(replica.match.id) is not replica:
+            return
+        match = replica.match
+        table = self.tables.get(match.opening.table_id)
+        if table is None:
+            wanted = replica.serving and not self.quitting and replica not in self._deserted
+            if wanted and self.latest(match.opening.table_id) is replica:
+                table = self._add(self._table_of(match))
+                table.run(replica)
+                table.advance()
+        elif table.starting:
+            if table.starting.replica is replica:
+                table.advance()
+        elif table.replica is replica:
+            if table.dealer and replica.hosting:
+                table.announce()
+            elif table.dealer:
+                self._close(table, pb.REASON_NOT_HOST)
+            elif replica.offered and self._yields(replica, replica.offered):
+                self._close(table, pb.REASON_NOT_HOST)
+                # Or, still the last match's host, it would open the room again.
+                replica.leave_for(replica.offered)
+
+    def _ended(self, replica: Replica, table: Table | None) -> None:
+        match, opening = replica.match, replica.match.opening
+        if (dedicated := self.dedicated_tables.get(opening.table_id)) and match.finished:
+            dedicated.matches_left -= 1
+        if table and table.replica is replica:
+            if dedicated:
+                table.spent = dedicated.matches_left <= 0
+            elif opening.dedicated_pin in replica.in_reach:
+                table.held = True
+                self.env.call_later(HOLD_SECONDS, lambda: setattr(table, "held", False))
+        self.on_match_end(match)
+
+    def _yields(self, replica: Replica, theirs: game_pb2.Successor) -> bool:
+        """Whether this node's waiting room gives way to another keeper's. Of two rooms, the lower pin's stays."""
+        dedicated = replica.match.opening.dedicated_pin
+        if self.me in (theirs.host.pin, dedicated):
+            return False
+        two_rooms = replica.successor is not None and not theirs.match_id and theirs.host.pin != dedicated
+        return not two_rooms or theirs.host.pin < self.me
+
+    def _has_table(self, table_id: str) -> bool:
+        return table_id in self.tables
+
+    def _in_use(self, replica: Replica) -> bool:
+        table = self.tables.get(replica.match.opening.table_id)
+        return table is not None and replica in (table.replica, table.starting and table.starting.replica)
+
+    def _tick_table(self, table: Table, seconds: float) -> None:
+        if self.tables.get(table.id) is not table:
+            return
+        table.tick(seconds)
+        if table.dealer or table.starting or table.id in self._unclaimed or table.roster.humans:
+            return
+        if dedicated := self.dedicated_tables.get(table.id):
+            table.refurnish(dedicated.plan)
+        elif not table.dedicated_pin:
+            self._close(table, pb.REASON_TABLE_CLOSED)
+            if table.replica:
+                self._deserted.add(table.replica)
+
+    def _reopen(self, dedicated: DedicatedTable) -> None:
+        """A deposed dedicated host is an ordinary keeper until the match ends, and then hosts the next."""
+        replica = self.latest(dedicated.table_id)
+        if dedicated.matches_left <= 0:
+            return
+        elsewhere = replica and (replica.successor or replica.offered)
+        if replica and not elsewhere:
+            if replica.match.over:
+                self.host_rematch(replica)
+        elif not (elsewhere and elsewhere.match_id in self.replicas):
+            # The others carried on without it, so their table is theirs.
+            del self.dedicated_tables[dedicated.table_id]
+            dedicated.table_id = self._new_id()
+            self.dedicated_tables[dedicated.table_id] = dedicated
+            self._open_afresh(dedicated)
+
+    def _open_afresh(self, dedicated: DedicatedTable, after: Replica | None = None) -> None:
+        table = Table(self.env, self, dedicated.table_id, dedicated.number, dedicated.plan)
+        table.dedicated_pin = self.me
+        if after:
+            table.replica = after
+            table.conclude(after.match)
+        self._add(table)
+
+    def _recover(self, table_id: str) -> None:
+        for replica in list(self.replicas.values()):
+            if replica.match.opening.table_id == table_id and replica.serving and not replica.match.over:
+                self.guarded(table_id, self.changed, replica)
+
+    def _add(self, table: Table) -> Table:
+        self.tables[table.id] = table
+        self.on_listing()
+        return table
+
+    def _close(self, table: Table, reason: pb.Reason.ValueType) -> None:
+        del self.tables[table.id]
+        self._unclaimed.discard(table.id)
+        table.close(reason)
+        self.on_listing()
+
+    def _new_id(self) -> str:
+        return self.env.random_bytes(8).hex()
+
+    def _free_number(self) -> int:
+        taken = {each.number for each in self.tables.values()} | {
+            each.number for each in self.dedicated_tables.values()
+        }
+        return next(number for number in count(1) if number not in taken)
+
+    def _table_of(self, match: Match) -> Table:
+        dedicated = self.dedicated_tables.get(match.opening.table_id)
+        table = Table.of(self.env, self, dedicated.number if dedicated else self._free_number(), match)
+        if dedicated:
+            # The host may have been started again with other flags.
+            table.name, table.passphrase = dedicated.plan.name, dedicated.plan.passphrase or table.passphrase
+        return table
+
+    def _successor(self) -> game_pb2.Successor:
+        return game_pb2.Successor(host=self._node(self.me), host_name=self.env.name)

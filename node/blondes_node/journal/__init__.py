@@ -1,1 +1,0 @@
-"""Matches on disk: the SQLite journal, and records of past matches."""

@@ -1,0 +1,166 @@
+"""A match's record: its finished rounds with every card face up, and the audit of the whole."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from blondes.v1 import game_pb2 as pb
+from blondes_node import rules
+from blondes_node.deal import opening_draw
+from blondes_node.match.audit import AuditFault, Fault, audit_deal, audit_play
+from blondes_node.wire.text import clean, unique_name
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Which match this is. Only a match played at a table has one."""
+
+    match_id: str
+    table: str
+    started_at: int
+    """Seconds since 1970."""
+    rounds: int
+    """As the owner set it."""
+    finished: bool
+    continues: tuple[str, ...] = ()
+    """The stalled matches whose rounds it carried on from."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a record claims. One that came from a file may be wrong in any way until `verify` has passed it."""
+
+    rounds: tuple[pb.RoundResult, ...]
+    """Here `player_ids` are the players' names."""
+    scores: Mapping[str, int]
+    house: rules.HouseRules = field(default_factory=rules.HouseRules)
+    heading: Heading | None = None
+    draw: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """Each player with the cards that she drew, in the order in which they joined."""
+    bots: Mapping[str, str] = field(default_factory=dict)
+    """The strategy of each house bot, by its name."""
+    arena: bool = False
+    """Each round is a deal of its own: nobody changed seats between them."""
+
+    @property
+    def sealed(self) -> bool:
+        """Whether anything says that a table dealt these rounds. If so, every one of them owes its proofs."""
+        proofs = any(result.secret or result.promise or result.match_id for result in self.rounds)
+        return proofs or self.heading is not None or bool(self.draw)
+
+    def scores_after(self, rounds: int) -> dict[str, int]:
+        return _totals(self.rounds[:rounds], self.rounds[0].player_ids if self.rounds else self.scores)
+
+    @property
+    def podium(self) -> tuple[str, ...]:
+        """The names from the winner down, as the match stood after its last finished round."""
+        last = self.rounds[-1] if self.rounds else None
+        order = rules.next_seating(last.player_ids, last.finish) if last else tuple(self.scores)
+        return rules.podium(self.scores, order)
+
+
+def record_of(
+    results: Iterable[pb.RoundResult],
+    names: Mapping[str, str],
+    house: rules.HouseRules,
+    heading: Heading | None = None,
+    bots: Mapping[str, str] | None = None,
+    arena: bool = False,
+) -> Record:
+    """`names` and `bots` go by player id. `names` is in the order in which the players joined."""
+    unique: dict[str, str] = {}
+    for player, name in names.items():
+        unique[player] = unique_name(clean(name), unique.values())
+    rounds = []
+    for result in results:
+        named = pb.RoundResult()
+        named.CopyFrom(result)
+        named.player_ids[:] = [unique[player] for player in result.player_ids]
+        rounds.append(named)
+    players = list(unique.values())
+    drawn = dict(opening_draw(bytes.fromhex(rounds[0].secret), players)) if rounds and rounds[0].secret else {}
+    if heading is not None:
+        earlier = dict.fromkeys(result.match_id for result in rounds if result.match_id != heading.match_id)
+        heading = replace(heading, continues=tuple(earlier))
+    return Record(
+        tuple(rounds),
+        _totals(rounds, players),
+        house,
+        heading,
+        tuple((name, drawn[name]) for name in players if drawn),
+        {unique[player]: strategy for player, strategy in (bots or {}).items() if strategy},
+        arena,
+    )
+
+
+def verify(record: Record, require_proofs: bool = False) -> None:
+    """Raises the first AuditFault. The deals are checked only if `record.sealed`: tell the user when they were not."""
+    sealed = record.sealed or require_proofs
+    for position, result in enumerate(record.rounds, 1):
+        try:
+            if sealed:
+                audit_deal(result)
+                _check_origin(record, result, position)
+            if position > 1 and (sealed or not record.arena):
+                _check_seating(record.rounds[position - 2], result)
+            audit_play(result, record.house)
+        except AuditFault as fault:
+            fault.round = position
+            if fault.seat is not None and fault.seat < len(result.player_ids):
+                fault.name = result.player_ids[fault.seat]
+            raise
+    _check_length(record)
+    _check_scores(record)
+
+
+def _totals(rounds: Iterable[pb.RoundResult], names: Iterable[str]) -> dict[str, int]:
+    scores = dict.fromkeys(names, 0)
+    for result in rounds:
+        for name, points in zip(result.player_ids, result.points, strict=False):
+            scores[name] = scores.get(name, 0) + points
+    return scores
+
+
+def _check_origin(record: Record, result: pb.RoundResult, position: int) -> None:
+    heading = record.heading
+    matches = (heading.match_id, *heading.continues) if heading else (record.rounds[0].match_id,)
+    if result.match_id not in matches or result.number != position:
+        raise AuditFault(Fault.OTHER_MATCH, position)
+    if position == 1:
+        names = [name for name, _ in record.draw]
+        if sorted(names) != sorted(result.player_ids):
+            raise AuditFault(Fault.DRAW, position, name=min(set(names) - set(result.player_ids), default=None))
+        drawn = opening_draw(bytes.fromhex(result.secret), names)
+        if dict(drawn) != dict(record.draw) or [name for name, _ in drawn] != list(result.player_ids):
+            raise AuditFault(Fault.DRAW, position)
+
+
+def _check_seating(before: pb.RoundResult, result: pb.RoundResult) -> None:
+    if result.number != before.number + 1:
+        raise AuditFault(Fault.OTHER_MATCH, result.number)
+    if tuple(result.player_ids) != rules.next_seating(before.player_ids, before.finish):
+        raise AuditFault(Fault.SEATING, result.number)
+
+
+def _check_length(record: Record) -> None:
+    if (heading := record.heading) is None:
+        return
+    scores: dict[str, int] = {}
+    over = False
+    for played, result in enumerate(record.rounds, 1):
+        if over:
+            raise AuditFault(Fault.LENGTH, 0)
+        for name, points in zip(result.player_ids, result.points, strict=True):
+            scores[name] = scores.get(name, 0) + points
+        over = rules.match_is_over(scores, played, heading.rounds, record.house)
+    if over != heading.finished:
+        raise AuditFault(Fault.LENGTH, 0)
+
+
+def _check_scores(record: Record) -> None:
+    totals = _totals(record.rounds, ())
+    for name in (*totals, *record.scores):
+        claimed = (record.scores[name],) if name in record.scores else ()
+        # Before the first result everybody has nothing; after it, nobody but the players has a score.
+        expected = (totals[name],) if name in totals else () if record.rounds else (0,)
+        if claimed != expected:
+            raise AuditFault(Fault.SCORE, 0, name=name, claimed=claimed, expected=expected)

@@ -1,0 +1,57 @@
+"""All that tables and keepers need from outside themselves.
+
+They do no I/O and read no clock of their own, so the same code runs in a node and in the simulator.
+No method calls back before it returns.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from blondes.v1 import keeper_pb2
+from blondes_node.rules import Cards, Play, View
+from blondes_node.storage.saved import Saved, Write
+from blondes_node.wire.identity import Identity
+
+TICK_SECONDS = 0.1
+"""How often the world calls `TableManager.tick`: the grain of every time-out."""
+
+Choice = Play | Cards | None
+"""A play, the cards to give back, or a pass."""
+
+
+class Environment(Protocol):
+    identity: Identity
+    name: str
+    """That of the player on this machine; empty for a dedicated host."""
+
+    def now(self) -> float:
+        """Seconds on a clock that never goes back."""
+
+    def date(self) -> int:
+        """Seconds since 1970. It may be wrong, so it is only ever shown."""
+
+    def call_later(self, seconds: float, callback: Callable[[], None]) -> None: ...
+
+    def random_bytes(self, count: int) -> bytes: ...
+
+    def write(self, write: Write, synced: Callable[[], None]) -> None:
+        """Writes are synced, and called back, in the order in which they were made."""
+
+    def load(self, match_id: str) -> Saved | None: ...
+
+    def latest(self, table_id: str) -> str | None:
+        """The id of the last stored match that started at this table."""
+
+    def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
+        """The message may be lost, late, repeated or overtaken."""
+
+    def addresses(self, pin: str) -> list[str]:
+        """Where that node may be."""
+
+    def invite(self, table_number: int) -> str: ...
+
+    def think(self, strategy: str, view: View, give_back: int, chosen: Callable[[Choice], None]) -> None:
+        """Asks a built-in strategy for that many cards to give back or, with 0, for a play."""
+
+    def report(self, trouble: Exception) -> None:
+        """Tells of a failed audit, or of a fault that closed a table."""

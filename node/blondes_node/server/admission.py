@@ -1,0 +1,112 @@
+"""Join: who gets a place, and whose node may become a keeper."""
+
+import asyncio
+import re
+
+from blondes.v1 import table_pb2 as pb
+from blondes_node.hosting.manager import TableManager
+from blondes_node.runtime.token_bucket import TokenBucket
+from blondes_node.server.environment import SystemEnvironment
+from blondes_node.table.passphrase import is_right
+from blondes_node.table.roster import OfferedNode, Viewer, hash_token
+from blondes_node.table.table import Table
+from blondes_node.wire.addresses import Address, ip_of
+from blondes_node.wire.identity import pin_of
+from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTERS, clean
+
+TOKEN = re.compile(r"[!-~]{22,128}")
+# Room for typing mistakes; after that, twelve guesses a minute from one address.
+GUESS_BURST, GUESSES_A_SECOND = 5, 0.2
+# Ours has under 400. Each keeper's goes into the journal.
+MAX_CERTIFICATE_BYTES = 1024
+
+
+class Admission:
+    def __init__(self, manager: TableManager, env: SystemEnvironment, local_keepers: bool) -> None:
+        self._manager = manager
+        self._env = env
+        self._local_keepers = local_keepers
+        self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, "wrong passphrases")
+        # scrypt takes 16 MB and a core, so guesses are checked one at a time.
+        self._checking = asyncio.Lock()
+
+    def table(self, key: str) -> Table:
+        """The table with that id or number. Raises Refused."""
+        manager = self._manager
+        table = manager.tables.get(key)
+        if table is None and key.isascii() and key.isdigit() and len(key) < 7:
+            table = next((each for each in manager.listed() if each.number == int(key)), None)
+        if table and table.open:
+            return table
+        raise Refused(pb.REASON_NOT_HOST if table or manager.latest(key) else pb.REASON_NO_SUCH_TABLE)
+
+    async def join(self, request: pb.JoinRequest, host: str) -> pb.JoinResponse:
+        """`host` is the IP address that she calls from."""
+        if not TOKEN.fullmatch(request.token):
+            raise Refused(pb.REASON_MALFORMED, "a token is 22 to 128 printable ASCII characters, with no space")
+        offer = self._offer(request.keeper, host) if request.HasField("keeper") else None
+        token_hash = hash_token(request.token)
+        table = self._choose(request, token_hash)
+        if not table.roster.holder_of(token_hash):
+            name = clean(request.name[: 4 * MAX_NAME_CHARACTERS])
+            if not 0 < len(name) <= MAX_NAME_CHARACTERS or len(request.name) > 4 * MAX_NAME_CHARACTERS:
+                raise Refused(pb.REASON_MALFORMED, f"a name has from 1 to {MAX_NAME_CHARACTERS} characters")
+            if table.passphrase:
+                await self._check_passphrase(table, request.passphrase, host)
+                # Anything may have happened meanwhile. One host's tables share their passphrase.
+                table = self._choose(request, token_hash, like=table)
+        viewer = table.roster.holder_of(token_hash) or table.join(name, token_hash, spectator=request.spectator)
+        self._manager.claim(table)
+        self._register(viewer, offer, request.keeper, host)
+        self._manager.guarded(table.id, table.advance)
+        return pb.JoinResponse(table_id=table.id, viewer_id=viewer.id, name=viewer.name, spectator=viewer.spectator)
+
+    def _choose(self, request: pb.JoinRequest, token_hash: bytes, like: Table | None = None) -> Table:
+        if request.table:
+            table = self.table(request.table)
+            if like and table.passphrase != like.passphrase:
+                raise Refused(pb.REASON_NOT_HOST)
+            return table
+        tables = [each for each in self._manager.listed() if not like or each.passphrase == like.passphrase]
+        if not tables:
+            raise Refused(pb.REASON_NO_SUCH_TABLE)
+        own = (each for each in tables if each.roster.holder_of(token_hash))
+        # The fullest first, so that matches start.
+        return next(own, None) or min(tables, key=lambda each: (not each.free_seats, each.free_seats))
+
+    async def _check_passphrase(self, table: Table, passphrase: str, host: str) -> None:
+        assert table.passphrase
+        if len(passphrase) > MAX_PASSPHRASE_CHARACTERS:
+            raise Refused(pb.REASON_MALFORMED, f"a passphrase has at most {MAX_PASSPHRASE_CHARACTERS} characters")
+        if not passphrase:
+            raise Refused(pb.REASON_WRONG_PASSPHRASE, "this table has a passphrase")
+        self._guesses.check(host, self._env.now())
+        async with self._checking:
+            self._guesses.check(host, self._env.now())
+            # Shielded, or hanging up would make a guess free.
+            if not await asyncio.shield(self._guess(table, passphrase, host)):
+                raise Refused(pb.REASON_WRONG_PASSPHRASE)
+
+    async def _guess(self, table: Table, passphrase: str, host: str) -> bool:
+        assert table.passphrase
+        self._guesses.spend(host, self._env.now())
+        if right := await asyncio.to_thread(is_right, passphrase, table.passphrase):
+            self._guesses.refund(host)
+        return right
+
+    def _offer(self, keeper: pb.KeeperOffer, host: str) -> OfferedNode:
+        from blondes_node.wire.keys import public_key
+
+        sound = len(keeper.certificate) <= MAX_CERTIFICATE_BYTES and public_key(keeper.certificate)
+        if not sound or not 0 < keeper.port < 2**16:
+            raise Refused(pb.REASON_MALFORMED, "a keeper has a port, and a certificate with a P-256 key")
+        pin, ip = pin_of(keeper.certificate), ip_of(host)
+        here = ip is None or ip.is_loopback or host in self._env.discovery.hosts
+        return OfferedNode(keeper.certificate, pin, pin if self._local_keepers else "" if here else host)
+
+    def _register(self, viewer: Viewer, offer: OfferedNode | None, keeper: pb.KeeperOffer, host: str) -> None:
+        viewer.offer = offer
+        if offer and offer.machine and offer.pin != self._manager.me:
+            self._env.book.hint(offer.pin, [str(Address(host, keeper.port)), *keeper.addresses])
+            self._env.links.call_back(offer.pin, lambda answered: setattr(offer, "unreachable", not answered))

@@ -1,0 +1,67 @@
+"""Reads matches back from a journal file."""
+
+import sqlite3
+import zlib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble
+from blondes_node.storage.schema import open_to_read, trouble_of
+
+# A match with only its first entry never started.
+_STARTED = "EXISTS (SELECT 1 FROM entries WHERE match = key AND position = 2)"
+
+
+class JournalReader:
+    """Every method raises JournalError."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._db = open_to_read(path)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def match_ids(self) -> list[str]:
+        """Every match that started, oldest first."""
+        return [match_id for (match_id,) in self._rows(f"SELECT id FROM matches WHERE {_STARTED} ORDER BY key")]
+
+    def latest(self, table_id: str) -> str | None:
+        """The last match that started at this table."""
+        where = f"table_id = ? AND {_STARTED}"
+        found = self._rows(f"SELECT id FROM matches WHERE {where} ORDER BY number DESC LIMIT 1", table_id)
+        return str(found[0][0]) if found else None
+
+    def dedicated_names(self, pin: str) -> list[str]:
+        """Every name that this dedicated host's tables have had."""
+        return [name for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin)]
+
+    def latest_dedicated(self, pin: str, table_names: Collection[str]) -> str | None:
+        """The last match that started at this dedicated host's table, under any of those names."""
+        where = f"dedicated_pin = ? AND table_name = ? AND {_STARTED}"
+        query = f"SELECT key, id FROM matches WHERE {where} ORDER BY key DESC LIMIT 1"
+        found = [row for name in table_names for row in self._rows(query, pin, name)]
+        return str(max(found)[1]) if found else None
+
+    def load(self, match_id: str) -> Saved | None:
+        columns = "key, final_length, secret, epoch, voted_for, hosted_epoch, successor"
+        found = self._rows(f"SELECT {columns} FROM matches WHERE id = ?", match_id)
+        if not found:
+            return None
+        key, final_length, secret, *hard_state = found[0]
+        rows = self._rows("SELECT position, entry, checksum FROM entries WHERE match = ? ORDER BY position", key)
+        # SQLite notices damage to its own structures, but not to the bytes that they hold.
+        whole = all(
+            position == expected and isinstance(entry, bytes) and zlib.crc32(entry) == checksum
+            for expected, (position, entry, checksum) in enumerate(rows, start=1)
+        )
+        if not whole or len(rows) < max(1, final_length):
+            raise JournalError(Trouble.DAMAGED, self.path, f"match {match_id}")
+        return Saved([entry for _, entry, _ in rows], HardState(*hard_state), final_length, secret)
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        try:
+            return self._db.execute(query, parameters).fetchall()
+        except sqlite3.Error as error:
+            raise trouble_of(error, self.path) from error

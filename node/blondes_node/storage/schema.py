@@ -1,0 +1,105 @@
+"""The journal file's layout, and how an older one is brought up to date."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from blondes_node.storage.saved import JournalError, Trouble
+
+FILE_NAME = "journal.sqlite"
+_APPLICATION_ID = int.from_bytes(b"Blnd")
+
+# Step N takes a file from version N to N + 1. A released step is never edited: add another.
+MIGRATIONS = (
+    """
+    CREATE TABLE matches (
+        key INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        table_id TEXT NOT NULL,
+        table_name TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        dedicated_pin TEXT NOT NULL,
+        epoch INTEGER NOT NULL DEFAULT 1,
+        voted_for TEXT NOT NULL DEFAULT '',
+        hosted_epoch INTEGER NOT NULL DEFAULT 0,
+        successor BLOB NOT NULL DEFAULT x'',
+        final_length INTEGER NOT NULL DEFAULT 0,
+        secret BLOB NOT NULL DEFAULT x''
+    );
+    CREATE INDEX matches_by_table ON matches (table_id, number);
+    CREATE INDEX matches_by_residence ON matches (dedicated_pin, table_name);
+    CREATE TABLE entries (
+        match INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        entry BLOB NOT NULL,
+        checksum INTEGER NOT NULL,
+        PRIMARY KEY (match, position)
+    ) WITHOUT ROWID;
+    """,
+)
+
+
+def trouble_of(error: sqlite3.Error | OSError, path: Path) -> JournalError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or name == "SQLITE_ERROR":
+        kind = Trouble.DAMAGED
+    elif name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+        kind = Trouble.FULL
+    else:
+        kind = Trouble.UNUSABLE
+    return JournalError(kind, path, str(error))
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """Opens an existing file, which a node may be writing to. An older one is first brought up to date."""
+    open_to_write(path).close()
+    db = _connect(path)
+    db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    try:
+        # SQLite gives its side files the same mode. They hold token hashes and the host's round secret.
+        if not path.exists():
+            path.touch(mode=0o600)
+        with closing(_connect(path)) as db:
+            if _version(db, path) < len(MIGRATIONS):
+                _migrate(db, path)
+        db = _connect(path)
+        db.execute("PRAGMA synchronous = FULL")
+        # In KiB. Only each match's newest page is written to, and the system caches the rest.
+        db.execute("PRAGMA cache_size = -512")
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        db.execute("PRAGMA fullfsync = ON")
+    except (sqlite3.Error, OSError) as error:
+        raise trouble_of(error, path) from error
+    return db
+
+
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("BEGIN IMMEDIATE")
+    # Read again, since another process may have had the lock first.
+    for step in MIGRATIONS[_version(db, path) :]:
+        for statement in step.split(";"):
+            db.execute(statement)
+    db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    db.execute("COMMIT")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, isolation_level=None, check_same_thread=False, cached_statements=16)
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    version, application, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if application != _APPLICATION_ID and (application or version or tables):
+        raise JournalError(Trouble.DAMAGED, path, "not a journal")
+    if version > len(MIGRATIONS):
+        raise JournalError(Trouble.NEWER, path, f"version {version}")
+    return int(version)

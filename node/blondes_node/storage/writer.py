@@ -1,0 +1,152 @@
+"""Writes to a journal file from a thread, so that one table's trip to the disk holds up no other table."""
+
+import asyncio
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+
+from blondes_node.storage.saved import JournalError, Write
+from blondes_node.storage.schema import open_to_write, trouble_of
+
+# Somebody who frees some space sees play go on at once.
+RETRY_SECONDS = 0.5
+# Stays far below SQLite's limit on a statement's parameters.
+_ROWS_A_STATEMENT = 128
+
+_Queued = tuple[Write, Callable[[], None]]
+_Row = tuple[str, int, bytes, int]
+
+
+class JournalWriter:
+    """Writes are stored in order, and all that are waiting share one commit.
+
+    A write that fails is tried again until it is stored, so to its caller a full disk is only a slow one.
+    """
+
+    def __init__(self, path: Path, on_trouble: Callable[[JournalError], None]) -> None:
+        self._path = path
+        self._db = open_to_write(path)
+        self._on_trouble = on_trouble
+        self._loop = asyncio.get_running_loop()
+        self._waiting: list[_Queued] = []
+        self._busy = False
+        self._batches: SimpleQueue[list[_Queued] | None] = SimpleQueue()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="journal", daemon=True)
+        self._thread.start()
+
+    def write(self, write: Write, synced: Callable[[], None]) -> None:
+        self._waiting.append((write, synced))
+        if not self._busy:
+            self._hand_to_thread()
+
+    async def close(self) -> None:
+        """Stores what is waiting, if the disk lets it, and calls nobody back."""
+        self._closing.set()
+        self._hand_to_thread()
+        self._batches.put(None)
+        await asyncio.to_thread(self._thread.join)
+
+    def _hand_to_thread(self) -> None:
+        self._busy = bool(self._waiting)
+        if self._busy:
+            self._batches.put(self._waiting)
+            self._waiting = []
+
+    def _synced(self, batch: list[_Queued]) -> None:
+        if self._closing.is_set():
+            return
+        self._hand_to_thread()
+        for _, synced in batch:
+            self._loop.call_soon(synced)
+
+    def _work(self) -> None:
+        while (batch := self._batches.get()) and self._store([write for write, _ in batch]):
+            self._loop.call_soon_threadsafe(self._synced, batch)
+        self._db.close()
+
+    def _store(self, writes: list[Write]) -> bool:
+        told = False
+        while True:
+            try:
+                self._commit(writes)
+                return True
+            except sqlite3.Error as error:
+                if not told:
+                    self._loop.call_soon_threadsafe(self._on_trouble, trouble_of(error, self._path))
+                    told = True
+            if self._closing.wait(RETRY_SECONDS):
+                return False
+
+    def _commit(self, writes: list[Write]) -> None:
+        # Each statement gives up the interpreter's lock and must win it back, so moves go in as few as possible.
+        statements: list[tuple[str, list[object]]] = []
+        rows: list[_Row] = []
+        for write in writes:
+            if write.drop_tail or write.discard:
+                statements += _inserts(rows)
+                rows = []
+            statements += _changes(write)
+            rows += [
+                (write.match_id, n, entry, zlib.crc32(entry)) for n, entry in enumerate(write.entries, write.after + 1)
+            ]
+        statements += _inserts(rows)
+
+        db = self._db
+        if db.in_transaction:
+            db.execute("ROLLBACK")
+        if len(statements) == 1:
+            db.execute(*statements[0])
+            return
+        db.execute("BEGIN IMMEDIATE")
+        for statement in statements:
+            db.execute(*statement)
+        db.execute("COMMIT")
+
+
+_KEY = "(SELECT key FROM matches WHERE id = ?)"
+# The key is looked up in one place, since SQLite would compile and keep that look-up once for each row.
+_INSERT = (
+    "INSERT OR REPLACE INTO entries "
+    "SELECT (SELECT key FROM matches WHERE id = column1), column2, column3, column4 FROM (VALUES {})"
+)
+
+
+def _inserts(rows: list[_Row]) -> list[tuple[str, list[object]]]:
+    chunks = (rows[start : start + _ROWS_A_STATEMENT] for start in range(0, len(rows), _ROWS_A_STATEMENT))
+    return [
+        (
+            _INSERT.format(",".join(["(?, ?, ?, ?)"] * len(chunk))),
+            [value for row in chunk for value in row],
+        )
+        for chunk in chunks
+    ]
+
+
+def _changes(write: Write) -> list[tuple[str, list[object]]]:
+    """All of a write but its entries."""
+    statements: list[tuple[str, list[object]]] = []
+    if opening := write.opening:
+        statements.append(
+            (
+                "INSERT OR IGNORE INTO matches (id, table_id, table_name, number, dedicated_pin) "
+                "VALUES (?, ?, ?, ?, ?)",
+                [write.match_id, opening.table_id, opening.table_name, opening.match_number, opening.dedicated_pin],
+            )
+        )
+    if write.drop_tail or write.discard:
+        statements.append((f"DELETE FROM entries WHERE match = {_KEY} AND position > ?", [write.match_id, write.after]))
+    if write.discard:
+        statements.append(("DELETE FROM matches WHERE id = ?", [write.match_id]))
+    columns: dict[str, object] = write.hard_state._asdict() if write.hard_state else {}
+    if write.final_length is not None:
+        columns["final_length"] = write.final_length
+    if write.secret is not None:
+        columns["secret"] = write.secret
+    if columns:
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        statements.append((f"UPDATE matches SET {assignments} WHERE id = ?", [*columns.values(), write.match_id]))
+    return statements

@@ -1,0 +1,62 @@
+import asyncio
+import subprocess
+
+import pytest
+
+from blondes_client.app.keep_awake import keep_awake
+from tests.support.needs import need
+
+
+@pytest.fixture
+def bus(monkeypatch, tmp_path_factory):
+    """A real D-Bus of the test's own, with no desktop on it."""
+    need("dbus-daemon", linux=True)
+    folder = tmp_path_factory.mktemp("bus")
+    allowed = "".join(f'<allow {rule}="*"/>' for rule in ("own", "send_destination", "receive_sender"))
+    settings = f'<listen>unix:dir={folder}</listen><policy context="default">{allowed}</policy>'
+    (folder / "bus.conf").write_text(f"<busconfig>{settings}</busconfig>")
+    command = ["dbus-daemon", f"--config-file={folder / 'bus.conf'}", "--print-address"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:
+        monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", daemon.stdout.readline().strip())
+        yield
+        daemon.kill()
+
+
+async def test_with_no_desktop_to_ask_the_player_is_warned(bus):
+    async with keep_awake() as warning:
+        assert "do not let it go to sleep" in warning
+
+
+async def test_a_desktop_is_asked_not_to_suspend_for_as_long_as_the_block_lasts(bus):
+    from jeepney import HeaderFields, MessageType, message_bus, new_method_return
+    from jeepney.io.asyncio import open_dbus_connection
+
+    calls = asyncio.Queue()
+
+    async def be_gnome(connection):
+        while True:
+            call = await connection.receive()
+            if call.header.message_type is MessageType.method_call:
+                name = call.header.fields[HeaderFields.member]
+                await connection.send(new_method_return(call, *(("u", (42,)) if name == "Inhibit" else ())))
+                calls.put_nowait((name, call.body[-1]))
+
+    async with await open_dbus_connection() as connection:
+        await connection.send(message_bus.RequestName("org.gnome.SessionManager"))
+        while (await connection.receive()).header.message_type is not MessageType.method_return:
+            pass
+        desktop = asyncio.create_task(be_gnome(connection))
+        suspending = 4
+        async with keep_awake() as warning:
+            assert (warning, await calls.get()) == (None, ("Inhibit", suspending))
+            assert calls.empty()
+        assert await calls.get() == ("Uninhibit", 42)
+        desktop.cancel()
+
+
+async def test_a_server_with_no_bus_is_warned(monkeypatch):
+    need(linux=True)
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)
+
+    async with keep_awake() as warning:
+        assert "do not let it go to sleep" in warning

@@ -1,0 +1,120 @@
+import asyncio
+import itertools
+import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from blondes_node.storage.reader import JournalReader
+from blondes_node.storage.writer import JournalWriter
+from tests.support.simulator.disk import Disk
+from tests.support.simulator.mischief import FAULTS
+from tests.support.simulator.party import Party
+from tests.support.simulator.planted import PLANTED
+from tests.support.simulator.referee import Broken, Promise
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "simulate.py"
+SEEDS_A_TEST = 70
+# The rarest planted fault shows in about one seed in a hundred.
+SEARCHED_SEEDS = 1000
+LOST = {Promise.DURABLE, Promise.AGREED}
+
+
+def outcome(seed):
+    try:
+        return Party(seed).play()
+    except Broken as broken:
+        return broken
+
+
+@pytest.mark.parametrize("first", range(0, 3 * SEEDS_A_TEST, SEEDS_A_TEST))
+@pytest.mark.long
+def test_no_promise_is_broken_whatever_the_faults(first):
+    seen = Counter()
+    for seed in range(first, first + SEEDS_A_TEST):
+        if isinstance(met := outcome(seed), Broken):
+            pytest.fail(f"Broken: {met}\npython3 scripts/simulate.py --first-seed {seed} --seeds 1 --trace")
+        seen += met
+    expected = {*FAULTS, "takeovers", "hand-overs", "continued matches", "rematches", "gone for good", "lost writes"}
+    assert expected <= set(seen)
+
+
+def test_a_keeper_cut_off_for_a_whole_match_gets_it_on_hearing_of_the_rematch():
+    party = Party(1175)
+    party.play()
+    assert party.referee.lacking() == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "promises", "likely_seed"),
+    [
+        ("journals-compared-by-length-alone", LOST, 75),
+        ("entry-sent-before-it-is-synced", LOST, 67),
+        ("new-host-drops-its-tail", LOST, 5),
+        ("final-quorum-one-too-small", LOST, 2),
+        ("vote-quorum-one-too-small", LOST, 59),
+        ("keeper-answers-before-it-has-synced", LOST, 2),
+        ("keeper-withholds-its-share", {Promise.ENDS}, 5),
+        ("player-is-shown-the-brunes-hand", {Promise.SECRET}, 2),
+    ],
+)
+def test_a_planted_fault_is_caught(fault, promises, likely_seed):
+    """The likely seed only saves time: a change to the code may well move the catch to another."""
+    with PLANTED[fault]():
+        outcomes = map(outcome, itertools.chain([likely_seed], range(SEARCHED_SEEDS)))
+        assert any(isinstance(each, Broken) and each.promise in promises for each in outcomes)
+
+
+def test_a_failing_seed_is_named_and_replays_line_for_line_by_one_command(processes):
+    plant = ("--plant", "final-quorum-one-too-small")
+    failed = processes.spawn(sys.executable, SCRIPT, "--first-seed", 0, "--seeds", 20, *plant)
+    assert failed.wait() == 1
+    verdict, advice = failed.stdout.splitlines()
+    replays = [
+        processes.spawn(sys.executable, SCRIPT, *advice.partition("simulate.py")[2].split(), env={"PYTHONHASHSEED": n})
+        for n in (1, 2)
+    ]
+    assert [replay.wait() for replay in replays] == [1, 1]
+    assert replays[0].stdout == replays[1].stdout
+    assert verdict in replays[0].stdout.splitlines()[10:]
+
+
+def test_a_seed_with_takeovers_runs_the_same_every_time():
+    def trace(seed):
+        lines = []
+        Party(seed, lines.append).play()
+        return lines
+
+    seed = next(seed for seed in range(SEARCHED_SEEDS) if outcome(seed)["takeovers"])
+    assert trace(seed) == trace(seed) != trace(seed + 7)
+
+
+async def write_for_real(path, writes):
+    writer = JournalWriter(path, on_trouble=pytest.fail)
+    for write in writes:
+        writer.write(write, lambda: None)
+    await writer.close()
+
+
+def test_the_simulated_disk_stores_what_the_real_one_does(tmp_path, monkeypatch):
+    writes, store = {}, Disk.store
+    monkeypatch.setattr(
+        Disk, "store", lambda disk, write: (writes.setdefault(disk, []).append(write), store(disk, write))
+    )
+    kinds = {"drop_tail": None, "discard": None}
+    for seed in range(SEARCHED_SEEDS):
+        outcome(seed)
+        for kind in kinds:
+            kinds[kind] = next((disk for disk, made in writes.items() if any(getattr(w, kind) for w in made)), None)
+        if all(kinds.values()):
+            break
+
+    for kind, disk in kinds.items():
+        asyncio.run(write_for_real(tmp_path / kind, writes[disk]))
+        with closing(JournalReader(tmp_path / kind)) as reader:
+            for match_id in {write.match_id for write in writes[disk]}:
+                assert reader.load(match_id) == disk.load(match_id)
+            for opening in disk.started():
+                assert reader.latest(opening.table_id) == disk.latest(opening.table_id)

@@ -1,0 +1,81 @@
+"""Faults planted in the real code, to show that the simulator would notice them."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from blondes_node import rules
+from blondes_node.replication import quorum
+from blondes_node.replication.leader import Leader
+from blondes_node.replication.log import Log
+from blondes_node.replication.replica import Replica
+from blondes_node.storage.saved import Write
+
+
+def journals_compared_by_length_alone():
+    return patch.object(Replica, "_as_new_as_mine", lambda replica, ballot: ballot.length >= len(replica.log))
+
+
+@contextmanager
+def entry_sent_before_it_is_synced():
+    propose = Replica.propose
+
+    def propose_and_send(replica, *arguments):
+        propose(replica, *arguments)
+        replica._leader._send_to_all()
+
+    with patch.object(Replica, "propose", propose_and_send), patch.object(Leader, "_sendable", lambda r: len(r._log)):
+        yield
+
+
+def new_host_drops_its_tail():
+    take_over = Replica._take_over
+
+    def drop_and_take_over(replica):
+        log = replica.log
+        del log.entries[log.final :], log.epochs[log.final :]
+        log.synced = min(log.synced, log.final)
+        log._write(Write(log.match.id, after=log.final, drop_tail=True))
+        take_over(replica)
+
+    return patch.object(Replica, "_take_over", drop_and_take_over)
+
+
+def final_quorum_one_too_small():
+    return patch.object(quorum, "to_finalise", lambda keepers: max(1, (keepers + 1) // 2 - 1))
+
+
+def vote_quorum_one_too_small():
+    return patch.object(quorum, "to_elect", lambda keepers: max(1, keepers // 2))
+
+
+def keeper_answers_before_it_has_synced():
+    return patch.object(Log, "when_synced", lambda log, callback: callback())
+
+
+def keeper_withholds_its_share():
+    return patch.object(Log, "own_share", lambda log: b"")
+
+
+def player_is_shown_the_brunes_hand():
+    view_of = rules.view_of
+
+    def nosy(round, seat, *others):
+        view = view_of(round, seat, *others)
+        return view._replace(hand=round.hands[0]) if round.over else view
+
+    return patch.object(rules, "view_of", nosy)
+
+
+PLANTED = {
+    plant.__name__.replace("_", "-"): plant
+    for plant in (
+        journals_compared_by_length_alone,
+        entry_sent_before_it_is_synced,
+        new_host_drops_its_tail,
+        final_quorum_one_too_small,
+        vote_quorum_one_too_small,
+        keeper_answers_before_it_has_synced,
+        keeper_withholds_its_share,
+        player_is_shown_the_brunes_hand,
+    )
+}

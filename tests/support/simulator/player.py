@@ -1,0 +1,247 @@
+"""Somebody at the table, with a client that does what table.proto asks of one."""
+
+from functools import partial
+
+from blondes.v1 import game_pb2
+from blondes.v1 import table_pb2 as pb
+from blondes_node.table.roster import OfferedNode, hash_token
+from blondes_node.table.stream import Stream
+from blondes_node.wire.refusal import Refused
+from tests.support.simulator.continuing import continue_here
+
+LOOK_SECONDS = 0.3
+SILENCE_SECONDS = 1.5
+RETRY_SECONDS = 1.0
+# How long the owner waits in the room for those who are not back.
+ROOM_SECONDS = 3.0
+
+
+class Connection:
+    """A stream that misses one message is dead, though neither end knows it yet."""
+
+    def __init__(self, player, host, table, viewer):
+        self.player, self.host, self.table, self.viewer = player, host, table, viewer
+        self.guest = player.laptop.run
+        self.stream = Stream(self._take)
+        self.broken = False
+
+    def hang_up(self):
+        if not self.broken:
+            self.broken = True
+            self.host.party.clock.later(self.host.party.rng.choice((0.0, 2.0)), self.host, self._detach)
+
+    def _detach(self):
+        self.host.manager.guarded(self.table.id, self.table.detach, self.viewer, self.stream)
+
+    def _take(self):
+        player, stream, party = self.player, self.stream, self.host.party
+        while stream.queue:
+            encoded = stream.queue.pop(0)
+            response = pb.SitResponse.FromString(encoded)
+            kind = response.WhichOneof("kind")
+            message = getattr(response, kind)
+            if kind != "heartbeat":
+                party.referee.shown(player, encoded, message)
+            if self.guest.dead or self.guest.held is not None or not player.reaches(self.host.laptop):
+                self.hang_up()
+            if not self.broken:
+                player.hear(kind, message)
+        if stream.ending and not self.broken:
+            self.broken = True
+            if player.connection is self:
+                player.connection = None
+
+
+class Player:
+    def __init__(self, party, laptop, *, spectator=False, leaves=False):
+        """One who `leaves` gives up her place in mid-match."""
+        self._party, self._clock, self._rng = party, party.clock, party.rng
+        self.laptop, self.name, self.spectator, self._leaves = laptop, laptop.name, spectator, leaves
+        self.token_hash = hash_token(self.name)
+        self.id = self.match_id = ""
+        self.match_number = 1
+        self.done = self._has_left = False
+        self._patience = self._rng.uniform(1.6, 3.0)
+
+    def start(self):
+        self.connection = self.table = self._decision = self._answer = None
+        self.stalled = False
+        self._heard_at = self._served_at = self._sent_at = self._playing_at = self._clock.now
+        self._later(self._rng.random() * 0.1, self._look)
+
+    def reaches(self, laptop):
+        return laptop.awake and self._party.network.connects(self.laptop, laptop)
+
+    def hear(self, kind, message):
+        self._heard_at = self._clock.now
+        if kind == "heartbeat":
+            self.stalled = message.stalled
+            return
+        if message.HasField("table"):
+            table = self.table = message.table
+            self.stalled, self.match_id, self.match_number = table.stalled, table.match_id, table.match_number
+            if table.phase == game_pb2.PHASE_FINISHED:
+                self._saw_the_end(table.match_id)
+        if not message.HasField("decision"):
+            self._decision = None
+        elif self._decision != message.decision.id:
+            self._decision, self._answer = message.decision.id, self._choose(message.decision, message.hand)
+            self._sent_at = self._clock.now
+            hurry = self._party.mischief.over
+            self._later(0.0 if hurry else self._rng.random() * self._party.think_seconds, self._send, self._answer)
+
+    def sit(self, laptop):
+        """Join, then Sit."""
+        host, own, offer = laptop.run, self.laptop.run.manager, None
+        table = host.manager.tables[self._party.table_id]
+        if own:
+            own.expect(table.id, host.identity.pin)
+            offer = OfferedNode(self.laptop.identity.certificate, own.me, own.me)
+        try:
+            viewer = table.roster.holder_of(self.token_hash)
+            if not viewer and self._has_left:
+                raise Refused(pb.REASON_LEFT)
+            viewer = viewer or table.join(self.name, self.token_hash, spectator=self.spectator)
+        except Refused:
+            self.done = True  # She left, or was away so long that the others went on without her.
+            return
+        self._clock.note(f"{self.name} sits at {laptop.name}'s")
+        self._hang_up()
+        viewer.offer, self.id = offer, viewer.id
+        host.manager.claim(table)
+        self.connection = Connection(self, host, table, viewer)
+        table.attach(viewer, self.connection.stream)
+
+    def _look(self):
+        now = self._clock.now
+        self._later(LOOK_SECONDS, self._look)
+        if self.laptop.run.quitting:
+            return
+        if self.connection and now - self._heard_at > SILENCE_SECONDS:
+            self._hang_up()
+        if self.connection and not self.stalled:
+            self._served_at = now
+            self._take_part(self.table)
+        else:
+            self._search()
+
+    def _take_part(self, table):
+        now, party = self._clock.now, self._party
+        owner = table.owner_id == self.id
+        if self._decision and now - self._sent_at > RETRY_SECONDS:
+            self._send(self._answer)
+        if table.phase == game_pb2.PHASE_FINISHED:
+            if not self.done:
+                self._send(pb.Action(rematch=pb.Rematch()))
+        elif table.phase == game_pb2.PHASE_WAITING:
+            self._wait_in_room(table, owner)
+            return
+        elif table.HasField("successor") and party.impatient and self.laptop.run.manager:
+            self._clock.note(f"{self.name} accepts the successor")
+            self.laptop.run.manager.follow_successor(table.id)
+        elif owner and (table.paused or (not party.mischief.over and self._rng.random() < 0.02)):
+            self._send(pb.Action(pause=pb.Pause(paused=not table.paused)))
+        elif (
+            owner and party.mischief.over and (absent := [p for p in table.players if not (p.connected or p.stand_in)])
+        ):
+            self._send(pb.Action(stand_in=pb.StandIn(active=True, player_id=absent[0].id)))
+        elif self._leaves and self._rng.random() < 0.1:
+            self._has_left = True
+            self._clock.later(0.0, self.connection.host, self._call, self.connection.host, None)
+        self._playing_at = now
+
+    def _wait_in_room(self, table, owner):
+        self._learn_of_ends()
+        everybody = len(table.players) == table.settings.seats and all(p.ready and p.connected for p in table.players)
+        if owner and not self.done and (everybody or self._clock.now - self._playing_at > ROOM_SECONDS):
+            too_few = len(table.players) < 3
+            self._send(pb.Action(add_bot=pb.AddBot(strategy="lowest")) if too_few else pb.Action(start=pb.Start()))
+
+    def _search(self):
+        party = self._party
+        answers = [
+            (answer, laptop)
+            for laptop in party.by_pin.values()
+            if self.reaches(laptop) and (answer := laptop.run.manager.locate(party.table_id))
+        ]
+        hosts = [(answer, laptop) for answer, laptop in answers if answer.hosting]
+        usable = [(a, laptop) for a, laptop in hosts if not a.stalled and a.match_number >= self.match_number]
+        if usable:
+            self.sit(max(usable, key=lambda p: (p[0].match_id == self.match_id, p[0].match_number, p[0].epoch))[1])
+            return
+        for answer, _ in answers:
+            if answer.over:
+                self._saw_the_end(answer.match_id)
+        if not self.done and self.laptop.run.manager and self._clock.now - self._served_at > self._patience:
+            self._served_at = self._clock.now
+            self._take_charge(self.laptop.run.manager)
+
+    def _take_charge(self, manager):
+        party = self._party
+        if not (replica := manager.latest(party.table_id)):
+            return
+        if replica.match.over:
+            self._clock.note(f"{self.name} hosts the rematch")
+            party.seen["rematches moved"] += 1
+            party.forked = True
+            manager.host_rematch(replica, self.id)
+            self.match_number = replica.match.opening.match_number
+        # Unless somebody chose to leave it, a match must end by itself.
+        elif party.forked or (party.impatient and not party.mischief.over):
+            self._clock.note(f"{self.name} continues here")
+            party.forked = True
+            self.match_number = replica.match.opening.match_number
+            continue_here(self, replica)
+
+    def _learn_of_ends(self):
+        """A waiting room's standings tell of a match that ended while she was away."""
+        self.done |= max((each.matches for each in self.table.standings), default=0) >= self._party.matches
+
+    def _saw_the_end(self, match_id):
+        self.done |= self._party.referee.ledgers[match_id].generation >= self._party.matches
+
+    def _choose(self, decision, hand):
+        action, rng = pb.Action(decision_id=decision.id), self._rng
+        if decision.HasField("give_back"):
+            action.give_back.cards.extend(rng.sample(list(hand.cards), decision.give_back.count))
+        elif decision.HasField("call_round"):
+            action.call_round.SetInParent()
+        elif not (legal := decision.turn.legal) or (decision.turn.may_pass and rng.random() < 0.1):
+            action.pass_turn.SetInParent()
+        else:
+            # Whole sets keep rounds short; chance makes a decision that is asked twice come out differently.
+            rank = rng.choice(legal).rank
+            action.play.CopyFrom([play for play in legal if play.rank == rank][-1])
+        return action
+
+    def _send(self, action):
+        if connection := self.connection:
+            self._sent_at, host = self._clock.now, connection.host
+            if action.decision_id:
+                self._party.network.carry(
+                    self.laptop, host.laptop, self._clock.later, 0.0, host, self._call, host, action
+                )
+            elif self.reaches(host.laptop):
+                self._call(host, action)
+
+    def _call(self, host, action):
+        """Act, or with no action Leave."""
+        table = host.manager.tables.get(self._party.table_id)
+        if not table or not table.open or not (viewer := table.roster.holder_of(self.token_hash)):
+            return
+        if action is None:
+            host.manager.guarded(table.id, table.leave, viewer, lambda refusal: None)
+        elif action.decision_id:
+            host.manager.guarded(
+                table.id, table.act, viewer, action, partial(self._party.referee.answered, viewer, action)
+            )
+        else:
+            host.manager.guarded(table.id, table.act, viewer, action, lambda refusal: None)
+
+    def _hang_up(self):
+        if self.connection:
+            self.connection.hang_up()
+        self.connection, self._decision = None, None
+
+    def _later(self, seconds, function, *arguments):
+        self._clock.later(seconds, self.laptop.run, function, *arguments)
