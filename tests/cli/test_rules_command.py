@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from blondes_client.cli import main
-from blondes_client.locale.rulebook import HOUSE_RULES, sections
+from blondes_client.locale.house_rules import WORDINGS
+from blondes_client.locale.rulebook import sections
 from blondes_node.rules.house import SWITCHES
 
 PAGE = " ".join((Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8").split())
@@ -20,13 +21,13 @@ def test_the_rules_say_which_are_the_games_and_which_are_ours(capsys, monkeypatc
     text = capsys.readouterr().out
     assert games in text
     assert ours in text
-    assert all(name in text for name in HOUSE_RULES)
+    assert all(name in text for name in WORDINGS)
     assert max(map(len, text.splitlines())) < 60
 
 
 def test_every_house_rule_is_described_on_screen_and_in_the_docs():
-    assert list(HOUSE_RULES) == [*SWITCHES, "target-score=N"]
-    assert all(f"| `{name}` | {effect}" in PAGE for name, effect in HOUSE_RULES.items())
+    assert list(WORDINGS) == [*SWITCHES, "target-score=N"]
+    assert all(f"| `{name}` | {effect}" in PAGE for name, (_, effect) in WORDINGS.items())
 
 
 def test_the_docs_mark_each_rule_as_the_screen_does():

@@ -1,16 +1,21 @@
 """Rounds played by strategies, position by position."""
 
-from itertools import product
+from itertools import compress, product
 from random import Random
 
+import pytest
 from hypothesis import strategies as st
 
 from blondes_node import rules
 from blondes_node.rules import DECK, HouseRules, view_of
+from blondes_node.rules.house import SWITCHES
 from blondes_node.strategies import create
 
-HOUSES = [HouseRules(*switches) for switches in product([False, True], repeat=4)]
+HOUSES = [HouseRules.parse(compress(SWITCHES, on)) for on in product([False, True], repeat=len(SWITCHES))]
 TABLES = {"seed": st.integers(0, 2**32), "players": st.integers(3, 6), "house": st.sampled_from(HOUSES)}
+# For a fast copy of the engine, which must meet every mix and not a sample of them.
+under_every_mix = pytest.mark.parametrize("house", HOUSES, ids=lambda house: "+".join(house.names()) or "usual")
+DEALS = {key: TABLES[key] for key in ("seed", "players")}
 
 
 def positions(seed, players, house, strategies=("random", "casual", "lowest")):

@@ -9,7 +9,7 @@ from blondes_node.strategies import create
 from blondes_node.strategies.master import features, memory, network
 from blondes_node.strategies.master.player import Master, recall
 from blondes_node.strategies.simulation import Simulation
-from tests.strategies.positions import TABLES, positions
+from tests.strategies.positions import DEALS, TABLES, positions, under_every_mix
 
 
 def decision(round):
@@ -30,8 +30,9 @@ def test_master_makes_the_same_move_whatever_the_hidden_cards_are():
     assert changed > 200
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
-@given(**TABLES)
+@under_every_mix
+@settings(max_examples=6, deadline=None, derandomize=True)
+@given(**DEALS)
 def test_masters_memory_follows_the_rules(seed, players, house):
     """Training plays its rounds on this memory, with no other engine."""
     for round in positions(seed, players, house):

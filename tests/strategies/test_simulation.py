@@ -8,13 +8,14 @@ from blondes_client import IllegalMove, Play, Simulation
 from blondes_node import rules
 from blondes_node.rules import DECK, HouseRules, view_of
 from blondes_node.strategies.simple import Lowest
-from tests.strategies.positions import TABLES, positions
+from tests.strategies.positions import DEALS, TABLES, positions, under_every_mix
 
 examples = settings(max_examples=40, deadline=None, derandomize=True)
 
 
-@examples
-@given(**TABLES)
+@under_every_mix
+@settings(examples, max_examples=6)
+@given(**DEALS)
 def test_the_quick_play_out_ends_as_lowest_does_through_the_real_rules(seed, players, house):
     for round in positions(seed, players, house):
         assert Simulation(round).play_out() == Simulation(round).play_out([Lowest()] * players)

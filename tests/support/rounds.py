@@ -13,8 +13,7 @@ USUAL = rules.HouseRules()
 
 def choices(round):
     """All that the seat to play may do, the pass included."""
-    legal = rules.view_of(round, round.turn).legal
-    return legal if round.to_beat is None else (*legal, None)
+    return rules.view_of(round, round.turn).choices
 
 
 def play_out(round, rng):

@@ -58,7 +58,7 @@ def _legal(view: View, owed: int) -> str:
     if owed:
         sentence = ngettext("a list of {count} card of the hand", "a list of {count} cards of the hand", owed)
         return sentence.format(count=owed)
-    return ", ".join(map(_move, view.legal if view.to_beat is None else (*view.legal, None)))
+    return ", ".join(map(_move, view.choices))
 
 
 def _move(move: Play | list[int] | None) -> str:

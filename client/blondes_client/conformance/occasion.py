@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 from blondes.v1 import table_pb2 as pb
 from blondes_client.conformance.tester import Room, Tester
 from blondes_client.sdk.listing import Listing
-from blondes_node.rules import RANKS
+from blondes_node.rules import RANKS, ranks_that_beat
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Occasion:
 
 def before_answering(player: Tester, action: pb.Action) -> tuple[tuple[str, ...], dict[str, Any]]:
     """The moments that her decision makes, and such wrong answers as her hand allows."""
-    decision, round = player.state.decision, player.state.round
+    decision, view = player.state.decision, player.state.view
     assert decision
     hand = list(player.state.hand.cards) if player.state.hand else []
     lacking = [rank for rank in RANKS if rank not in hand]
@@ -34,18 +34,20 @@ def before_answering(player: Tester, action: pb.Action) -> tuple[tuple[str, ...]
         count = decision.give_back.count
         moments: tuple[str, ...] = ("tribute",)
         choices = {"$too_many": [hand[: count + 1]], "$not_held": [[rank] * count for rank in lacking]}
-    elif not decision.HasField("turn") or not round:
+    elif not decision.HasField("turn") or not view:
         return (), {}
-    elif not round.HasField("to_beat"):
+    elif view.to_beat is None:
         moments = ("turn", "leading")
         choices = {"$not_held": [_play(rank, hand.count(rank) + 1) for rank in hand if hand.count(rank) == 1]}
     else:
-        top, count = round.to_beat.rank, round.to_beat.count
+        top, count = view.to_beat.rank, view.to_beat.count
+        winning = ranks_that_beat(view.to_beat, view.rules, view.moves)
+        losing = [rank for rank in hand if rank not in winning and hand.count(rank) >= count]
         moments = ("turn", "answering")
         choices = {
-            "$lower": [_play(rank, count) for rank in hand if rank < top and hand.count(rank) >= count],
-            "$equal": [_play(top, count)] * (hand.count(top) >= count),
-            "$more": [_play(rank, count + 1) for rank in hand if rank > top and hand.count(rank) > count],
+            "$lower": [_play(rank, count) for rank in losing if rank != top],
+            "$equal": [_play(top, count)] * (top in losing),
+            "$more": [_play(rank, count + 1) for rank in hand if rank in winning and hand.count(rank) > count],
         }
     return moments, values | {name: found[0] for name, found in choices.items() if found}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blondes_client.locale import N_
 from blondes_node.match import bounds
 from blondes_node.rules import HouseRules
-from blondes_node.rules.house import SWITCHES
+from blondes_node.rules.house import SPELLINGS
 from blondes_node.wire.text import same_key
 
 Value = str | bool | int | float | list[str]
@@ -69,6 +69,6 @@ KINDS = {
     "seats": _number(*bounds.SEATS),
     "rounds": _number(*bounds.ROUNDS),
     "clock": _number(*bounds.CLOCK_SECONDS),
-    "house_rules": Kind(_house_rules, N_("any of {choices}"), {"choices": ", ".join([*SWITCHES, "target-score=N"])}),
+    "house_rules": Kind(_house_rules, N_("any of {choices}"), {"choices": ", ".join(SPELLINGS)}),
 }
 KEYS = ("name", "language", "kit", *KINDS)

@@ -5,7 +5,9 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from blondes_client.locale import N_, _
+from blondes_client.locale import _
+from blondes_client.locale.house_rules import WORDINGS
+from blondes_node.rules.house import SPELLINGS
 
 GAME_MARK, OUR_MARK = "*", "+"
 
@@ -27,15 +29,6 @@ def _game(text: str) -> Rule:
 
 def _ours(text: str) -> Rule:
     return Rule(True, text)
-
-
-HOUSE_RULES = {
-    "pass-locks-out": N_("Whoever passes is out of that trick."),
-    "brune-answers-first": N_("The Brune, not the Châtain, answers the opening lead."),
-    "no-first-tribute": N_("The first round has no tribute."),
-    "second-last-pays": N_("With six players the Vénitienne pays the one-card tribute in the Rousse's stead."),
-    "target-score=N": N_("The match ends with the round in which somebody reaches N points."),
-}
 
 
 def summary() -> str:
@@ -181,5 +174,5 @@ def rulebook(width: int) -> Iterator[tuple[bool, str]]:
             yield from paragraph(rule.text, f"{OUR_MARK if rule.ours else GAME_MARK} ")
     yield from ((False, ""), (True, _("House rules")))
     yield from paragraph(_("All are off unless the host chooses them, and everybody sees them before the match."))
-    for name, effect in HOUSE_RULES.items():
-        yield from paragraph(_("{rule}: {effect}").format(rule=name, effect=_(effect)), f"{OUR_MARK} ")
+    for name in SPELLINGS:
+        yield from paragraph(_("{rule}: {effect}").format(rule=name, effect=_(WORDINGS[name].effect)), f"{OUR_MARK} ")

@@ -5,19 +5,14 @@ from collections.abc import Sequence
 
 from blondes.v1 import game_pb2 as pb
 from blondes_client.locale.formality import N_, _, ngettext, pgettext
+from blondes_client.locale.house_rules import WORDINGS
 from blondes_node.rules import HouseRules, Play, Title
+from blondes_node.rules.house import SWITCHES
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.text import same_key
 
 # The titles are the game's own, in every language.
 TITLES = dict(zip(Title, ("Brune", "Châtain", "Auburn", "Rousse", "Vénitienne", "Blonde"), strict=True))
-
-HOUSE_RULES = {
-    "pass-locks-out": N_("A pass locks you out"),
-    "brune-answers-first": N_("The Brune answers first"),
-    "no-first-tribute": N_("No first tribute"),
-    "second-last-pays": N_("The second last pays"),
-}
 
 _SETS = ("Paire", "Brelan", "Carré", "Quinté")
 _PLAYS = (
@@ -78,7 +73,7 @@ def length(settings: pb.Settings) -> str:
 
 
 def house_rules(house: HouseRules) -> list[str]:
-    return [_(HOUSE_RULES[name]) for name in house.names() if name in HOUSE_RULES]
+    return [_(WORDINGS[name].label) for name in house.names() if name in SWITCHES]
 
 
 def terms(settings: pb.Settings) -> list[str]:

@@ -54,14 +54,3 @@ def without(hand: Cards, cards: Cards) -> Cards:
             raise CardsNotHeld(cards)
         left.remove(card)
     return tuple(left)
-
-
-def legal_plays(hand: Cards, to_beat: Play | None) -> tuple[Play, ...]:
-    """The plays that this hand may make, by rank and then by count. A pass is not among them."""
-    plays: list[Play] = []
-    for rank in dict.fromkeys(hand):
-        if to_beat is None:
-            plays += PLAYS[rank][: hand.count(rank)]
-        elif rank > to_beat.rank and hand.count(rank) >= to_beat.count:
-            plays.append(PLAYS[rank][to_beat.count - 1])
-    return tuple(plays)

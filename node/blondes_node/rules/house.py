@@ -8,10 +8,14 @@ from blondes_node.rules.refusals import BadHouseRule
 
 # Bounds a match, and so its journal: each round gives the leaders a point or more.
 MAX_TARGET_SCORE = 99
+# The switches that every release knows. Never add to these: any other is a feature, which older copies lack.
+ORIGINAL_SWITCHES = frozenset({"pass-locks-out", "brune-answers-first", "no-first-tribute", "second-last-pays"})
 
 
 @dataclass(frozen=True, slots=True)
 class HouseRules:
+    """The one list of house rules: the flags, the host's form, the wire and the help all follow from these fields."""
+
     pass_locks_out: bool = False
     brune_answers_first: bool = False
     no_first_tribute: bool = False
@@ -42,5 +46,11 @@ class HouseRules:
         names = [name for name in SWITCHES if getattr(self, name.replace("-", "_"))]
         return names if self.target_score is None else [*names, f"target-score={self.target_score}"]
 
+    def features(self) -> list[str]:
+        """The rules that are on, and that 1.0.0 does not know."""
+        return [name for name in self.names() if name in SWITCHES and name not in ORIGINAL_SWITCHES]
+
 
 SWITCHES = tuple(field.name.replace("_", "-") for field in fields(HouseRules) if field.default is False)
+SPELLINGS = (*SWITCHES, "target-score=N")
+"""Every house rule, as help shows it."""

@@ -1,13 +1,41 @@
 """Tricks (plis): who may play what, and whose turn comes next."""
 
-from blondes_node.rules.cards import TOP_RANK, Cards, Play
+from collections.abc import Sequence
+
+from blondes_node.rules.cards import PLAYS, RANKS, Cards, Play
+from blondes_node.rules.house import HouseRules
 from blondes_node.rules.refusals import CardsNotHeld, LeaderMustPlay, NotYourTurn, RankTooLow, WrongCount
 from blondes_node.rules.round import Event, Move, Round, TrickWon, WentOut
 
 _CHATAIN = 1
+_USUAL = HouseRules()
+_ABOVE = [frozenset(RANKS[rank:]) for rank in range(len(RANKS) + 1)]
 
 
-def check_play(hand: Cards, to_beat: Play | None, play: Play | None) -> None:
+def ranks_that_beat(to_beat: Play, rules: HouseRules, moves: Sequence[Move]) -> frozenset[int]:
+    """The one place that says what beats what. `moves` are the round's so far, for a rule that depends on them."""
+    return _ABOVE[to_beat.rank]
+
+
+def legal_plays(
+    hand: Cards, to_beat: Play | None, rules: HouseRules = _USUAL, moves: Sequence[Move] = ()
+) -> tuple[Play, ...]:
+    """The plays that this hand may make, by rank and then by count. A pass is not among them."""
+    plays: list[Play] = []
+    if to_beat is None:
+        for rank in dict.fromkeys(hand):
+            plays += PLAYS[rank][: hand.count(rank)]
+        return tuple(plays)
+    winning, count = ranks_that_beat(to_beat, rules, moves), to_beat.count
+    for rank in dict.fromkeys(hand):
+        if rank in winning and hand.count(rank) >= count:
+            plays.append(PLAYS[rank][count - 1])
+    return tuple(plays)
+
+
+def check_play(
+    hand: Cards, to_beat: Play | None, play: Play | None, rules: HouseRules = _USUAL, moves: Sequence[Move] = ()
+) -> None:
     """Raises the reason why this hand may not make this play, or pass (None), on its turn."""
     if play is None:
         if to_beat is None:
@@ -16,7 +44,7 @@ def check_play(hand: Cards, to_beat: Play | None, play: Play | None) -> None:
     if to_beat is not None:
         if play.count != to_beat.count:
             raise WrongCount(to_beat.count)
-        if play.rank <= to_beat.rank:
+        if play.rank not in ranks_that_beat(to_beat, rules, moves):
             raise RankTooLow(to_beat.rank)
     if hand.count(play.rank) < play.count:
         raise CardsNotHeld(play.cards)
@@ -28,7 +56,7 @@ def move(round: Round, seat: int, play: Play | None) -> tuple[Round, tuple[Event
     if seat != turn:
         raise NotYourTurn(turn)
     hand = hands[seat]
-    check_play(hand, to_beat, play)
+    check_play(hand, to_beat, play, rules, moves)
     made = Move(seat, play)
     events: tuple[Event, ...] = (made,)
     start = seat + 1 if moves or rules.brune_answers_first else _CHATAIN
@@ -62,7 +90,7 @@ def pass_is_forced(round: Round) -> bool:
     to_beat = round.to_beat
     if round.turn is None or to_beat is None:
         return False
-    return to_beat.rank == TOP_RANK or len(round.hands[round.turn]) < to_beat.count
+    return len(round.hands[round.turn]) < to_beat.count or not ranks_that_beat(to_beat, round.rules, round.moves)
 
 
 def _next_seat(hands: tuple[Cards, ...], start: int, skipped: tuple[int | None, ...]) -> int | None:

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from blondes_node.rules.cards import Cards, Play, legal_plays
+from blondes_node.rules.cards import Cards, Play
 from blondes_node.rules.house import HouseRules
 from blondes_node.rules.round import Exchange, Move, Round
 from blondes_node.rules.titles import TITLES, Title
+from blondes_node.rules.trick import legal_plays
 
 SPECTATOR = -1
 """The seat of a viewer who has none."""
@@ -43,6 +44,11 @@ class View(NamedTuple):
     """By seat."""
 
     @property
+    def choices(self) -> tuple[Play | None, ...]:
+        """On her turn, all that she may answer: `legal`, then None if she may pass."""
+        return self.legal if self.to_beat is None else (*self.legal, None)
+
+    @property
     def players(self) -> int:
         return len(self.cards_left)
 
@@ -64,7 +70,7 @@ def view_of(round: Round, seat: int, scores: tuple[int, ...] = (), names: tuple[
     return View(
         seat,
         hand,
-        legal_plays(hand, to_beat) if seat == turn else (),
+        legal_plays(hand, to_beat, rules, moves) if seat == turn else (),
         to_beat,
         holder,
         turn,

@@ -16,7 +16,7 @@ class Flat(Lowest):
         self._rng = rng
 
     def play(self, view: View) -> Play | None:
-        choices = view.legal if view.to_beat is None else (*view.legal, None)
+        choices = view.choices
         if len(choices) == 1:
             return choices[0]
         deals = [Simulation.sample(view, self._rng, remember_tribute=False) for _ in range(REDEALS)]

@@ -29,7 +29,7 @@ class Uniform(Lowest):
         self._rng = rng
 
     def play(self, view: View) -> Play | None:
-        return self._rng.choice(view.legal if view.to_beat is None else (*view.legal, None))
+        return self._rng.choice(view.choices)
 
 
 class Casual(Lowest):

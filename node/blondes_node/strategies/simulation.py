@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from random import Random
 
 from blondes_node import rules
 from blondes_node.rules import DECK, TOP_RANK, Cards, Play, Round, View
-from blondes_node.rules.cards import legal_plays, without
+from blondes_node.rules.cards import without
 from blondes_node.strategies.simple import Lowest
 from blondes_node.strategies.strategy import Strategy
 
@@ -59,11 +60,7 @@ class Simulation:
     @property
     def choices(self) -> tuple[Play | None, ...]:
         """What `step` accepts now: the legal plays, then None if she may pass."""
-        round = self.round
-        if round.turn is None:
-            return ()
-        plays = legal_plays(round.hands[round.turn], round.to_beat)
-        return plays if round.to_beat is None else (*plays, None)
+        return () if self.turn is None else self.view(self.turn).choices
 
     def view(self, seat: int) -> View:
         """What that seat would know."""
@@ -87,16 +84,17 @@ class Simulation:
     def play_out(self, players: Sequence[Strategy] | None = None) -> tuple[int, ...]:
         """The points, by seat, if these players finished the round. The simulation stays as it is.
 
-        By default everybody plays as `lowest`, on a much quicker path.
+        By default everybody plays as `lowest`, on a much quicker path where the house rules allow it.
         """
         seated = players or [Lowest()] * len(self.hands)
+        quick = not players and _is_quick(self.round.rules)
         rest = self.copy()
         for _, seat, size, done, _, _ in self.round.exchanges:
             if not done:
                 rest.give_back(seat, seated[seat].give_back(rest.view(seat), size))
         while rest.turn is not None:
             # The quick path does not know the opening lead's special order of turns.
-            if not players and rest.round.moves:
+            if quick and rest.round.moves:
                 return rules.points(_finish_as_lowest(rest.round))
             rest.step(seated[rest.turn].play(rest.view(rest.turn)))
         return rules.points(rest.round.finish)
@@ -113,8 +111,14 @@ def _partners_hand(view: View, exchange: rules.Exchange, partner: int, unseen: C
     return tuple(sorted((*held, *rng.sample(possible, view.cards_left[partner] - len(held)))))
 
 
+@cache
+def _is_quick(house: rules.HouseRules) -> bool:
+    """The quick path knows only the original rules. Under a newer one, the engine plays the round out."""
+    return not house.features()
+
+
 def _finish_as_lowest(round: Round) -> list[int]:
-    """The order of finishing. It repeats `rules.move` and `Lowest` for speed, and tests hold it to them."""
+    """The order of finishing. A fast copy of `rules.move` and `Lowest`, which a property test holds to them."""
     assert round.turn is not None
     hands, finish, players = [list(hand) for hand in round.hands], list(round.finish), len(round.hands)
     seat, holder, passed = round.turn, round.holder or 0, round.passed

@@ -211,7 +211,7 @@ class Dealer:
                 sealed = deal.seal_gift(match.secret, match.decision_id(seat), choice, nonce)
                 return Entry(gift=journal_pb2.SealedGift(seat=seat, sealed=sealed, actor=actor))
             if round.turn is not None and (choice is None or isinstance(choice, rules.Play)):
-                rules.check_play(round.hands[seat], round.to_beat, choice)
+                rules.check_play(round.hands[seat], round.to_beat, choice, round.rules, round.moves)
                 return Entry(move=convert.move_message(rules.Move(seat, choice), actor))
         except rules.IllegalMove as refusal:
             raise Refused.by_rules(refusal) from None

@@ -1,6 +1,7 @@
 """The rules' values to and from protobuf."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import lru_cache
 
 from blondes.v1 import game_pb2 as pb
@@ -44,23 +45,12 @@ def exchange_message(exchange: rules.Exchange) -> pb.Exchange:
 
 def house_rules_from(message: pb.HouseRules) -> rules.HouseRules:
     """Raises BadHouseRule."""
-    return rules.HouseRules(
-        pass_locks_out=message.pass_locks_out,
-        brune_answers_first=message.brune_answers_first,
-        no_first_tribute=message.no_first_tribute,
-        second_last_pays=message.second_last_pays,
-        target_score=message.target_score if message.HasField("target_score") else None,
-    )
+    return rules.HouseRules(**{field.name: value for field, value in message.ListFields()})
 
 
 def house_rules_message(house: rules.HouseRules) -> pb.HouseRules:
-    return pb.HouseRules(
-        pass_locks_out=house.pass_locks_out,
-        brune_answers_first=house.brune_answers_first,
-        no_first_tribute=house.no_first_tribute,
-        second_last_pays=house.second_last_pays,
-        target_score=house.target_score,
-    )
+    """The message's fields have the names of the rules' own."""
+    return pb.HouseRules(**asdict(house))
 
 
 def result_message(

@@ -9,7 +9,7 @@ from blondes_client.cli.screen import add_display, add_name, add_passphrase, loa
 from blondes_client.locale import _
 from blondes_node.match import bounds
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, BadHouseRule, HouseRules
-from blondes_node.rules.house import SWITCHES
+from blondes_node.rules.house import SPELLINGS
 from blondes_node.strategies import NAMES
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS
 
@@ -69,7 +69,7 @@ def add_house_rules(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_house_rule,
         metavar=_("RULE"),
-        help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join([*SWITCHES, "target-score=N"])),
+        help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join(SPELLINGS)),
     )
 
 

@@ -1,12 +1,12 @@
 """The form with which a table is opened, or its settings changed in the waiting room."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from blondes.v1 import game_pb2
 from blondes_client.locale.formality import _
-from blondes_client.locale.rulebook import HOUSE_RULES as EFFECTS
+from blondes_client.locale.house_rules import WORDINGS
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Ask, Menu
 from blondes_client.tui.screens.options import PACES, bot_level, cycled, pace, setting, yes_or_no
@@ -14,6 +14,7 @@ from blondes_client.tui.session import TableRequest
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.widgets.choices import Choice
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, HouseRules
+from blondes_node.rules.house import SWITCHES
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.convert import house_rules_from, house_rules_message
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS, MAX_TABLE_NAME_CHARACTERS
@@ -38,6 +39,10 @@ def usual_settings(shell: Shell) -> game_pb2.Settings:
     )
 
 
+def _rule(name: str, value: str, change: Callable[[int], None]) -> Choice:
+    return setting(_(WORDINGS[name].label), value, change, _(WORDINGS[name].effect))
+
+
 class HostForm(Menu[TableRequest]):
     def __init__(self, shell: Shell, table: str, settings: game_pb2.Settings, *, is_open: bool = False) -> None:
         super().__init__(shell, _("The table's settings") if is_open else _("Host a table"))
@@ -52,10 +57,7 @@ class HostForm(Menu[TableRequest]):
         done = _("Apply") if self._is_open else _("Open the table")
         hint = _("Press Enter to go ahead, or ↓ to change something first.")
         target = words.points(house.target_score) if house.target_score else _("no")
-        switches = [
-            setting(_(label), yes_or_no(name in house.names()), partial(self._switch, name), _(EFFECTS[name]))
-            for name, label in words.HOUSE_RULES.items()
-        ]
+        switches = [_rule(name, yes_or_no(name in house.names()), partial(self._switch, name)) for name in SWITCHES]
         opening = [
             Choice(_("The table's name"), lambda: self.spawn(self._ask_name()), self._table),
             Choice(_("Passphrase"), lambda: self.spawn(self._ask_passphrase()), self._passphrase or _("none")),
@@ -70,7 +72,7 @@ class HostForm(Menu[TableRequest]):
             *([] if self._is_open else opening),
             setting(_("The bots' delay"), f"{settings.pace:g} s", partial(self._change, "pace", PACES)),
             *switches,
-            setting(_("Play to a target score"), target, self._change_target, _(EFFECTS["target-score=N"])),
+            _rule("target-score=N", target, self._change_target),
         ]
 
     def _change(self, field: str, values: Sequence[float], step: int) -> None:

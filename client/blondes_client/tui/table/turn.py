@@ -18,7 +18,6 @@ from blondes_node import rules
 from blondes_node.rules import Play, View
 from blondes_node.strategies import LEVELS
 from blondes_node.strategies.runner import StrategyRunner
-from blondes_node.wire.convert import play_from
 
 # Nobody reacts faster: a key that comes sooner after her turn appeared was typed before it. Multiplied by the pace.
 REACTION_SECONDS = 0.2
@@ -89,7 +88,7 @@ class TrickTurn(Turn):
 
     def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
         super().__init__(sitting, decision, view, runner)
-        self.selection = TurnSelection(view.hand, tuple(map(play_from, decision.turn.legal)), view.to_beat)
+        self.selection = TurnSelection(view.hand, view.legal, view.to_beat)
         self.automatic = not decision.turn.legal and sitting.shell.wants("auto_pass")
         if self.automatic:
             sitting.spawn(self._pass_soon())
@@ -144,14 +143,15 @@ class TrickTurn(Turn):
             self._send(self._sitting.client.play(play, self.id))
 
     def _fault(self, play: Play | None) -> str | None:
-        hand, to_beat = self.view.hand, self.view.to_beat
-        try:
-            rules.check_play(hand, to_beat, play)
-        except rules.IllegalMove as refusal:
-            if play and play.rank not in hand:
-                return _("You hold no {rank}: choose among your cards.").format(rank=play.rank)
-            return what_beats(to_beat) if to_beat else explain(refusal)
-        return None
+        """Why the table would refuse it. What is legal is the table's word, whatever its house rules."""
+        view = self.view
+        if play in view.choices:
+            return None
+        if play and play.rank not in view.hand:
+            return _("You hold no {rank}: choose among your cards.").format(rank=play.rank)
+        if view.to_beat:
+            return what_beats(view.to_beat)
+        return explain(rules.CardsNotHeld(play.cards) if play else rules.LeaderMustPlay())
 
     async def _pass_soon(self) -> None:
         await asyncio.sleep(random.uniform(*AUTO_PASS_SECONDS) * self._sitting.pace)

@@ -1,7 +1,9 @@
 """What `master` remembers of a round, and concludes from it.
 
 A memory is a flat row of integers and these functions use nothing but loops, so that training can compile this very
-code: the network then meets at the table exactly what it met while it learned.
+code: the network then meets at the table exactly what it met while it learned. Training has no other engine,
+so `note_move` is a fast copy of the order of turns, which a property test holds to `rules.move`. What may be played
+is never decided here.
 """
 
 from collections.abc import MutableSequence

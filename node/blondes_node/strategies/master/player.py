@@ -14,7 +14,7 @@ class Master:
         self._network = network or trained()
 
     def play(self, view: View) -> Play | None:
-        choices = view.legal if view.to_beat is None else (*view.legal, None)
+        choices = view.choices
         if len(choices) == 1:
             return choices[0]
         worth = self._weigh(recall(view), _by_rank(view), view.seat, owed=0)
