@@ -17,7 +17,7 @@ from benchmarking.players import SEATS, Players, Tally
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.app.tuning import tune_for
 from blondes_client.cli.frame import run_async
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.pin import pin_of
 
 WARM_UP = 0.4
 # After the deadline, for the moves in flight. A table that has stalled fails the run.

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from blondes.v1 import journal_pb2, table_pb2
 from blondes_node import deal
+from blondes_node.deal.shares import join_shares, open_share
 from blondes_node.match.match import fold_journal
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.schema import FILE_NAME
@@ -56,9 +57,7 @@ async def test_a_guests_home_in_mid_round_holds_neither_the_secret_nor_another_h
         (journal,) = home.rglob(FILE_NAME)
         identity = Identity.load(journal.parent)
         index = replica.pins.index(identity.pin)
-        assert not match.keeps_promise(
-            deal.join_shares({index: deal.open_share(identity.key, shares[index], match.promise)})
-        )
+        assert not match.keeps_promise(join_shares({index: open_share(identity.key, shares[index], match.promise)}))
         with closing(JournalReader(journal)) as reader:
             saved = reader.load(match.id)
         assert (saved.entries, saved.secret) == (replica.log.entries, b"")

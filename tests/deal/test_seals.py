@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from blondes_node.deal import NONCE_BYTES, BrokenSeal, join_shares, open_gift, open_share, seal_gift, split_secret
+from blondes_node.deal.seal import NONCE_BYTES, BrokenSeal, open_gift, seal_gift
+from blondes_node.deal.shares import join_shares, open_share, split_secret
 from blondes_node.wire.identity import Identity
 
 SECRET, NONCE, PROMISE = bytes(range(16)), bytes(NONCE_BYTES), b"p" * 32

@@ -13,9 +13,10 @@ from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.client import Link
 from blondes_node import node as node_module
 from blondes_node.server import meter
-from blondes_node.server.listening import MAX_MESSAGE_BYTES, PortTaken
+from blondes_node.server.listening import MAX_MESSAGE_BYTES
 from blondes_node.table import roster, stream
 from blondes_node.table.table import CHAT_BURST
+from blondes_node.wire.addresses import PortTaken
 from tests.support import nuisances
 from tests.support.tables import eventually, finished, play_until, refused
 

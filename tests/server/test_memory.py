@@ -8,6 +8,7 @@ import pytest
 from blondes.v1 import table_pb2 as pb
 from blondes_node.replication import keeper
 from blondes_node.runtime.token_bucket import TokenBucket
+from blondes_node.wire.refusal import too_many
 from tests.support.tables import eventually, finished, play_until, refused, until
 
 
@@ -19,7 +20,7 @@ def no_collector():
 
 
 def test_an_allowance_forgets_those_who_have_it_all_back_and_nobody_else():
-    allowance = TokenBucket(2, 1, "calls")
+    allowance = TokenBucket(2, 1, too_many("calls"))
     for caller in range(100):
         allowance.spend(caller, now=0)
     allowance.spend("busy", now=0.5)

@@ -12,9 +12,8 @@ from blondes_client.locale import formality
 from blondes_client.locale.errors import REASONS, explain, what_beats
 from blondes_client.sdk.finder import NoTable
 from blondes_node.rules import BadHouseRule, LeaderMustPlay, Play
-from blondes_node.server.listening import PortTaken
 from blondes_node.storage.saved import JournalError, Trouble
-from blondes_node.wire.addresses import BadAddress
+from blondes_node.wire.addresses import BadAddress, PortTaken
 from blondes_node.wire.dial import Unreachable, WrongPin
 from blondes_node.wire.identity import DamagedIdentity
 from blondes_node.wire.invite import BadInvite

@@ -73,7 +73,6 @@ async def _own_node(name: str, args: argparse.Namespace) -> AsyncIterator["Node"
     from blondes_client.home import claim_slot
     from blondes_node.discovery import Discovery
     from blondes_node.node import Node
-    from blondes_node.wire.identity import Identity
 
     async with contextlib.AsyncExitStack() as stack:
         slot = stack.enter_context(claim_slot("dedicated", same_key(name)))
@@ -83,7 +82,6 @@ async def _own_node(name: str, args: argparse.Namespace) -> AsyncIterator["Node"
         node = await Node.start(
             slot.folder,
             discovery,
-            identity=await Identity.load_apart(slot.folder),
             interfaces=args.interfaces,
             port=args.port,
             plaintext=args.plaintext,

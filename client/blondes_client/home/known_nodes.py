@@ -8,9 +8,9 @@ from pathlib import Path
 from blondes.v1 import game_pb2
 from blondes_client.home import home_folder
 from blondes_client.sdk.finder import MAX_KNOWN_NODES
-from blondes_node.discovery.advertisement import is_pin
 from blondes_node.runtime.private_files import write_private
 from blondes_node.wire.addresses import usable_hints
+from blondes_node.wire.pin import is_pin
 
 
 def known_nodes() -> list[game_pb2.Node]:

@@ -83,8 +83,7 @@ def _explain_network(error: BaseException) -> str | None:
     # Imported here, since they load gRPC and most users of this module only raise Explained.
     from blondes_client.cli.frame import command
     from blondes_client.sdk.finder import AmbiguousTable, NoTable
-    from blondes_node.server.listening import PortTaken
-    from blondes_node.wire.addresses import BadAddress
+    from blondes_node.wire.addresses import BadAddress, PortTaken
     from blondes_node.wire.dial import Unreachable, WrongPin
     from blondes_node.wire.invite import BadInvite
 

@@ -10,10 +10,10 @@ from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.listing import Listing, describe, listings_of
 from blondes_client.sdk.probe import FIRST_ANSWER_SECONDS, Probe
 from blondes_node.discovery import Discovery
-from blondes_node.discovery.advertisement import is_pin
 from blondes_node.wire.addresses import Address, BadAddress, ip_of, unwrap
 from blondes_node.wire.dial import Unreachable, WrongPin, dial
 from blondes_node.wire.invite import BadInvite, Invite, looks_like_invite
+from blondes_node.wire.pin import is_pin
 from blondes_node.wire.text import same_key
 
 __all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable", "read_target"]

@@ -7,10 +7,11 @@ from typing import cast
 import grpc
 
 from blondes.v1 import table_pb2, table_pb2_grpc
-from blondes_node.discovery.advertisement import MAX_WORD_CHARACTERS, is_pin
+from blondes_node.discovery.advertisement import MAX_WORD_CHARACTERS
 from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
+from blondes_node.wire.pin import is_pin
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.

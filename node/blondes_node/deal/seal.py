@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import TYPE_CHECKING
+
+from Cryptodome.Cipher import AES
+from Cryptodome.Cipher._mode_gcm import GcmMode
 
 from blondes_node.rules import Cards
-
-if TYPE_CHECKING:
-    from Cryptodome.Cipher._mode_gcm import GcmMode
 
 NONCE_BYTES = 12
 # The larger exchange's size. A single card is padded with a zero, so that all gifts look alike.
@@ -36,10 +35,7 @@ def open_gift(secret: bytes, decision_id: str, sealed: bytes) -> Cards:
     return tuple(plain.rstrip(b"\0"))
 
 
-def _cipher(secret: bytes, decision_id: str, nonce: bytes) -> "GcmMode":
-    # Imported late: a client that only audits has no use for it. It is a third the size of `cryptography`.
-    from Cryptodome.Cipher import AES
-
+def _cipher(secret: bytes, decision_id: str, nonce: bytes) -> GcmMode:
     cipher = AES.new(sha256(f"blondes/1 gift {secret.hex()}".encode()).digest(), AES.MODE_GCM, nonce=nonce)
     cipher.update(decision_id.encode())
     return cipher

@@ -1,10 +1,10 @@
 """What a node says of itself over mDNS, and how much of what others say is believed."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from blondes_node.wire.addresses import Address, usable_hints
+from blondes_node.wire.pin import is_pin
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
 
 SERVICE_TYPE = "_blondes._tcp.local."
@@ -12,8 +12,6 @@ SERVICE_TYPE = "_blondes._tcp.local."
 PROTOCOL = "1"
 # Enough for any honest boot id, counter or version.
 MAX_WORD_CHARACTERS = 32
-
-_PIN = re.compile(r"[0-9a-f]{64}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +44,6 @@ class Sighting:
     protocol: str = PROTOCOL
     revision: str = ""
     """Differs whenever the node has something new to say."""
-
-
-def is_pin(text: str) -> bool:
-    return _PIN.fullmatch(text) is not None
 
 
 def read_sighting(txt: Mapping[bytes, bytes | None], hosts: Iterable[str], port: int) -> Sighting | None:

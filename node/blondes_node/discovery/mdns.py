@@ -19,6 +19,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # Public, but left out of 
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from blondes_node.discovery.advertisement import SERVICE_TYPE, Advertisement, Sighting, read_sighting
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import Interface
 
 # An answer usually brings all its records at once. These bound the asking for those that did not.
@@ -37,7 +38,8 @@ class Mdns:
         self._on_sighting = on_sighting
         self._instance = secrets.token_hex(8)
         self._announcing: asyncio.Future[object] | None = None
-        self._resolving: dict[str, asyncio.Task[None]] = {}
+        self._resolving: set[str] = set()
+        self._tasks = Tasks()
         # A group is joined once for each adapter and family, however many addresses it has.
         links = {(i.number, i.address.version): i.host for i in reversed(interfaces) if i.host != "::1"}
         try:
@@ -72,7 +74,7 @@ class Mdns:
         else:
             self._announcing.cancel()
             repeats = await self._zeroconf.async_update_service(info)
-        self._announcing = asyncio.ensure_future(repeats)
+        self._announcing = self._tasks.start(asyncio.wait_for(repeats, None))
 
     def ask(self) -> None:
         """The browser soon stops asking, and Wi-Fi loses announcements. Only nodes that are not yet known answer."""
@@ -84,9 +86,7 @@ class Mdns:
         zeroconf.async_send(query)
 
     async def close(self) -> None:
-        for task in [self._announcing, *self._resolving.values()]:
-            if task:
-                task.cancel()
+        self._tasks.cancel()
         await self._browser.async_cancel()
         # One goodbye, not zeroconf's three with pauses between: nobody lists a node that does not answer anyway.
         if goodbye := self._zeroconf.zeroconf.generate_unregister_all_services():
@@ -104,7 +104,8 @@ class Mdns:
         if info.load_from_cache(zeroconf) and info.properties:
             self._report(info)
         elif name not in self._resolving and len(self._resolving) < MAX_RESOLVING:
-            self._resolving[name] = asyncio.create_task(self._resolve(name, info))
+            self._resolving.add(name)
+            self._tasks.start(self._resolve(name, info))
 
     async def _resolve(self, name: str, info: AsyncServiceInfo) -> None:
         try:
@@ -112,7 +113,7 @@ class Mdns:
                 if await info.async_request(self._zeroconf.zeroconf, RESOLVE_MILLISECONDS, DNSQuestionType.QM):
                     self._report(info)
         finally:
-            del self._resolving[name]
+            self._resolving.remove(name)
 
     def _report(self, info: AsyncServiceInfo) -> None:
         self._on_sighting(info.name, read_sighting(info.properties, info.parsed_addresses(), info.port or 0))

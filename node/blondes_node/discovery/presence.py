@@ -1,16 +1,18 @@
 """Keeps the advertisement and the list of sightings up to date as the machine's addresses come and go."""
 
 import asyncio
-import contextlib
 import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import Self
 
 from blondes_node.discovery.advertisement import Advertisement, Sighting
 from blondes_node.discovery.mdns import Mdns
-from blondes_node.wire.addresses import MAX_ADDRESSES, Address, Interface, hosts_of, own_interfaces, usable_hints
+from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.runtime.tasks import Tasks
+from blondes_node.wire.addresses import MAX_ADDRESSES, Address, hosts_of, own_interfaces, usable_hints
 
 # No portable call says that the interfaces have changed, and looking takes about a millisecond.
 INTERFACE_POLL_SECONDS = 1.0
@@ -37,8 +39,8 @@ class Discovery:
         self._boot = secrets.token_hex(4)
         self._news = asyncio.Event()
         self._mdns: Mdns | None = None
-        self._task: asyncio.Task[None] | None = None
-        self._callbacks: list[Callable[[], None]] = []
+        self._tasks = Tasks()
+        self._subscribers: Subscribers[[]] = Subscribers()
 
     @property
     def pin(self) -> str:
@@ -47,13 +49,19 @@ class Discovery:
 
     async def start(self) -> None:
         await self._listen()
-        self._task = asyncio.create_task(self._follow())
+        self._tasks.repeat(self._look_at_interfaces, INTERFACE_POLL_SECONDS)
+        self._tasks.repeat(self._announce_news, ANNOUNCE_GAP_SECONDS)
 
     async def close(self) -> None:
-        if self._task:
-            self._task.cancel()
-            await asyncio.wait([self._task])
+        await self._tasks.close()
         await self._stop_listening()
+
+    async def __aenter__(self) -> Self:
+        await self.start()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
 
     def advertise(self, pin: str, name: str, port: int, plaintext_port: int | None = None) -> None:
         """Called again, it tells lobbies that there is something new to ask about."""
@@ -79,31 +87,17 @@ class Discovery:
 
     def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Calls back when `sightings` or `hosts` change. Returns the function that stops that."""
-        self._callbacks.append(callback)
+        return self._subscribers.add(callback)
 
-        def unsubscribe() -> None:
-            with contextlib.suppress(ValueError):
-                self._callbacks.remove(callback)
+    async def _announce_news(self) -> None:
+        await self._news.wait()
+        self._news.clear()
+        if self._mdns and self._advertisement:
+            await self._mdns.announce(self._advertisement)
 
-        return unsubscribe
-
-    async def _follow(self) -> None:
-        next_look = time.monotonic() + INTERFACE_POLL_SECONDS
-        while True:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(next_look - time.monotonic()):
-                    await self._news.wait()
-            if time.monotonic() >= next_look:
-                # On Windows the look can take long enough to hold a table up.
-                await self._move_to(await asyncio.to_thread(own_interfaces, self.chosen))
-                next_look = time.monotonic() + INTERFACE_POLL_SECONDS
-            if self._news.is_set():
-                self._news.clear()
-                if self._mdns and self._advertisement:
-                    await self._mdns.announce(self._advertisement)
-                    await asyncio.sleep(ANNOUNCE_GAP_SECONDS)
-
-    async def _move_to(self, interfaces: list[Interface]) -> None:
+    async def _look_at_interfaces(self) -> None:
+        # On Windows the look can take long enough to hold a table up.
+        interfaces = await asyncio.to_thread(own_interfaces, self.chosen)
         if set(interfaces) == set(self.interfaces):
             return
         self.interfaces, self.hosts = interfaces, hosts_of(interfaces, self.chosen)
@@ -111,7 +105,7 @@ class Discovery:
         await self._stop_listening()
         await self._listen()
         self._news.set()
-        self._notify()
+        self._subscribers.tell()
 
     async def _listen(self) -> None:
         both = [interface for interface in self.interfaces if interface.host in self.hosts]
@@ -144,7 +138,7 @@ class Discovery:
             touched.append(self._instances.pop(next(iter(self._instances))))
         for pin in {each.pin for each in touched if each}:
             self._merge(pin)
-        self._notify()
+        self._subscribers.tell()
 
     def _merge(self, pin: str) -> None:
         """A pin may be advertised twice, by a killed run of the node or by a liar: keep the addresses of both."""
@@ -154,7 +148,3 @@ class Discovery:
             return
         addresses = dict.fromkeys(address for claim in claims for address in claim.addresses)
         self.sightings[pin] = replace(claims[0], addresses=tuple(addresses)[: 2 * MAX_ADDRESSES])
-
-    def _notify(self) -> None:
-        for callback in list(self._callbacks):
-            callback()

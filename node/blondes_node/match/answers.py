@@ -1,7 +1,6 @@
 """How each decision of a match was made, kept so that a retry is recognised."""
 
 from collections import defaultdict
-from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from blondes.v1 import game_pb2 as pb
@@ -15,10 +14,6 @@ class Answer(NamedTuple):
     seat: int
     choice: rules.Play | rules.Cards | Literal["call"] | None
     actor: pb.Actor.ValueType
-
-
-# A busy host holds tens of thousands of answers, of which only a few hundred differ.
-_shared = lru_cache(maxsize=1024)(Answer)
 
 
 class Answers:
@@ -36,7 +31,7 @@ class Answers:
         return f"{self._match_id}.{seat}.{opened_at}"
 
     def note(self, player_id: str, opened_at: int, answer: Answer) -> None:
-        self._by_player[player_id][opened_at] = _shared(*answer)
+        self._by_player[player_id][opened_at] = answer
 
     def made_by(self, player_id: str, decision_id: str) -> Answer | None:
         """None unless that decision was hers, and is made. The id is whatever a client sent."""

@@ -3,6 +3,7 @@
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import journal_pb2
 from blondes_node import deal, rules
+from blondes_node.deal.seal import BrokenSeal, open_gift
 from blondes_node.match.answers import CALL, Answer, Answers
 from blondes_node.match.audit import AuditFault, Fault
 from blondes_node.wire import convert
@@ -18,8 +19,7 @@ class Match:
         self.members = {member.id: member for member in opening.members}
         self.owner_id = opening.owner_id
         self.removed = list(opening.removed)
-        self._results: list[bytes] = []
-        """Encoded, they take a twentieth of the memory."""
+        self.results: list[pb.RoundResult] = []
         self.last_finish: tuple[str, ...] = ()
         """The players in the order in which they went out of the last finished round."""
         self.scores = dict.fromkeys(self.members, 0)
@@ -61,11 +61,7 @@ class Match:
 
     @property
     def rounds_played(self) -> int:
-        return len(self._results)
-
-    @property
-    def results(self) -> list[pb.RoundResult]:
-        return [pb.RoundResult.FromString(result) for result in self._results]
+        return len(self.results)
 
     @property
     def podium(self) -> tuple[str, ...]:
@@ -164,9 +160,9 @@ class Match:
     def _give_back(self, round: rules.Round, gift: journal_pb2.SealedGift) -> list[pb.Event]:
         decision_id = self.decision_id(gift.seat)
         try:
-            cards = deal.open_gift(self.secret, decision_id, gift.sealed)
+            cards = open_gift(self.secret, decision_id, gift.sealed)
             self.round = rules.give_back(round, gift.seat, cards)
-        except (deal.BrokenSeal, rules.IllegalMove):
+        except (BrokenSeal, rules.IllegalMove):
             raise AuditFault(Fault.TRIBUTE, round.number, gift.seat) from None
         self.answers.note(self.seating[gift.seat], self.opened_at, Answer(gift.seat, tuple(sorted(cards)), gift.actor))
         return [pb.Event(gave_back=pb.GaveBack(seat=gift.seat, actor=gift.actor))]
@@ -211,7 +207,7 @@ class Match:
         return events
 
     def _count(self, result: pb.RoundResult) -> None:
-        self._results.append(result.SerializeToString())
+        self.results.append(result)
         self.last_finish = rules.next_seating(result.player_ids, result.finish)
         for player_id, points in zip(result.player_ids, result.points, strict=True):
             self.scores[player_id] += points

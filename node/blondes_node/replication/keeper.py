@@ -10,7 +10,7 @@ from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
 from blondes_node.replication.timing import FAREWELL_SECONDS
 from blondes_node.storage.saved import Saved, Write
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.pin import pin_of
 
 
 class Keeper(ABC):

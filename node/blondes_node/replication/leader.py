@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from blondes.v1 import keeper_pb2 as pb
-from blondes_node import deal
+from blondes_node.deal.shares import join_shares
 from blondes_node.replication import quorum
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.log import Log
@@ -152,7 +152,7 @@ class Leader:
         log, match = self._log, self._match
         enough = len(self._shares) + 1 >= quorum.to_elect(len(log.pins))
         if match.in_round and not match.round and not match.over and enough:
-            secret = deal.join_shares({**self._shares, log.pins.index(self._env.identity.pin): log.own_share()})
+            secret = join_shares({**self._shares, log.pins.index(self._env.identity.pin): log.own_share()})
             # Wrong shares give a wrong secret, and no error.
             if match.keeps_promise(secret):
                 log.keep_secret(secret)

@@ -7,11 +7,12 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1.table_pb2 import REASON_MALFORMED
-from blondes_node import deal
+from blondes_node.deal.seal import BrokenSeal
+from blondes_node.deal.shares import open_share
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
 from blondes_node.storage.saved import HardState, Saved, Write
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.pin import pin_of
 from blondes_node.wire.refusal import Refused
 
 Entry = journal_pb2.Entry
@@ -139,8 +140,8 @@ class Log:
             return b""
         identity = self._env.identity
         try:
-            return deal.open_share(identity.key, last.deal.shares[self.pins.index(identity.pin)], last.deal.promise)
-        except deal.BrokenSeal:
+            return open_share(identity.key, last.deal.shares[self.pins.index(identity.pin)], last.deal.promise)
+        except BrokenSeal:
             return b""
 
     def when_synced(self, callback: Callable[[], None]) -> None:

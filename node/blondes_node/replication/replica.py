@@ -8,7 +8,7 @@ from typing import Protocol
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
-from blondes_node import deal
+from blondes_node.deal.shares import split_secret
 from blondes_node.match.match import fold_journal
 from blondes_node.replication import quorum
 from blondes_node.replication.environment import Environment
@@ -123,7 +123,7 @@ class Replica:
         entry.epoch = self.epoch
         if secret and self._others:
             certificates = [keeper.certificate for keeper in self.match.opening.keepers]
-            entry.deal.shares.extend(deal.split_secret(secret, certificates, self._to_elect, entry.deal.promise))
+            entry.deal.shares.extend(split_secret(secret, certificates, self._to_elect, entry.deal.promise))
         self.log.append(entry, secret=secret, alone=quorum.to_finalise(len(self.pins)) == 1)
 
     def leave_for(self, successor: game_pb2.Successor) -> None:

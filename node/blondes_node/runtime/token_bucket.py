@@ -1,21 +1,18 @@
 """Rate limits."""
 
-from collections.abc import Hashable
-
-from blondes.v1.table_pb2 import REASON_TOO_MANY
-from blondes_node.wire.refusal import Refused
+from collections.abc import Callable, Hashable
 
 # Bounds the memory that a rush of new keys can take. The key that spent longest ago is forgotten first.
 _MAX_KEYS = 4096
 
 
 class TokenBucket:
-    """For each key, a burst and then so many a second."""
+    """For each key, a burst and then so many a second. Past that, it raises what `refusal` makes."""
 
-    def __init__(self, burst: float, a_second: float, what: str) -> None:
+    def __init__(self, burst: float, a_second: float, refusal: Callable[[], Exception]) -> None:
         self._burst = burst
         self._a_second = a_second
-        self._what = what
+        self._refusal = refusal
         self._balances: dict[Hashable, tuple[float, float]] = {}
 
     def __len__(self) -> int:
@@ -27,12 +24,12 @@ class TokenBucket:
         return min(self._burst, balance + (now - then) * self._a_second)
 
     def check(self, key: Hashable, now: float) -> None:
-        """Raises Refused if nothing is left."""
+        """Raises the refusal if nothing is left."""
         if self.left(key, now) < 1:
-            raise Refused(REASON_TOO_MANY, f"too many {self._what}")
+            raise self._refusal()
 
     def spend(self, key: Hashable, now: float) -> None:
-        """Raises Refused if nothing is left."""
+        """Raises the refusal if nothing is left."""
         self.check(key, now)
         balance = self.left(key, now) - 1
         self._balances.pop(key, None)

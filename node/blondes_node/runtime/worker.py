@@ -36,23 +36,23 @@ class Worker:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._line = ThreadPoolExecutor(max_workers=1, thread_name_prefix="apart")
-        self._line.submit(self._ask, (factory, arguments))
+        self._caller = ThreadPoolExecutor(max_workers=1, thread_name_prefix="worker")
+        self._caller.submit(self._ask, (factory, arguments))
 
     async def call(self, method: str, *arguments: object) -> Any:
         """What the object's method returns. Raises Gone, also when the method raised: that ends the process."""
-        return await asyncio.wrap_future(self._line.submit(self._ask, (method, arguments)))
+        return await asyncio.wrap_future(self._caller.submit(self._ask, (method, arguments)))
 
     def close(self, patience: float = 0.0) -> None:
         """Kills the process, after `patience` seconds in which it may end by itself and flush its files."""
         if patience:
-            self._line.submit(self._ask, None)
+            self._caller.submit(self._ask, None)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(patience)
         self._process.kill()
         self._process.wait()
-        self._line.submit(self._close_pipes)
-        self._line.shutdown(wait=False)
+        self._caller.submit(self._close_pipes)
+        self._caller.shutdown(wait=False)
 
     def _ask(self, question: object) -> Any:
         assert self._process.stdin and self._process.stdout

@@ -11,8 +11,9 @@ from blondes_node.table.passphrase import is_right
 from blondes_node.table.roster import OfferedNode, Viewer, hash_token
 from blondes_node.table.table import Table
 from blondes_node.wire.addresses import Address, ip_of
-from blondes_node.wire.identity import pin_of
-from blondes_node.wire.refusal import Refused
+from blondes_node.wire.identity import public_key
+from blondes_node.wire.pin import pin_of
+from blondes_node.wire.refusal import Refused, too_many
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTERS, clean
 
 TOKEN = re.compile(r"[!-~]{22,128}")
@@ -27,7 +28,7 @@ class Admission:
         self._manager = manager
         self._env = env
         self._local_keepers = local_keepers
-        self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, "wrong passphrases")
+        self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, too_many("wrong passphrases"))
         # scrypt takes 16 MB and a core, so guesses are checked one at a time.
         self._checking = asyncio.Lock()
 
@@ -96,8 +97,6 @@ class Admission:
         return right
 
     def _offer(self, keeper: pb.KeeperOffer, host: str) -> OfferedNode:
-        from blondes_node.wire.keys import public_key
-
         sound = len(keeper.certificate) <= MAX_CERTIFICATE_BYTES and public_key(keeper.certificate)
         if not sound or not 0 < keeper.port < 2**16:
             raise Refused(pb.REASON_MALFORMED, "a keeper has a port, and a certificate with a P-256 key")

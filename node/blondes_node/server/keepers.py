@@ -15,20 +15,16 @@ from blondes_node.server.environment import SystemEnvironment
 from blondes_node.server.links import signed_text
 from blondes_node.server.meter import Meter
 from blondes_node.wire.addresses import Address, peer_host
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.identity import is_signed_by
+from blondes_node.wire.pin import pin_of
 from blondes_node.wire.refusal import Refused
 
 NAME = pb.DESCRIPTOR.services_by_name["KeeperService"].full_name
 # Bounds what the cache of checked signatures holds.
 MAX_CALLER_BYTES = 2048
 
-
-@lru_cache(maxsize=1024)
-def _is_signed_by(certificate: bytes, signature: bytes, text: bytes) -> bool:
-    """Cached, since a keeper signs once for each match and callee."""
-    from blondes_node.wire.keys import is_signed_by
-
-    return is_signed_by(certificate, signature, text)
+# A keeper signs once for each match and callee.
+_is_signed_by = lru_cache(maxsize=1024)(is_signed_by)
 
 
 class KeeperService:

@@ -7,7 +7,7 @@ import grpc
 
 from blondes_node.runtime.open_files import allow_many_files
 from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
-from blondes_node.wire.addresses import DEFAULT_PORT, Address, own_interfaces
+from blondes_node.wire.addresses import DEFAULT_PORT, Address, PortTaken, own_interfaces
 from blondes_node.wire.dial import SERVER_OPTIONS
 from blondes_node.wire.identity import Identity
 
@@ -17,18 +17,6 @@ MAX_MESSAGE_BYTES = 2**20
 HANDSHAKE_SECONDS, IDLE_SECONDS = 10, 90
 # The other open files are for the journal, mDNS and the node's own calls.
 SHARE_OF_FILES = 0.9
-# Most messages are a few hundred bytes. Leave grpc.tsi.max_frame_size alone: a smaller one corrupts some TLS frames.
-_SMALL_CONNECTIONS = [
-    ("grpc.experimental.tcp_read_chunk_size", 1024),
-    ("grpc.experimental.tcp_max_read_chunk_size", 4096),
-    ("grpc.enable_channelz", 0),
-]
-
-
-class PortTaken(Exception):
-    def __init__(self, port: int) -> None:
-        super().__init__(port)
-        self.port = port
 
 
 @dataclass(frozen=True)
@@ -54,7 +42,6 @@ async def listen(
         ("grpc.max_allowed_incoming_connections", int(allow_many_files() * SHARE_OF_FILES)),
         ("grpc.server_handshake_timeout_ms", HANDSHAKE_SECONDS * 1000),
         ("grpc.max_connection_idle_ms", IDLE_SECONDS * 1000),
-        *_SMALL_CONNECTIONS,
     ]
     server = grpc.aio.server(handlers=handlers, options=options)
     credentials = grpc.ssl_server_credentials([(identity.key_pem, identity.certificate_pem)])

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from blondes.v1.table_pb2 import REASON_TOO_MANY
 from blondes_node.runtime.token_bucket import TokenBucket
-from blondes_node.wire.refusal import Refused
+from blondes_node.wire.refusal import Refused, too_many
 
 # Moves are free. A client that has lost its host asks 30 times a second, for a second or so.
 CALL_BURST, CALLS_A_SECOND = 200, 40
@@ -26,8 +26,8 @@ class Meter:
     """A peer is gRPC's name for one connection, which ends with its port."""
 
     def __init__(self) -> None:
-        self._connections = TokenBucket(CALL_BURST, CALLS_A_SECOND, "calls on this connection")
-        self._machines = TokenBucket(MACHINE_BURST, MACHINE_CALLS_A_SECOND, "calls from this address")
+        self._connections = TokenBucket(CALL_BURST, CALLS_A_SECOND, too_many("calls on this connection"))
+        self._machines = TokenBucket(MACHINE_BURST, MACHINE_CALLS_A_SECOND, too_many("calls from this address"))
         self._streams: Counter[str] = Counter()
 
     async def charge(self, peer: str) -> None:
@@ -42,8 +42,8 @@ class Meter:
         """The refusal to give: this one or, past the limit and after a moment, that."""
         try:
             await self.charge(peer)
-        except Refused as too_many:
-            return too_many
+        except Refused as excess:
+            return excess
         return refusal
 
     def spend(self, peer: str) -> None:

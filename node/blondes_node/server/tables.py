@@ -114,7 +114,7 @@ class TableService:
             # This task alone writes: two writes at once would leave the stream silent.
             while stream.queue or not stream.ending:
                 if stream.queue:
-                    await context.write(stream.queue.pop(0))
+                    await context.write(stream.queue.popleft())
                 else:
                     work.clear()
                     await work.wait()

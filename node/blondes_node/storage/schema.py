@@ -68,8 +68,6 @@ def open_to_write(path: Path) -> sqlite3.Connection:
                 _migrate(db, path)
         db = _connect(path)
         db.execute("PRAGMA synchronous = FULL")
-        # In KiB. Only each match's newest page is written to, and the system caches the rest.
-        db.execute("PRAGMA cache_size = -512")
         # On macOS a plain fsync leaves the data in the drive's cache.
         db.execute("PRAGMA fullfsync = ON")
     except (sqlite3.Error, OSError) as error:
@@ -91,7 +89,7 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, isolation_level=None, check_same_thread=False, cached_statements=16)
+    return sqlite3.connect(path, isolation_level=None, check_same_thread=False)
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:

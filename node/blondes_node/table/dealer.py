@@ -7,6 +7,7 @@ from typing import Literal
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import deal, rules
+from blondes_node.deal.seal import NONCE_BYTES, seal_gift
 from blondes_node.match.answers import CALL
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Choice, Environment
@@ -207,8 +208,8 @@ class Dealer:
                 return Entry(deal=journal_pb2.Deal(actor=actor))
             if round.in_tribute and isinstance(choice, tuple):
                 rules.give_back(round, seat, choice)
-                nonce = self._env.random_bytes(deal.NONCE_BYTES)
-                sealed = deal.seal_gift(match.secret, match.decision_id(seat), choice, nonce)
+                nonce = self._env.random_bytes(NONCE_BYTES)
+                sealed = seal_gift(match.secret, match.decision_id(seat), choice, nonce)
                 return Entry(gift=journal_pb2.SealedGift(seat=seat, sealed=sealed, actor=actor))
             if round.turn is not None and (choice is None or isinstance(choice, rules.Play)):
                 rules.check_play(round.hands[seat], round.to_beat, choice, round.rules, round.moves)

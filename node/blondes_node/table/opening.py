@@ -8,7 +8,7 @@ from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
 from blondes_node.table.roster import MAX_REMOVED
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.pin import pin_of
 
 if TYPE_CHECKING:
     from blondes_node.table.table import Table

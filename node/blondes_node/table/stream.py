@@ -1,5 +1,6 @@
 """One viewer's open stream, as the table sees it: a bounded queue of encoded messages."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -17,8 +18,7 @@ class Stream:
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
-        self.queue: list[bytes] = []
-        """Seldom longer than one, for which a deque takes a kilobyte."""
+        self.queue: deque[bytes] = deque()
         self.ending: Refused | None = None
         """Once set, whoever writes the stream sends what is queued, then ends it with this."""
         self.sequence = 0

@@ -17,7 +17,7 @@ from blondes_node.table.plan import TablePlan
 from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
 from blondes_node.table.standings import standings_after
 from blondes_node.table.stream import Stream
-from blondes_node.wire.refusal import Refused
+from blondes_node.wire.refusal import Refused, too_many
 
 HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
@@ -65,9 +65,9 @@ class Table:
         """It has played all the matches that its host asked for, and seats nobody new."""
         self.closing = False
         """No more entries are made: the host is quitting."""
-        self.speech = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, "chat lines")
-        self.nudges = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, "nudges")
-        self.pauses = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, "pauses")
+        self.speech = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, too_many("chat lines"))
+        self.nudges = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, too_many("nudges"))
+        self.pauses = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("pauses"))
         self.last_setting: tuple[object, bytes] | None = None
         """What the round's setting was last built from, and the result."""
         self._jobs: deque[_Job] = deque()

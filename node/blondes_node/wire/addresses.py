@@ -45,6 +45,12 @@ class BadAddress(ValueError):
         self.text = text
 
 
+class PortTaken(Exception):
+    def __init__(self, port: int) -> None:
+        super().__init__(port)
+        self.port = port
+
+
 def unwrap(text: str) -> str:
     """What is left of an address or an invite without the spaces, quotes, brackets, label or URL of a paste."""
     plain = unicodedata.normalize("NFKC", text[:MAX_PASTED_CHARACTERS])

@@ -11,8 +11,9 @@ from weakref import WeakKeyDictionary
 
 import grpc
 
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import LOOPBACK, MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
-from blondes_node.wire.identity import CERTIFICATE_NAME, pin_of
+from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
 
 DIAL_SECONDS = 2.0
 # IPv6 and loopback wait this long for the LAN's IPv4, unless that fails sooner. It spares most handshakes, and a host
@@ -106,9 +107,10 @@ async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS
         for place, address in enumerate(candidates)
         if ":" not in address.host and (place == 0 or not address.host.startswith("127."))
     ]
-    leaders = [asyncio.create_task(_meet(address, pin)) for address in favourites]
+    tasks = Tasks()
+    leaders = [tasks.start(_meet(address, pin)) for address in favourites]
     others = [route for address in candidates if address not in favourites for route in _routes(address)]
-    attempts = leaders + [asyncio.create_task(_meet_after(leaders, route, pin)) for route in others[:MAX_ATTEMPTS]]
+    attempts = leaders + [tasks.start(_meet_after(leaders, route, pin)) for route in others[:MAX_ATTEMPTS]]
     pending, strangers = set(attempts), 0
     try:
         async with asyncio.timeout(timeout):
@@ -126,8 +128,7 @@ async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS
     except TimeoutError:
         pass
     finally:
-        for attempt in pending:
-            attempt.cancel()
+        tasks.cancel()
     # A stranger at one address of several is ordinary: the caller may have that address too.
     raise (WrongPin if 0 < strangers == len(attempts) else Unreachable)(map(str, candidates))
 

@@ -1,18 +1,21 @@
-"""A node's lasting identity: a self-signed certificate, known to others by its pin."""
+"""A node's lasting identity: a key and its self-signed certificate, known to others by its pin."""
 
-import hashlib
-import ssl
-from functools import cached_property
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from cryptography import x509
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
+from cryptography.x509.oid import NameOID
 
 from blondes_node.runtime.private_files import write_private
-from blondes_node.runtime.worker import Worker, WorkerDied
+from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
 
-if TYPE_CHECKING:
-    from blondes_node.wire.keys import PrivateKey
-
-CERTIFICATE_NAME = "blondes-node"
+# Party laptops have wrong clocks, so a certificate is valid at any date.
+_VALIDITY = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, tzinfo=UTC)
+_SIGNATURE = ec.ECDSA(hashes.SHA256())
 
 
 class DamagedIdentity(Exception):
@@ -21,55 +24,56 @@ class DamagedIdentity(Exception):
         self.path = path
 
 
-def pin_of(certificate: bytes) -> str:
-    return hashlib.sha256(certificate).hexdigest()
-
-
 class Identity:
-    def __init__(self, key_pem: bytes, certificate_pem: bytes) -> None:
-        self.key_pem = key_pem
-        self.certificate_pem = certificate_pem
-        self.certificate = ssl.PEM_cert_to_DER_cert(certificate_pem.decode())
+    def __init__(self, key: ec.EllipticCurvePrivateKey, certificate: x509.Certificate) -> None:
+        self.key = key
+        self.key_pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        self.certificate_pem = certificate.public_bytes(Encoding.PEM)
+        self.certificate = certificate.public_bytes(Encoding.DER)
         self.pin = pin_of(self.certificate)
 
     @classmethod
     def generate(cls) -> "Identity":
-        from blondes_node.wire import keys
-
-        return cls(*keys.generate(CERTIFICATE_NAME))
+        key = ec.generate_private_key(ec.SECP256R1())
+        name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, CERTIFICATE_NAME)])
+        builder = x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number(), *_VALIDITY)
+        builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(CERTIFICATE_NAME)]), critical=False)
+        return cls(key, builder.sign(key, hashes.SHA256()))
 
     @classmethod
     def load(cls, folder: Path) -> "Identity":
-        """The identity kept in this folder, made on first use."""
-        from blondes_node.wire import keys
-
+        """The identity kept in this folder, made on first use. Raises DamagedIdentity."""
         path = folder / "identity.pem"
         if not path.exists():
-            write_private(path, b"".join(keys.generate(CERTIFICATE_NAME)))
-        if not (pair := keys.pair_in(path.read_bytes())):
-            raise DamagedIdentity(path)
-        return cls(*pair)
-
-    @classmethod
-    async def load_apart(cls, folder: Path) -> "Identity":
-        """As `load`, but in another process, so that this one does without `keys` until it has a keeper."""
-        worker = Worker(cls.generate, quiet=True)
+            made = cls.generate()
+            write_private(path, made.key_pem + made.certificate_pem)
+        pem = path.read_bytes()
         try:
-            identity: Identity = await worker.call("load", folder)
-        except WorkerDied:
-            # It raised, and so will this.
-            return cls.load(folder)
-        finally:
-            worker.close()
-        return identity
-
-    @cached_property
-    def key(self) -> "PrivateKey":
-        from blondes_node.wire import keys
-
-        return keys.private_key(self.key_pem)
+            key, certificate = load_pem_private_key(pem, None), x509.load_pem_x509_certificate(pem)
+        except (ValueError, TypeError, UnsupportedAlgorithm):
+            raise DamagedIdentity(path) from None
+        if not isinstance(key, ec.EllipticCurvePrivateKey) or key.public_key() != certificate.public_key():
+            raise DamagedIdentity(path)
+        return cls(key, certificate)
 
     def sign(self, data: bytes) -> bytes:
-        from blondes_node.wire import keys
+        return self.key.sign(data, _SIGNATURE)
 
-        return keys.sign(self.key, data)
+
+def public_key(certificate: bytes) -> ec.EllipticCurvePublicKey | None:
+    """None unless this is a certificate, in DER form, with a P-256 key."""
+    try:
+        key = x509.load_der_x509_certificate(certificate).public_key()
+    except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
+        return None
+    return key if isinstance(key, ec.EllipticCurvePublicKey) and isinstance(key.curve, ec.SECP256R1) else None
+
+
+def is_signed_by(certificate: bytes, signature: bytes, data: bytes) -> bool:
+    if not (key := public_key(certificate)):
+        return False
+    try:
+        key.verify(signature, data, _SIGNATURE)
+    except InvalidSignature:
+        return False
+    return True

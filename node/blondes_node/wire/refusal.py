@@ -1,5 +1,7 @@
 """Refusals as they travel: a reason from the protocol's enum, and its gRPC status."""
 
+from collections.abc import Callable
+
 from blondes.v1 import table_pb2 as pb
 from blondes_node import rules
 
@@ -65,3 +67,8 @@ class Refused(Exception):
 
     def __str__(self) -> str:
         return f"{self.name} {self.detail}".rstrip()
+
+
+def too_many(what: str) -> Callable[[], Refused]:
+    """The refusal of a rate limit."""
+    return lambda: Refused(pb.REASON_TOO_MANY, f"too many {what}")

@@ -14,7 +14,6 @@ from blondes_node.hosting.manager import TableManager
 from blondes_node.node import PARTING_SECONDS
 from blondes_node.replication.environment import TICK_SECONDS
 from blondes_node.wire.identity import Identity
-from blondes_node.wire.keys import as_pem
 from tests.support.simulator.clock import Process
 from tests.support.simulator.disk import Disk
 
@@ -24,7 +23,7 @@ def fixed_identity(number):
     """The same in every process, since pins break ties."""
     key, name, date = ec.derive_private_key(number + 1, ec.SECP256R1()), x509.Name([]), datetime(2000, 1, 1, tzinfo=UTC)
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, date, date)
-    return Identity(*as_pem(key, builder.sign(key, hashes.SHA256(), ecdsa_deterministic=True)))
+    return Identity(key, builder.sign(key, hashes.SHA256(), ecdsa_deterministic=True))
 
 
 class WatchedManager(TableManager):

@@ -36,7 +36,7 @@ class Connection:
     def _take(self):
         player, stream, party = self.player, self.stream, self.host.party
         while stream.queue:
-            encoded = stream.queue.pop(0)
+            encoded = stream.queue.popleft()
             response = pb.SitResponse.FromString(encoded)
             kind = response.WhichOneof("kind")
             message = getattr(response, kind)

@@ -12,7 +12,7 @@ from blondes_node.match.match import Match
 from blondes_node.match.record import verify
 from blondes_node.storage.history import record_of_match
 from blondes_node.table.dealer import choice_in
-from blondes_node.wire.identity import pin_of
+from blondes_node.wire.pin import pin_of
 
 # What a legal answer may meet when it comes late, or to the wrong node.
 FAIR_REFUSALS = (
