@@ -20,7 +20,7 @@ import threading
 import time
 
 from blondes.v1 import game_pb2, table_pb2
-from blondes_client.app.session import Session
+from blondes_client.app.session import NodeOptions, Session, TableRequest
 from blondes_client.cli.frame import INTERRUPTED, run_async
 from blondes_client.sdk.client import Change, Client
 from blondes_client.sdk.seats import Seat
@@ -45,9 +45,11 @@ def time_for_the_kill(state: State) -> bool:
 
 async def play(name: str, table: str, hosting: bool, pace: float) -> None:
     """One of the five processes."""
-    async with Session.open("player", name, [LOOPBACK], port=0, local_keepers=True) as session:
+    async with Session.open("player", name, [LOOPBACK], node=NodeOptions(port=0, local_keepers=True)) as session:
         if hosting:
-            client = await session.host(table, game_pb2.Settings(seats=len(NAMES), rounds=1, clock_seconds=0, pace=0))
+            client = await session.host(
+                TableRequest(table, game_pb2.Settings(seats=len(NAMES), rounds=1, clock_seconds=0, pace=0))
+            )
             await client.until(lambda s: s.table.spectators and sum(p.connected for p in s.table.players) == len(NAMES))
             await client.act(table_pb2.Action(start=table_pb2.Start()))
         else:
@@ -153,7 +155,7 @@ async def show(pace: float) -> int:
         try:
             async with (
                 asyncio.timeout(PATIENCE_SECONDS * max(1, pace)),
-                Session.open("bot", "You", [LOOPBACK], node=False) as session,
+                Session.open("bot", "You", [LOOPBACK], node=None) as session,
             ):
                 listing = await session.finder.find(room.table, PATIENCE_SECONDS)
                 return await watch(await session.join(listing, spectator=True), room)

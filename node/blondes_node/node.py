@@ -1,56 +1,57 @@
-"""A node: puts the journal, the tables, the keepers, the services and the advertisement together."""
+"""The facade: all that the rest of the program may ask of a node."""
 
 import asyncio
-import contextlib
 import math
-import time
+import secrets
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property
+from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node.discovery import Discovery
 from blondes_node.hosting import recovery
-from blondes_node.hosting.manager import DedicatedTable, TableManager
+from blondes_node.hosting.dedicated import table_names
+from blondes_node.hosting.manager import TableManager
+from blondes_node.match import features
+from blondes_node.match.match import Match
 from blondes_node.replication.environment import TICK_SECONDS
+from blondes_node.runtime.tasks import poll_until
 from blondes_node.server.admission import Admission
-from blondes_node.server.environment import SystemEnvironment
+from blondes_node.server.contacts import Contacts
+from blondes_node.server.description import Description
+from blondes_node.server.environment import SystemEnvironment, open_files
 from blondes_node.server.keepers import KeeperService
 from blondes_node.server.listening import Listening, listen
 from blondes_node.server.meter import Meter
 from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
-from blondes_node.table import messages
-from blondes_node.table.plan import TablePlan
-from blondes_node.wire.identity import Identity
-from blondes_node.wire.text import same_key
+from blondes_node.table.messages import summary
+from blondes_node.table.plan import TableRequest
+from blondes_node.wire.addresses import Address
+from blondes_node.wire.refusal import Refused
 
-# The longest that an exiting node waits for its heir, or for a match's last entry.
+__all__ = ["Node", "TableRequest"]
+
+# The longest that an exiting node waits for its heir, for a match's last entry, or for players to see a result.
 PARTING_SECONDS = 2.0
 # Streams have ended by then, unless their readers are stuck.
 DRAIN_SECONDS = 0.3
-# Soon enough after a match starts or a keeper returns, and cheap while one is away.
-GREETING_SECONDS = 1.0
-# With this many tables, an answer to Describe is reused, for longer the more it costs to build.
-MANY_TABLES, REUSE_SECONDS_A_TABLE = 50, 0.0002
 
 
 class Node:
-    """Made by `Node.start`, and stopped by `close`."""
+    """Hosts tables, keeps matches and advertises itself. Made by `Node.start`, and stopped by `close`."""
 
     _listening: Listening
 
-    def __init__(self, folder: Path, identity: Identity, name: str, discovery: Discovery) -> None:
-        self.discovery = discovery
-        self.env = SystemEnvironment(folder, identity, name, discovery, self._keepers_of)
-        self.manager = TableManager(self.env)
-        self.pin = self.manager.me
-        self._tasks: list[asyncio.Task[None]] = []
-        self._hosts = list(discovery.hosts)
-        self._moved: set[str] = set()
-        self._description, self._described_until = pb.DescribeResponse(), 0.0
-        self._unsubscribe: Callable[[], None] = lambda: None
+    def __init__(self, env: SystemEnvironment, discovery: Discovery) -> None:
+        self._env, self._discovery, self._manager = env, discovery, TableManager(env)
+        self._description = Description(self._manager)
+        self.identity, self.pin = env.identity, env.identity.pin
+        self.on_trouble = env.on_trouble
+        """Told of a JournalError, or of an AuditFault that the node found in its copy of a match."""
+        self.on_match_end = self._manager.on_match_end
 
     @classmethod
     async def start(
@@ -59,33 +60,49 @@ class Node:
         discovery: Discovery,
         *,
         name: str = "",
-        identity: Identity | None = None,
-        interfaces: Collection[str] = (),
         port: int | None = None,
         plaintext: bool = False,
         local_keepers: bool = False,
-    ) -> "Node":
-        """Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
-        node = cls(folder, identity or Identity.load(folder), name, discovery)
-        manager, env = node.manager, node.env
-        meter = Meter()
-        public = TableService(manager, Admission(manager, env, local_keepers), meter, node._describe_lately)
-        keepers = KeeperService(manager, env, meter)
+        random_bytes: Callable[[int], bytes] = secrets.token_bytes,
+    ) -> Self:
+        """Listens where `discovery` does. Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
+        env = SystemEnvironment(await asyncio.to_thread(open_files, folder), name, discovery, random_bytes)
+        node, meter = cls(env, discovery), Meter()
+        manager = node._manager
+        public = TableService(manager, Admission(manager, env, local_keepers), meter, node._description)
+        keepers, stalls = KeeperService(manager, env, meter), recovery.StallWatcher(manager)
         handlers = [public.handlers(), keepers.handlers(), StandardServices(meter)]
         try:
-            node._listening = await listen(handlers, env.identity, list(interfaces), port, plaintext)
+            node._listening = await listen(handlers, env.identity, discovery.chosen, port, plaintext)
         except BaseException:
             await env.close()
             raise
         env.links.port, env.links.on_answer = node.port, keepers.take_answer
-        watcher = recovery.StallWatcher(manager, env)
-        public.on_sought = watcher.sought
-        manager.on_listing = node.advertise
-        env.book.on_change = node._moved.add
-        node._unsubscribe = discovery.subscribe(node._network_changed)
-        node._tasks = [asyncio.create_task(job) for job in (node._tick(), node._greet_keepers(), watcher.run())]
-        node.advertise()
+        node._description.plaintext_port = node.plaintext_port
+        public.on_sought, manager.on_listing = stalls.sought, node._advertise
+        env.tasks.repeat(manager.tick, TICK_SECONDS)
+        env.tasks.repeat(stalls.look, recovery.LOOK_SECONDS)
+        Contacts(manager, env).start()
+        node._advertise()
         return node
+
+    async def close(self, ended: Collection[str] = ()) -> None:
+        """Hands over what it hosts. `ended` are matches known to be over, whose last entry it waits for."""
+        manager = self._manager
+        manager.quit()
+        kept = [replica.match for match_id, replica in manager.replicas.items() if match_id in ended]
+        await poll_until(lambda: manager.may_exit and all(each.over or each.fault for each in kept), PARTING_SECONDS)
+        await self.stop()
+
+    async def stop(self) -> None:
+        """Stops with no hand-over."""
+        self._manager.on_listing = lambda: None
+        self._manager.close()
+        await self._env.tasks.close()
+        await self._listening.server.stop(DRAIN_SECONDS)
+        await self._env.close()
+
+    # Where it is.
 
     @property
     def port(self) -> int:
@@ -98,119 +115,92 @@ class Node:
 
     @property
     def contact(self) -> game_pb2.Node:
-        return game_pb2.Node(pin=self.pin, addresses=self.env.addresses(self.pin))
+        return self._manager.node(self.pin)
 
     def describe(self) -> pb.DescribeResponse:
-        return pb.DescribeResponse(
-            node=self.contact,
-            name=self.env.name,
-            version=_version(),
-            tables=map(messages.summary, self.manager.listed()),
-            plaintext_port=self.plaintext_port,
-        )
+        return self._description.now()
 
-    def advertise(self) -> None:
-        self._described_until = 0.0
-        self.discovery.advertise(self.pin, self.env.name, self.port, self.plaintext_port)
+    def rename(self, name: str) -> None:
+        self._env.name = name
+        self._advertise()
+
+    def invites(self, table_id: str) -> list[tuple[str, str]]:
+        """A table's address and its invite on each interface, the LAN's first. Empty unless it is this node's."""
+        table = self._manager.tables.get(table_id) or self._manager.dedicated_tables.get(table_id)
+        port, hosts = self.plaintext_port or self.port, self._discovery.hosts
+        return [(str(Address(host, port)), self._env.invite(table.number, host)) for host in hosts] if table else []
+
+    # Hosting.
+
+    async def open_table(self, request: TableRequest) -> pb.TableSummary:
+        """It stays out of sight until somebody joins it, and she is its owner."""
+        return summary(self._manager.open_table(await request.plan()))
+
+    async def open_dedicated(
+        self, request: TableRequest, tables: int = 1, matches: float = math.inf
+    ) -> list[pb.TableSummary]:
+        """Each resumes the table of its name. Raises JournalError if the last match of one cannot be read."""
+        plan, names, opened = await request.plan(), table_names(request.name, tables), []
+        for (name, *_), last in zip(names, self._env.reader.latest_dedicated(self.pin, names), strict=True):
+            table_id = self._manager.open_dedicated(replace(plan, name=name), self._readable(last), matches)
+            opened.append(
+                pb.TableSummary(id=table_id, name=name, number=self._manager.dedicated_tables[table_id].number)
+            )
+        return opened
+
+    async def until_retired(self) -> None:
+        """Returns once its dedicated tables have played all their matches, and the players have the last results."""
+        manager, ended = self._manager, asyncio.Event()
+        self.on_match_end.add(lambda match: ended.set())
+        while any(each.matches_left > 0 for each in manager.dedicated_tables.values()):
+            await ended.wait()
+            ended.clear()
+        tables = manager.tables.values()
+        await poll_until(lambda: all(human.ready for each in tables for human in each.roster.humans), PARTING_SECONDS)
+
+    # Keeping the matches of the player on this machine.
 
     def offer(self, table_id: str, host: str) -> pb.KeeperOffer:
-        """For the Join of the player on this machine. That host may then make this node a keeper."""
-        self.manager.expect(table_id, host)
-        certificate = self.env.identity.certificate
-        return pb.KeeperOffer(certificate=certificate, port=self.port, addresses=self.contact.addresses)
+        """For her Join. That host may then make this node a keeper."""
+        self._manager.expect(table_id, host)
+        certificate, addresses = self.identity.certificate, self.contact.addresses
+        return pb.KeeperOffer(certificate=certificate, port=self.port, addresses=addresses, features=features.KNOWN)
 
-    def open_dedicated(self, plan: TablePlan, matches: float = math.inf, aliases: Iterable[str] = ()) -> DedicatedTable:
-        """Resumes the table of that name, or of an alias. Raises JournalError if its last match cannot be read."""
-        earlier = (each for name in (plan.name, *aliases) for each in self._spellings.get(same_key(name), ()))
-        last = self.env.reader.latest_dedicated(self.pin, {plan.name, *earlier})
-        if last:
-            self.env.reader.load(last)
-        return self.manager.open_dedicated(plan, last, matches)
+    def joined(self, table: game_pb2.Table) -> None:
+        """She sits at that table. A match kept here that it carries on is left."""
+        self._manager.joined(table)
+
+    def kept(self, table_id: str) -> Match | None:
+        """The last match at that table, of those that this node keeps."""
+        replica = self._manager.latest(table_id)
+        return replica.match if replica else None
 
     def resume(self, table_id: str, hints: Iterable[game_pb2.Node] = ()) -> None:
         """Takes up this node's part in a table's last match. Raises JournalError if that cannot be read."""
-        if last := self.env.reader.latest(table_id):
-            self.env.reader.load(last)
+        self._readable(self._env.reader.latest(table_id))
         for hint in hints:
-            self.env.book.hint(hint.pin, hint.addresses)
-        self.manager.resume(table_id)
+            self._env.book.hint(hint.pin, hint.addresses)
+        self._manager.resume(table_id)
+
+    def follow_successor(self, table_id: str) -> None:
+        self._manager.follow_successor(table_id)
 
     async def continue_here(self, table_id: str) -> None:
-        await recovery.continue_here(self.manager, self.env, table_id)
+        await recovery.continue_here(self._manager, table_id)
 
-    async def close(self, ended: Collection[str] = ()) -> None:
-        """Hands over what it hosts. `ended` are matches known to be over, whose last entry it waits for."""
-        manager = self.manager
-        manager.quit()
-        kept = [replica.match for match_id, replica in manager.replicas.items() if match_id in ended]
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(PARTING_SECONDS):
-                while not (manager.may_exit and all(match.over or match.fault for match in kept)):
-                    await asyncio.sleep(0.005)
-        await self.stop()
+    def host_rematch(self, table_id: str, owner_id: str) -> None:
+        """Raises Refused."""
+        replica = self._manager.latest(table_id)
+        if not replica or not replica.match.over:
+            raise Refused(pb.REASON_WRONG_PHASE, "this node does not hold the end of the match")
+        self._manager.host_rematch(replica, owner_id)
 
-    async def stop(self) -> None:
-        """Stops with no hand-over."""
-        self._unsubscribe()
-        self.manager.on_listing = lambda: None
-        self.manager.close()
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        await self._listening.server.stop(DRAIN_SECONDS)
-        await self.env.close()
+    def _advertise(self) -> None:
+        self._description.outdate()
+        self._discovery.advertise(self.pin, self._env.name, self.port, self.plaintext_port)
 
-    @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        """The names of the dedicated tables in the journal, by the key that they share."""
-        spellings: dict[str, list[str]] = {}
-        for name in self.env.reader.dedicated_names(self.pin):
-            spellings.setdefault(same_key(name), []).append(name)
-        return spellings
-
-    def _describe_lately(self) -> pb.DescribeResponse:
-        """Or a room full of lobbies would cost a large host more than its matches do."""
-        if (now := time.monotonic()) >= self._described_until:
-            self._description = self.describe()
-            tables = len(self._description.tables)
-            self._described_until = now + tables * REUSE_SECONDS_A_TABLE if tables >= MANY_TABLES else 0.0
-        return self._description
-
-    async def _tick(self) -> None:
-        while True:
-            await asyncio.sleep(TICK_SECONDS)
-            self.manager.tick()
-            if self._moved:
-                self._tell_of_moves()
-
-    async def _greet_keepers(self) -> None:
-        """In ordinary play a keeper mostly answers the host's calls, but an election needs its own links."""
-        while True:
-            await asyncio.sleep(GREETING_SECONDS)
-            for match_id, replica in self.manager.replicas.items():
-                if replica.host and not (replica.hosting or replica.match.over or replica.successor):
-                    for pin in set(replica.pins) - {self.pin}:
-                        self.env.links.greet(pin, match_id)
-
-    def _network_changed(self) -> None:
-        if self._hosts != self.discovery.hosts:
-            self._hosts = list(self.discovery.hosts)
-            self._moved.add(self.pin)
-
-    def _tell_of_moves(self) -> None:
-        """Players must know where the keepers are before they lose the host."""
-        for table in list(self.manager.tables.values()):
-            if self.pin in self._moved or (table.replica and not self._moved.isdisjoint(table.replica.pins)):
-                self.manager.guarded(table.id, table.announce)
-        self._moved.clear()
-
-    def _keepers_of(self, match_id: str) -> list[game_pb2.Node]:
-        replica = self.manager.replicas.get(match_id)
-        return [game_pb2.Node(pin=pin, addresses=self.env.addresses(pin)) for pin in replica.pins] if replica else []
-
-
-@cache
-def _version() -> str:
-    from importlib.metadata import version
-
-    return version("les-blondes")
+    def _readable(self, match_id: str | None) -> str | None:
+        """The tables pass over a match that cannot be read. Whoever asked to resume it must hear why."""
+        if match_id:
+            self._env.reader.load(match_id)
+        return match_id

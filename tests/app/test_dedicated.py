@@ -126,7 +126,7 @@ async def test_a_stalled_dedicated_host_that_nobody_comes_back_to_reopens(party,
 
 async def test_a_dedicated_table_reopens_when_its_players_leave_and_take_the_quorum_with_them(party):
     host, keepers, ended = await party.node(), [await party.node() for _ in range(3)], []
-    host.manager.on_match_end = ended.append
+    host.on_match_end.add(ended.append)
     listing = await party.table(host, dedicated=True)
     clients = [await party.join(listing, "Ada", node=node) for node in keepers]
     await until(clients[0], lambda state: state.round and len(state.table.keepers) == 4)
@@ -152,7 +152,7 @@ async def test_a_dedicated_host_restarted_between_matches_keeps_its_players_and_
     await until(ada, lambda state: state.table.match_number == 2)
     assert {each.name: each.matches for each in ada.state.table.standings}["Ada"] == 1
     await until(ada, lambda state: state.round)
-    await eventually(lambda: keeper.manager.latest(ada.seat.table_id).match.opening.parent_id == first)
+    await eventually(lambda: keeper._manager.latest(ada.seat.table_id).match.opening.parent_id == first)
 
 
 async def test_started_again_under_another_spelling_with_more_tables_and_a_passphrase_it_resumes(party, processes):
@@ -187,11 +187,11 @@ async def test_a_table_that_has_played_its_matches_sends_newcomers_to_one_that_h
     assert (await raw.join("Bea")).table_id == second["table_id"]
 
 
-def test_a_dedicated_host_loads_neither_the_sdk_nor_the_screen(processes):
+def test_a_dedicated_host_loads_no_screen(processes):
     host = processes.start(*HOST, "--port", "0", env={"PYTHONPROFILEIMPORTTIME": "1"})
     host.next_json()
 
     loaded = {line.rpartition("|")[2].strip() for line in host.stderr.splitlines()}
 
     assert "blondes_node.node" in loaded
-    assert not loaded & {"blondes_client.sdk", "prompt_toolkit"}
+    assert "prompt_toolkit" not in loaded

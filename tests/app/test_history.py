@@ -69,7 +69,7 @@ async def test_a_match_in_play_exports_its_finished_rounds_and_nothing_of_the_ne
 
     status, out, _ = blondes("export")
     assert (status, len(json.loads(out)["rounds"]), json.loads(out)["match"]["finished"]) == (0, 1, False)
-    assert host.manager.latest(clients[0].seat.table_id).match.secret.hex() not in out
+    assert host._manager.latest(clients[0].seat.table_id).match.secret.hex() not in out
     assert "(1 round, unfinished)" in blondes("history")[1]
 
 

@@ -10,8 +10,8 @@ from importlib.metadata import version
 import pytest
 
 from blondes_client.cli import log, main
-from blondes_client.cli.frame import Failure
 from blondes_client.cli.parser import COMMANDS, parse, take_language
+from blondes_client.locale.failure import Failure
 from tests.support.needs import need
 from tests.support.processes import BLONDES
 

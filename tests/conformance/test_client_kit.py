@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from blondes.v1 import game_pb2
-from blondes_client.cli.commands.conformance import start_node
 from blondes_client.conformance.cases import Status, load_cases
 from blondes_client.conformance.client_trial import ClientTrial
 from blondes_client.conformance.mishaps import MISHAPS
@@ -45,7 +44,7 @@ def test_the_typescript_client_passes_the_whole_kit(processes, typescript):
 
 
 async def judge(fault, case, patience):
-    verdict = await ClientTrial([*FAULTY, fault], start_node, patience).judge(CASES[case])
+    verdict = await ClientTrial([*FAULTY, fault], patience).judge(CASES[case])
     assert verdict.status is Status.FAILED, (fault, verdict)
     return verdict
 
@@ -94,7 +93,7 @@ async def test_each_case_gives_the_client_the_title_and_the_first_turn_that_it_n
     covered = set()
     for case in (case for case in CASES.values() if "mishap" not in case.script):
         setting = Setting(**case.script)
-        async with Stage(tmp_path / case.name, start_node, "127.0.0.1", case.name) as stage:
+        async with Stage(tmp_path / case.name, "127.0.0.1", case.name) as stage:
             relay, pin = await stage.open(setting, Meddler())
             connection = await dial([str(relay.address)], pin, 30)
             summary = (await describe(connection, 30)).tables[0]

@@ -34,13 +34,13 @@ async def host_behind(meddler, party, **settings):
     """A table of three that always deals the same cards."""
     node, chance = await party.node(), Random(1)
     meddler.secret = chance.randbytes(SECRET_BYTES)
-    node.env.random_bytes = lambda count: meddler.secret if count == SECRET_BYTES else chance.randbytes(count)
+    node._env.random_bytes = lambda count: meddler.secret if count == SECRET_BYTES else chance.randbytes(count)
     listing = await party.table(node, **{"dedicated": True, **settings})
     connection = await dial(listing.addresses, listing.pin, 30)
     try:
-        async with Relay(connection.channel, node.env.identity, meddler, "127.0.0.1") as relay:
+        async with Relay(connection.channel, node.identity, meddler, "127.0.0.1") as relay:
             yield replace(listing, addresses=(str(relay.address),))
-        assert not any(table.roster.humans for table in node.manager.tables.values())
+        assert not any(table.roster.humans for table in node._manager.tables.values())
     finally:
         await connection.close()
 

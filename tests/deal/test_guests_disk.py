@@ -40,7 +40,7 @@ async def test_a_guests_home_in_mid_round_holds_neither_the_secret_nor_another_h
     # At her first turn every hand is still too long to turn up by chance.
     await play_until([ada], lambda state: state.decision and state.decision.HasField("turn"))
 
-    replica = host.manager.latest(listing.summary.id)
+    replica = host._manager.latest(listing.summary.id)
     match, secret = replica.match, replica.match.secret
     assert len(replica.pins) == 3
     await eventually(lambda: not replica.behind())

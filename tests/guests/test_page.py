@@ -14,7 +14,7 @@ from blondes_client.guests.sharing import sharing
 from blondes_client.guests.web import server
 from blondes_client.kit.contents import Kit
 from blondes_client.kit.targets import Target
-from blondes_client.locale.errors import Explained
+from blondes_client.locale.failure import Failure
 from tests.support.kits import small_kit
 from tests.support.needs import need
 from tests.support.processes import wait_until
@@ -27,7 +27,7 @@ MAC = "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7)"
 def shared(tmp_path, finder):
     targets = [Target(system, "3.12") for system in ("windows", "macos", "macos-intel")]
     kit = Kit.open(small_kit(tmp_path / "kit", targets))
-    return sharing(finder, ["127.0.0.1"], kit=kit, http_port=0, ssh_port=0)
+    return sharing(finder, kit=kit, http_port=0, ssh_port=0)
 
 
 def get(offer, path, method="GET", **headers):
@@ -93,18 +93,18 @@ async def test_one_visitor_holds_only_so_many_connections_and_is_served_again_on
 
 
 async def test_sharing_needs_no_kit_and_gives_its_ports_back(finder):
-    async with sharing(finder, ["127.0.0.1"], http_port=0) as offer:
+    async with sharing(finder, http_port=0) as offer:
         assert offer.ssh_line("en") in page(offer)
         assert offer.lines()[0] == offer.ssh_line("en")
         assert not any("http" in line for line in offer.lines())
 
-    async with sharing(finder, ["127.0.0.1"], http_port=offer.http_port) as again:
+    async with sharing(finder, http_port=offer.http_port) as again:
         assert again.lines() == offer.lines()
 
 
 async def test_a_port_that_was_asked_for_and_is_taken_is_an_error(finder):
-    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Explained, match="choose another"):
-        async with sharing(finder, ["127.0.0.1"], http_port=taken.getsockname()[1]):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Failure, match="choose another"):
+        async with sharing(finder, http_port=taken.getsockname()[1]):
             pass
 
 

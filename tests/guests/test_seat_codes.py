@@ -4,7 +4,7 @@ import pytest
 
 from blondes.v1 import table_pb2
 from blondes_client.guests.ssh.guest import MAX_GUESSES_A_MINUTE_AN_ADDRESS, SeatCodes, SshGuest
-from blondes_client.locale.errors import Explained
+from blondes_client.locale.failure import Failure
 from blondes_client.sdk.seats import Seat
 from blondes_node.server import admission
 from tests.support.tables import refused, until
@@ -36,10 +36,10 @@ async def test_guessing_codes_stops_that_address_and_no_other(party, finder, fol
     await (await zoe.join(listing)).close()
 
     for guess in ["", "AAAAAA", "../slots/player-1/seats", "*", "é" * 6][:MAX_GUESSES_A_MINUTE_AN_ADDRESS]:
-        with pytest.raises(Explained, match="No seat has this code"):
+        with pytest.raises(Failure, match="No seat has this code"):
             await guesser.reclaim(guess)
 
-    with pytest.raises(Explained, match="wait a minute"):
+    with pytest.raises(Failure, match="wait a minute"):
         await SshGuest("his", finder, codes).reclaim(zoe.code)
     await (await SshGuest("hers", finder, codes).reclaim(zoe.code)).close()
 
@@ -51,7 +51,7 @@ async def test_a_wrong_passphrase_counts_as_a_guess_and_leaves_no_code_behind(pa
 
     with refused(table_pb2.REASON_WRONG_PASSPHRASE):
         await guest.join(listing, "orge")
-    with pytest.raises(Explained, match="wait a minute"):
+    with pytest.raises(Failure, match="wait a minute"):
         await guest.join(listing, "blé")
     assert (guest.code, list(folder.iterdir())) == ("", [])
 

@@ -5,10 +5,12 @@ import json
 import pytest
 
 from blondes.v1 import game_pb2
+from blondes_client.app.recorder import Recorder
 from blondes_client.cli import main
 from blondes_client.home import claim_slot, records
 from blondes_client.home.records import Records
 from blondes_client.sdk.state import State
+from blondes_node.runtime.private_files import saves_done
 from tests.support.tables import finished, play_until
 
 LOOPBACK = ("--interface", "127.0.0.1")
@@ -51,7 +53,8 @@ def test_a_guest_who_kept_no_journal_has_the_same_records_as_the_host(processes,
 async def test_a_guest_keeps_the_evidence_of_a_failed_audit(state, blondes):
     state.results[1].promise = "0" * 64
     with claim_slot("player", "Ada") as slot:
-        Records(slot.folder).follow(state)
+        Recorder(Records(slot.folder)).follow(state)
+    await saves_done()
 
     assert "AUDIT FAILED" in blondes("history")[1]
     status, record, complaint = blondes("export")
@@ -63,9 +66,10 @@ async def test_only_the_latest_are_kept_and_a_damaged_one_hides_nothing(state, t
     kept = Records(tmp_path / "slot")
     for match_id in ("a", "b", "../c"):
         state.table.match_id = match_id
-        kept.follow(state)
+        Recorder(kept).follow(state)
+        await saves_done()
     folder = tmp_path / "slot" / records.FOLDER_NAME
     (folder / "damaged.json").write_text("{")
 
-    assert [record.heading.match_id for record in kept.records()] == ["../c", "b"]
+    assert [record.heading.match_id for record in kept.all()] == ["../c", "b"]
     assert list(folder.parent.iterdir()) == [folder]

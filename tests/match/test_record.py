@@ -196,7 +196,7 @@ def test_a_record_that_went_through_other_programs_reads_the_same(text):
         ("[" * 100_000, Flaw.NOT_JSON, ""),
         ("9" * 5000, Flaw.NOT_JSON, ""),
         ("[]", Flaw.NOT_A_RECORD, ""),
-        (TEXT.replace("match/1", "match/2"), Flaw.NEWER, "blondes-match/2"),
+        (TEXT.replace("match/1", "match/3"), Flaw.NEWER, "blondes-match/3"),
         (TEXT.replace('"finish"', '"end"'), Flaw.MISSING, "rounds[0].finish"),
         (TEXT.replace('"seat": 3', '"seat": true'), Flaw.BAD_VALUE, "rounds[0].moves[0].seat"),
         (TEXT.replace('"seat": 3', '"seat": -3'), Flaw.BAD_VALUE, "rounds[0].moves[0].seat"),

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from blondes_node.storage.reader import JournalReader
+from blondes_node.storage.schema import open_to_write
 from blondes_node.storage.writer import JournalWriter
 from tests.support.simulator.disk import Disk
 from tests.support.simulator.mischief import FAULTS
@@ -92,7 +93,7 @@ def test_a_seed_with_takeovers_runs_the_same_every_time():
 
 
 async def write_for_real(path, writes):
-    writer = JournalWriter(path, on_trouble=pytest.fail)
+    writer = JournalWriter(open_to_write(path), path, on_trouble=pytest.fail)
     for write in writes:
         writer.write(write, lambda: None)
     await writer.close()

@@ -5,7 +5,7 @@ import pytest
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.client import Link
 from blondes_node.match.match import fold_journal
-from blondes_node.table.plan import TablePlan
+from blondes_node.node import TableRequest
 from tests.support.tables import eventually, finished, play_until, until
 
 START = table_pb2.Action(start=table_pb2.Start())
@@ -16,7 +16,7 @@ def in_mid_trick(state):
 
 
 def stored_match(node, match_id):
-    saved = node.env.reader.load(match_id)
+    saved = node._env.reader.load(match_id)
     return fold_journal(saved.entries[: max(1, saved.final_length)])
 
 
@@ -89,7 +89,7 @@ async def test_a_guest_continues_here_and_the_old_host_is_offered_the_successor(
     ada = await party.rejoin(ada.seat, node=woken)
     await until(ada, lambda state: state.table.successor.host_name == "Bea")
     ada.follow_successor()
-    woken.manager.follow_successor(parent.id)
+    woken._manager.follow_successor(parent.id)
     await until(ada, lambda state: state.table.match_id == bea.state.table.match_id)
     await play_until([ada, bea, cleo], finished)
     assert [bea.state.audit(result) for result in bea.state.results] == [None, None]
@@ -130,13 +130,13 @@ async def test_a_keeper_hosts_the_rematch_once_the_host_and_most_keepers_have_go
     nodes, clients = await party.match(5, keepers=5)
     await play_until(clients, finished)
     table = clients[0].state.table
-    await eventually(lambda: nodes[4].manager.latest(table.id).match.over)
+    await eventually(lambda: nodes[4]._manager.latest(table.id).match.over)
     await until(clients[3], finished)
     await clients[3].rematch()
     for node in nodes[:3]:
         await party.quit(node)
 
-    nodes[4].manager.host_rematch(nodes[4].manager.latest(table.id), clients[4].state.viewer_id)
+    nodes[4]._manager.host_rematch(nodes[4]._manager.latest(table.id), clients[4].state.viewer_id)
     for client in clients:
         await until(client, lambda state: state.table.host.name == "Eve")
     await until(clients[3], lambda state: state.table.phase == game_pb2.PHASE_WAITING)
@@ -155,14 +155,14 @@ async def test_a_deposed_dedicated_host_hosts_the_next_match(party):
     host = await party.node()
     listing = await party.table(host, dedicated=True)
     nodes = [await party.node(name) for name in ("Ada", "Bea", "Cléo")]
-    clients = [await party.join(listing, node.env.name, node=node) for node in nodes]
+    clients = [await party.join(listing, node._env.name, node=node) for node in nodes]
     await play_until(clients, in_mid_trick)
     await party.crash(host)
     await until(clients[0], lambda state: state.table.epoch > 1)
 
     host = await party.node(folder=host.folder, port=host.port)
-    residence = host.open_dedicated(TablePlan(listing.summary.name, listing.summary.settings))
-    assert residence.table_id == listing.summary.id
+    (reopened,) = await host.open_dedicated(TableRequest(listing.summary.name, listing.summary.settings))
+    assert reopened.id == listing.summary.id
     await until(clients[0], lambda state: all(keeper.in_reach for keeper in state.table.keepers))
     await play_until(clients, finished)
     for client in clients:
@@ -176,20 +176,20 @@ async def test_a_deposed_dedicated_host_hosts_the_next_match(party):
 async def test_a_node_that_does_not_answer_is_left_out_of_the_keepers(party):
     nodes = [await party.node(name) for name in ("Ada", "Bea", "Cléo")]
     listing = await party.table(nodes[0])
-    clients = [await party.join(listing, node.env.name, node=node) for node in nodes]
+    clients = [await party.join(listing, node._env.name, node=node) for node in nodes]
     await party.crash(nodes[1])
 
     await clients[0].act(START)
 
     await until(clients[0], lambda state: state.round)
     assert [keeper.name for keeper in clients[0].state.table.keepers] == ["Ada", "Cléo"]
-    assert len(nodes[0].env.reader.match_ids()) == 1
+    assert len(nodes[0]._env.reader.match_ids()) == 1
 
 
 async def test_nodes_of_one_machine_are_one_keeper_unless_the_host_says_otherwise(party):
     nodes = [await party.node(name, local_keepers=False) for name in ("Ada", "Bea", "Cléo")]
     listing = await party.table(nodes[0])
-    clients = [await party.join(listing, node.env.name, node=node) for node in nodes]
+    clients = [await party.join(listing, node._env.name, node=node) for node in nodes]
 
     await clients[0].act(START)
 
@@ -204,7 +204,7 @@ async def test_a_keeper_that_missed_the_end_gets_the_whole_match_when_it_returns
     plain = await party.rejoin(clients[2].seat)
     await play_until([*clients[:2], plain], finished)
     table = clients[0].state.table
-    await eventually(lambda: nodes[1].manager.latest(table.id).match.over)
+    await eventually(lambda: nodes[1]._manager.latest(table.id).match.over)
     await party.quit(nodes[0])
 
     returned = await party.node("Cléo", folder=nodes[2].folder)

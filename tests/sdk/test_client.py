@@ -14,7 +14,7 @@ import pytest
 
 from blondes.v1 import game_pb2, table_pb2_grpc
 from blondes.v1 import table_pb2 as pb
-from blondes_client.app.session import Session
+from blondes_client.app.session import NodeOptions, Session, TableRequest
 from blondes_client.sdk import follower, search
 from blondes_client.sdk.client import Link
 from blondes_client.sdk.listing import Listing
@@ -95,7 +95,7 @@ async def test_a_stream_that_dies_silently_is_noticed_said_and_replaced_and_a_lo
     brune = next(client for client in clients if client.state.decision)
     links = []
     brune.subscribe(lambda change: links.append(brune.link))
-    stream = node.manager.tables[brune.seat.table_id].roster.viewers[brune.state.viewer_id].stream
+    stream = node._manager.tables[brune.seat.table_id].roster.viewers[brune.state.viewer_id].stream
     stream.send = lambda message: None
 
     async with asyncio.timeout(30):
@@ -108,7 +108,7 @@ async def test_a_stream_that_dies_silently_is_noticed_said_and_replaced_and_a_lo
 async def test_a_client_whose_waiting_room_died_with_its_host_is_told_so(party):
     node = await party.node()
     ada = await party.join(await party.table(node), "Ada")
-    node.manager.tables.clear()
+    node._manager.tables.clear()
 
     await eventually(lambda: ada.link is Link.ENDED)
 
@@ -208,16 +208,16 @@ async def test_in_a_match_a_stranger_who_claims_the_table_gets_neither_her_token
 
 
 async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_parent(party):
-    async with Session.open("player", "Ada", private=True, local_keepers=True) as session:
-        ada = await session.host("Salon", game_pb2.Settings(seats=3, pace=0))
+    async with Session.open("player", "Ada", private=True, node=NodeOptions(local_keepers=True)) as session:
+        ada = await session.host(TableRequest("Salon", game_pb2.Settings(seats=3, pace=0)))
         (table,) = session.node.describe().tables
         listing = Listing(table, session.node.pin, session.node.contact.addresses, "", "", "")
         nodes = [await party.node(name) for name in ("Bea", "Cléo")]
-        bea, _ = [await party.join(listing, node.env.name, node=node) for node in nodes]
+        bea, _ = [await party.join(listing, node._env.name, node=node) for node in nodes]
         await ada.act(pb.Action(start=pb.Start()))
         for client in (ada, bea):
             await until(client, lambda state: state.round and len(state.table.keepers) == 3)
-        await eventually(lambda: nodes[0].manager.latest(table.id))
+        await eventually(lambda: nodes[0]._manager.latest(table.id))
         await party.crash(nodes[1])
         session.node.close = lambda ended: session.node.stop()
     await eventually(lambda: bea.stalled)
@@ -228,7 +228,7 @@ async def test_a_keeper_whose_player_has_joined_a_successor_no_longer_hosts_the_
         ada = await session.resume(*session.unfinished())
         await until(ada, lambda state: state.table.match_number == 2)
 
-        parent = session.node.manager.latest(table.id)
+        parent = session.node._manager.latest(table.id)
         await eventually(lambda: parent.successor and not parent.hosting)
 
 

@@ -80,8 +80,8 @@ async def test_a_passphrase_guards_watching_as_well_as_sitting_and_wrong_guesses
 
     with refused(pb.REASON_WRONG_PASSPHRASE):
         await raw.join("Zoé", spectator=True)
-    stopped = node.env.now()
-    node.env.now = lambda: stopped
+    stopped = node._env.now()
+    node._env.now = lambda: stopped
     for guess in range(GUESS_BURST):
         with refused(pb.REASON_WRONG_PASSPHRASE):
             await raw.join("Zoé", spectator=guess % 2, passphrase="thé")
@@ -115,7 +115,7 @@ async def test_only_keepers_reach_the_node_to_node_calls(party):
     clients = [await party.join(listing, "Ada", node=host), await party.join(listing, "Bea", node=guest)]
     await clients[0].act(pb.Action(start=pb.Start()))
     await until(clients[0], lambda state: state.round)
-    match_id, keeper, stranger = clients[0].state.table.match_id, guest.env.identity, Identity.generate()
+    match_id, keeper, stranger = clients[0].state.table.match_id, guest.identity, Identity.generate()
 
     def caller(shown, signer, match=match_id, callee=host.pin):
         signature = signer.sign(signed_text(match, shown.pin, callee))
@@ -146,13 +146,13 @@ async def test_only_keepers_reach_the_node_to_node_calls(party):
 
 async def test_a_stranger_cannot_make_a_node_a_keeper(party):
     node, stranger = await party.node(), Identity.generate()
-    keepers = [journal_pb2.KeeperIdentity(certificate=each.certificate) for each in (stranger, node.env.identity)]
+    keepers = [journal_pb2.KeeperIdentity(certificate=each.certificate) for each in (stranger, node.identity)]
     entry = journal_pb2.Entry(epoch=1, opening=journal_pb2.Opening(match_id="m", table_id="t", keepers=keepers))
     message = keeper_pb2.KeeperMessage(epoch=1, append=keeper_pb2.Append(entries=[entry.SerializeToString()]))
 
-    assert node.manager.admit(stranger.pin, "m", message) is None
+    assert node._manager.admit(stranger.pin, "m", message) is None
     node.offer("t", stranger.pin)
-    assert node.manager.admit(stranger.pin, "m", message)
+    assert node._manager.admit(stranger.pin, "m", message)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")

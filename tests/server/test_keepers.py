@@ -18,7 +18,7 @@ Code = grpc.StatusCode
 async def as_the_guest(party):
     """A match of two keepers, and the means to call its host in the other's name."""
     (host, guest), clients = await party.match(3, keepers=2)
-    identity, match_id = guest.env.identity, clients[0].state.table.match_id
+    identity, match_id = guest.identity, clients[0].state.table.match_id
     signature = identity.sign(signed_text(match_id, guest.pin, host.pin))
     caller = pb.Caller(match_id=match_id, certificate=identity.certificate, signature=signature, port=guest.port)
     stub = keeper_stub((await party.raw(party.listing)).connection)
@@ -35,7 +35,7 @@ async def status_of(call):
 
 async def test_entries_that_no_host_can_have_are_refused_and_the_match_goes_on(party, caplog):
     host, clients, stub, caller = await as_the_guest(party)
-    copy = host.manager.replicas[caller.match_id].log
+    copy = host._manager.replicas[caller.match_id].log
     own, length = list(copy.entries), len(copy)
 
     for message in (
@@ -62,7 +62,7 @@ async def test_its_nonsense_is_never_an_internal_error_changes_nothing_final_and
 ):
     monkeypatch.setattr(meter, "CALL_BURST", 10**6)
     host, _, stub, caller = await as_the_guest(party)
-    copy, rng = host.manager.replicas[caller.match_id].log, Random(seed)
+    copy, rng = host._manager.replicas[caller.match_id].log, Random(seed)
     final = copy.entries[: copy.final]
     listing = await party.table(host, name="Cave", dedicated=True)
     neighbours = [await party.join(listing, "Zoé") for _ in range(3)]

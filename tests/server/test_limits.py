@@ -11,10 +11,10 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.client import Link
-from blondes_node import node as node_module
-from blondes_node.server import meter
+from blondes_node.server import description, meter
 from blondes_node.server.listening import MAX_MESSAGE_BYTES
 from blondes_node.table import roster, stream
+from blondes_node.table.phase import Starting
 from blondes_node.table.table import CHAT_BURST
 from blondes_node.wire.addresses import PortTaken
 from tests.support import nuisances
@@ -54,7 +54,7 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
     raw = await party.raw(listing)
     await raw.join("Ada")
     others = [await party.join(listing, name) for name in ("Bea", "Cléo")]
-    table, rng = node.manager.tables[raw.table_id], Random(seed)
+    table, rng = node._manager.tables[raw.table_id], Random(seed)
     for client in others:
         await client.close()
     await eventually(lambda: not any(viewer.stream for viewer in table.roster.viewers.values()))
@@ -66,7 +66,7 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
 
     def state():
         members = [(viewer.member(), viewer.spectator, viewer.ready) for viewer in table.roster.viewers.values()]
-        return members, str(table.settings), table.replica and len(table.replica.log)
+        return members, str(table.plan.settings), table.replica and len(table.replica.log)
 
     statuses = set()
     for _ in range(400):
@@ -75,7 +75,7 @@ async def test_nonsense_in_every_field_of_every_call_is_never_an_internal_error_
         metadata = (
             raw.metadata if rng.random() < 0.8 else [(key, rng.choice(("", "1", "x"))) for key, _ in raw.metadata]
         )
-        await eventually(lambda: not table.starting and (not table.replica or table.replica.settled))
+        await eventually(lambda: not isinstance(table.phase, Starting) and (not table.replica or table.replica.settled))
         before = state()
 
         status = await nuisances.call_with(
@@ -99,15 +99,15 @@ async def test_a_spectator_who_stops_reading_holds_nobody_up_and_is_cut_off(part
     raw = await party.raw(party.listing)
     viewer_id = (await raw.join("Zoé", spectator=True)).viewer_id
 
-    async with nuisances.with_a_small_window(raw, node.env.identity.certificate_pem) as narrow:
+    async with nuisances.with_a_small_window(raw, node.identity.certificate_pem) as narrow:
         call = narrow.watch()
-        stuck = await eventually(lambda: node.manager.tables[raw.table_id].roster.viewers[viewer_id].stream)
+        stuck = await eventually(lambda: node._manager.tables[raw.table_id].roster.viewers[viewer_id].stream)
         await play_until(clients, finished)
         # Some versions of gRPC buffer megabytes, whatever the window.
         speech = game_pb2.Event(said=game_pb2.Said(text="x" * 100_000))
         for _ in range(500):
             if not stuck.ending:
-                node.manager.tables[raw.table_id].announce(speech)
+                node._manager.tables[raw.table_id].announce(speech)
                 await asyncio.gather(*(client.rematch() for client in clients))
 
         assert stuck.ending and not stuck.queue
@@ -121,8 +121,8 @@ async def test_names_chat_and_messages_have_their_limits(party):
     node = await party.node()
     listing = await party.table(node)
     ada, raw = await party.join(listing, "A" * 24), await party.raw(listing)
-    stopped = node.env.now()
-    node.env.now = lambda: stopped
+    stopped = node._env.now()
+    node._env.now = lambda: stopped
 
     for name in ("", " \x00 ", "B" * 25):
         with refused(pb.REASON_MALFORMED):
@@ -176,12 +176,12 @@ async def test_a_fault_at_one_table_stays_there_and_its_match_goes_on(party, cap
     neighbour = await party.join(await party.table(node, name="Cave"), "Zoé")
     changes = []
     neighbour.subscribe(changes.append)
-    broken = node.manager.tables[clients[0].seat.table_id]
+    broken = node._manager.tables[clients[0].seat.table_id]
 
     broken.dealer.answer = lambda viewer, action: 1 / 0
     await play_until(clients, finished)
 
-    assert node.manager.tables[broken.id] is not broken and "ZeroDivisionError" in caplog.text
+    assert node._manager.tables[broken.id] is not broken and "ZeroDivisionError" in caplog.text
     assert all(change.message and not change.snapshot for change in changes)
 
 
@@ -224,8 +224,8 @@ async def test_a_port_that_was_asked_for_and_is_taken_is_an_error_but_the_usual_
 async def test_leaving_and_joining_again_gives_no_new_allowance_of_chat(party):
     node = await party.node()
     raw = await party.raw(await party.table(node, dedicated=True))
-    stopped, chat = node.env.now(), pb.Action(chat=pb.Chat(text="Hello?"))
-    node.env.now = lambda: stopped
+    stopped, chat = node._env.now(), pb.Action(chat=pb.Chat(text="Hello?"))
+    node._env.now = lambda: stopped
     await raw.join("Zoé", spectator=True)
     for _ in range(CHAT_BURST):
         await raw.act(chat)
@@ -247,8 +247,8 @@ async def test_a_watch_request_that_cannot_be_read_is_refused(party):
 
 
 async def test_a_large_host_reuses_its_description_but_lists_a_new_table_at_once(party, monkeypatch):
-    monkeypatch.setattr(node_module, "MANY_TABLES", 2)
-    monkeypatch.setattr(node_module, "REUSE_SECONDS_A_TABLE", 600)
+    monkeypatch.setattr(description, "MANY_TABLES", 2)
+    monkeypatch.setattr(description, "REUSE_SECONDS_A_TABLE", 600)
     node = await party.node()
     raw = await party.raw(await party.table(node, dedicated=True))
 

@@ -39,7 +39,7 @@ async def test_a_finished_match_is_freed_without_the_cycle_collector(party, monk
     node = await party.node()
     ada = await party.join(await party.table(node, dedicated=True, bots=("lowest", "lowest")), "Ada")
     await play_until([ada], finished)
-    match = weakref.ref(node.manager.replicas[ada.state.table.match_id].match)
+    match = weakref.ref(node._manager.replicas[ada.state.table.match_id].match)
 
     await ada.rematch()
     await until(ada, lambda state: state.table.match_number == 2 and state.round)
@@ -50,7 +50,7 @@ async def test_a_finished_match_is_freed_without_the_cycle_collector(party, monk
 async def test_the_stream_of_somebody_who_left_is_freed_without_the_cycle_collector(party, no_collector):
     node = await party.node()
     ada = await party.join(await party.table(node, dedicated=True), "Ada")
-    stream = weakref.ref(node.manager.tables[ada.seat.table_id].roster.viewers[ada.state.viewer_id].stream)
+    stream = weakref.ref(node._manager.tables[ada.seat.table_id].roster.viewers[ada.state.viewer_id].stream)
 
     await ada.leave()
 

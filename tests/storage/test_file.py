@@ -34,7 +34,7 @@ def test_the_file_is_in_wal_mode_fully_synced_and_has_a_version(tmp_path):
             db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous", "user_version")
         ]
 
-    assert pragmas == ["wal", 2, len(schema.MIGRATIONS)]
+    assert pragmas == ["wal", 2, 1]
 
 
 async def test_a_later_version_migrates_the_file_whole_or_not_at_all(stored, monkeypatch):
@@ -83,17 +83,17 @@ async def test_a_changed_or_missing_entry_is_noticed(stored, harm):
 
 async def test_on_a_full_disk_no_move_is_acknowledged_and_play_goes_on_once_there_is_room(party):
     (node,), clients = await party.match(3, rounds=30)
-    troubles, db = [], node.env._writer._db
-    node.env.on_trouble.append(troubles.append)
+    troubles, db = [], node._env._writer._db
+    node.on_trouble.add(troubles.append)
     db.execute("PRAGMA max_page_count = 1")
 
     playing = asyncio.create_task(play_until(clients, lambda state: troubles))
     await eventually(lambda: troubles)
-    replica = node.manager.latest(clients[0].seat.table_id)
+    replica = node._manager.latest(clients[0].seat.table_id)
     shown = len(clients[0].state.results), len(clients[0].state.moves)
 
     assert troubles[0].kind is Trouble.FULL
-    assert replica.log.final == len(node.env.reader.load(replica.match.id).entries) == len(replica.log) - 1
+    assert replica.log.final == len(node._env.reader.load(replica.match.id).entries) == len(replica.log) - 1
     playing.cancel()
     db.execute("PRAGMA max_page_count = 1000000")
     await play_until(clients, lambda state: (len(state.results), len(state.moves)) > shown)
@@ -101,7 +101,7 @@ async def test_on_a_full_disk_no_move_is_acknowledged_and_play_goes_on_once_ther
 
 async def test_a_slow_disk_holds_up_neither_the_loop_nor_what_needs_no_entry(party):
     (node,), clients = await party.match(3)
-    writer, free = node.env._writer, threading.Event()
+    writer, free = node._env._writer, threading.Event()
     commit = writer._commit
     writer._commit = lambda writes: free.wait(60) and commit(writes)
     brune = next(client for client in clients if client.state.decision)

@@ -16,9 +16,8 @@ from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.listing import Listing
 from blondes_client.sdk.sit_stream import refusal_in
 from blondes_node.discovery import Discovery
-from blondes_node.node import Node
+from blondes_node.node import Node, TableRequest
 from blondes_node.table.messages import summary
-from blondes_node.table.plan import plan_of
 from blondes_node.wire.dial import dial
 from blondes_node.wire.refusal import TABLE_KEY, TOKEN_KEY, Refused
 from blondes_node.wire.stubs import table_stub
@@ -40,14 +39,8 @@ async def until(client, condition):
         await client.until(condition)
 
 
-@contextlib.asynccontextmanager
-async def listening():
-    discovery = Discovery(LOOPBACK)
-    await discovery.start()
-    try:
-        yield discovery
-    finally:
-        await discovery.close()
+def listening():
+    return Discovery(LOOPBACK)
 
 
 def finished(state):
@@ -152,7 +145,7 @@ class Party:
     async def node(self, name="", *, folder=None, port=0, **options):
         folder = folder or self.folder / f"node-{next(self._numbers)}"
         options.setdefault("local_keepers", True)
-        node = await Node.start(folder, Discovery(LOOPBACK), name=name, interfaces=LOOPBACK, port=port, **options)
+        node = await Node.start(folder, Discovery(LOOPBACK), name=name, port=port, **options)
         node.folder = folder
         self.nodes.append(node)
         return node
@@ -169,10 +162,10 @@ class Party:
     async def table(self, node, *, name="Salon", dedicated=False, bots=(), passphrase="", **settings):
         """Opens a table, by default of three seats and one round with no waits, and returns its listing."""
         settings = game_pb2.Settings(**{"seats": 3, "rounds": 1, "pace": 0, **settings})
-        plan = await plan_of(name, settings, bots, passphrase)
-        table_id = node.open_dedicated(plan).table_id if dedicated else node.manager.open_table(plan).id
-        table = await eventually(lambda: node.manager.tables.get(table_id))
-        return Listing(summary(table), node.pin, tuple(node.contact.addresses), node.env.name, "", "")
+        request = TableRequest(name, settings, bots, passphrase)
+        table_id = ((await node.open_dedicated(request))[0] if dedicated else await node.open_table(request)).id
+        table = await eventually(lambda: node._manager.tables.get(table_id))
+        return Listing(summary(table), node.pin, tuple(node.contact.addresses), node._env.name, "", "")
 
     async def join(self, listing, name, **options):
         return await self._stack.enter_async_context(await Client.join(listing, name, **options))

@@ -12,7 +12,7 @@ from tests.support.tables import eventually, finished, lowest_action, play_until
 
 
 def table_at(node):
-    return next(iter(node.manager.tables.values()))
+    return next(iter(node._manager.tables.values()))
 
 
 def pass_time(node, seconds):
@@ -167,8 +167,8 @@ async def test_a_host_that_wakes_from_sleep_times_nobody_out(party):
     (node,), clients = await party.match(3)
     brune = await brune_of(clients)
 
-    node.env.now = lambda: time.monotonic() + 3600
-    node.manager.tick()
+    node._env.now = lambda: time.monotonic() + 3600
+    node._manager.tick()
 
     await brune.act(lowest_action(brune.state.decision, brune.state.hand))
 
@@ -179,7 +179,7 @@ async def test_no_countdown_changes_when_the_time_of_day_jumps(party, monkeypatc
 
     for jump in (86400, -86400):
         monkeypatch.setattr(time, "time", lambda now=time.time, jump=jump: now() + jump)
-        node.manager.tick()
+        node._manager.tick()
         await brune.chat("What time is it?")
         assert 2900 < brune.state.time_left <= 3000
 
@@ -208,7 +208,7 @@ async def seated_at_a_dedicated_table(party):
 async def test_a_deserted_dedicated_table_gives_its_match_up_and_reopens(party, how):
     node, listing, clients = await seated_at_a_dedicated_table(party)
     ended = []
-    node.manager.on_match_end = ended.append
+    node.on_match_end.add(ended.append)
     await play_until(clients, lambda state: state.moves)
 
     for client in clients:
@@ -270,9 +270,9 @@ async def test_a_dedicated_table_is_not_paused_for_ever_by_an_owner_who(party, h
 async def test_a_table_that_stalls_before_its_first_deal_is_final_says_so(party):
     nodes = [await party.node(name) for name in ("Ada", "Bea", "Cléo")]
     listing = await party.table(nodes[0])
-    ada, *_ = [await party.join(listing, node.env.name, node=node) for node in nodes]
-    send, host = nodes[0].env.send, table_at(nodes[0])
-    nodes[0].env.send = lambda *message: None if host.dealer else send(*message)
+    ada, *_ = [await party.join(listing, node._env.name, node=node) for node in nodes]
+    send, host = nodes[0]._env.send, table_at(nodes[0])
+    nodes[0]._env.send = lambda *message: None if host.dealer else send(*message)
 
     await ada.act(pb.Action(start=pb.Start()))
 

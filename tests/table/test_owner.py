@@ -218,14 +218,14 @@ async def test_a_players_table_closes_when_the_last_player_has_left(party):
 async def test_a_table_that_everybody_left_after_its_match_does_not_come_back(party):
     nodes, clients = await party.match(3, keepers=3)
     await play_until(clients, finished)
-    replica = nodes[0].manager.latest(clients[0].seat.table_id)
+    replica = nodes[0]._manager.latest(clients[0].seat.table_id)
     for client in clients:
         await client.leave()
-    await eventually(lambda: not nodes[0].manager.tables)
+    await eventually(lambda: not nodes[0]._manager.tables)
 
-    nodes[0].manager.changed(replica)
+    nodes[0]._manager.changed(replica)
 
-    assert not nodes[0].manager.tables
+    assert not nodes[0]._manager.tables
 
 
 async def test_whoever_is_given_the_place_of_an_owner_who_left_does_not_become_the_owner(party):

@@ -28,7 +28,7 @@ async def transcript(party, monkeypatch, hands, viewer, plays):
     monkeypatch.setattr(deal, "opening_draw", lambda secret, ids: [(i, (9 - n,)) for n, i in enumerate(ids)])
     node = await party.node("Ada")
     ids = Random(1)
-    node.env.random_bytes = lambda count: (Random() if count > 8 else ids).randbytes(count)
+    node._env.random_bytes = lambda count: (Random() if count > 8 else ids).randbytes(count)
     listing = await party.table(node, seats=SEATS)
     players = [await party.join(listing, name) for name in NAMES[:SEATS]]
     watcher = await party.join(listing, "Zoé", spectator=True)
@@ -144,7 +144,7 @@ async def test_no_snapshot_error_listing_or_log_line_holds_a_secret_or_a_token(p
     caplog.set_level(logging.DEBUG)
     nodes, clients = await party.match(3, keepers=3)
     await play_until(clients, lambda state: state.moves)
-    secret = nodes[0].manager.tables[clients[0].seat.table_id].dealer.match.secret
+    secret = nodes[0]._manager.tables[clients[0].seat.table_id].dealer.match.secret
     with pytest.raises(Refused) as refusal:
         await clients[0].play(None, "no such decision")
 

@@ -12,13 +12,14 @@ from blondes.v1 import table_pb2 as pb
 from blondes_client.app.session import Session
 from blondes_client.bots.mind import Mind
 from blondes_client.bots.runner import BotRunner, MatchResult
-from blondes_client.cli.frame import Failure
 from blondes_client.locale import _
 from blondes_client.locale.errors import explain
+from blondes_client.locale.failure import Failure
 from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.finder import AmbiguousTable, Listing, NoTable, read_target
 from blondes_client.sdk.listing import with_free_seats
 from blondes_client.sdk.seats import Seat
+from blondes_node.runtime.tasks import first_of
 from blondes_node.wire.addresses import Address
 from blondes_node.wire.dial import Unreachable, WrongPin
 from blondes_node.wire.refusal import Refused
@@ -92,15 +93,7 @@ class Visit:
 
     async def _play(self, client: Client, matches: int, deadline: float) -> None:
         runner = BotRunner(client, self._mind, matches, self, partial(self._session.follow_successor, client))
-        playing = asyncio.create_task(runner.run())
-        watching = asyncio.create_task(self._watch_link(client, deadline))
-        try:
-            await asyncio.wait([playing, watching], return_when=asyncio.FIRST_COMPLETED)
-            (playing if playing.done() else watching).result()
-        finally:
-            playing.cancel()
-            watching.cancel()
-            await asyncio.gather(playing, watching, return_exceptions=True)
+        await first_of(runner.run(), self._watch_link(client, deadline))
         if len(runner.results) < matches and client.ending:
             self._warn(explain(client.ending) or "")
 

@@ -42,7 +42,7 @@ class History:
         history = JournalHistory(folders)
         self.troubles = history.troubles
         kept = {past.id for past in history.matches}
-        records = [record for folder in folders for record in Records(folder).records()]
+        records = [record for folder in folders for record in Records(folder).all()]
         continued = {parent for record in records if record.heading for parent in record.heading.continues}
         longest = {
             heading.match_id: Played(

@@ -46,7 +46,7 @@ def run_bot(
     default_name = clean(type(player).__name__)[:MAX_NAME_CHARACTERS]
 
     async def visit() -> list[MatchResult]:
-        async with Session.open("bot", name, interfaces, node=False, default_name=default_name) as session:
+        async with Session.open("bot", name, interfaces, node=None, default_name=default_name) as session:
             return await Visit(session, caller, errand, print, lambda text: print(text, file=sys.stderr)).run()
 
     with contextlib.closing(asyncio.new_event_loop()) as loop:

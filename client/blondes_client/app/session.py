@@ -1,12 +1,13 @@
-"""What a command holds while it runs: its slot in the home folder, its node, and its seats."""
+"""What a running copy of the game holds: its slot in the home folder, its node, and its seats."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import NamedTuple
 
 from blondes.v1 import game_pb2
-from blondes.v1 import table_pb2 as pb
-from blondes_client.home import Slot, claim_slot
+from blondes_client.app.recorder import Recorder
+from blondes_client.home import Kind, Slot, claim_slot
 from blondes_client.home.known_nodes import known_nodes, remember_nodes
 from blondes_client.home.records import Records
 from blondes_client.sdk.client import Change, Client
@@ -14,26 +15,38 @@ from blondes_client.sdk.finder import Finder, Listing, NoTable
 from blondes_client.sdk.search import is_hosted
 from blondes_client.sdk.seats import FILE_NAME, Seat, Seats
 from blondes_node.discovery import Discovery
+from blondes_node.match.match import Match
+from blondes_node.node import Node, TableRequest
+from blondes_node.runtime.private_files import saves_done
 from blondes_node.wire.addresses import LOOPBACK, Address
 from blondes_node.wire.dial import Unreachable
 from blondes_node.wire.invite import Invite
-from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import same_key
 
-if TYPE_CHECKING:
-    from blondes_node.node import Node
+__all__ = ["NodeOptions", "Session", "TableRequest"]
 
 # How long a table in sight, or at a typed address, gets to show up before a saved seat is taken for the one meant.
 GLANCE_SECONDS = 0.5
 
 
+class NodeOptions(NamedTuple):
+    port: int | None = None
+    plaintext: bool = False
+    local_keepers: bool = False
+
+
+_USUAL_NODE = NodeOptions()
+
+
 class Session:
-    def __init__(self, slot: Slot, discovery: Discovery, node: "Node | None", private: bool) -> None:
+    """Every front end hosts and sits through one of these. Made by `Session.open`."""
+
+    def __init__(self, slot: Slot, discovery: Discovery, private: bool) -> None:
         self._slot = slot
-        self._private = private
         self._clients: list[Client] = []
         self._met: list[game_pb2.Node] = []
-        self.node = node
+        self.private = private
+        self.node: Node | None = None
         self.finder = Finder(discovery, () if private else known_nodes())
         self.seats = Seats(slot.folder / FILE_NAME, private=private)
 
@@ -41,39 +54,32 @@ class Session:
     @contextlib.asynccontextmanager
     async def open(
         cls,
-        kind: Literal["player", "bot"],
+        kind: Kind,
         name: str | None,
         interfaces: Sequence[str] = (),
         *,
-        node: bool = True,
-        port: int | None = None,
-        plaintext: bool = False,
-        local_keepers: bool = False,
+        node: NodeOptions | None = _USUAL_NODE,
         default_name: str = "",
         private: bool = False,
     ) -> AsyncIterator["Session"]:
         """`private` listens on loopback only, and advertises nothing. Leaving the block hands hosted matches over."""
-        interfaces = [LOOPBACK] if private else interfaces
         async with contextlib.AsyncExitStack() as stack:
-            slot = stack.enter_context(claim_slot(kind, name, default_name))
-            discovery = Discovery(interfaces)
-            stack.push_async_callback(discovery.close)
+            slot = stack.enter_context(await asyncio.to_thread(claim_slot, kind, name, default_name))
+            stack.push_async_callback(saves_done)
+            discovery = Discovery([LOOPBACK] if private else interfaces)
             if not private:
-                await discovery.start()
-            session = cls(slot, discovery, None, private)
+                await stack.enter_async_context(discovery)
+            session = cls(slot, discovery, private)
             stack.push_async_callback(session._close)
             if node:
-                from blondes_node.node import Node
-
                 session.node = await Node.start(
                     slot.folder,
                     discovery,
-                    name=slot.name,
-                    interfaces=interfaces,
+                    name="" if kind == "dedicated" else slot.name,
                     # The usual port is left for a node that friends may have to type.
-                    port=0 if port is None and (private or kind == "bot") else port,
-                    plaintext=plaintext,
-                    local_keepers=local_keepers,
+                    port=0 if node.port is None and (private or kind == "bot") else node.port,
+                    plaintext=node.plaintext,
+                    local_keepers=node.local_keepers,
                 )
             yield session
 
@@ -84,13 +90,12 @@ class Session:
     def rename(self, name: str) -> None:
         self._slot.rename(name)
         if self.node:
-            self.node.env.name = self.name
-            self.node.advertise()
+            self.node.rename(name)
 
     def on_trouble(self, callback: Callable[[Exception], None]) -> None:
         """Calls back with a JournalError, or with an AuditFault that the node found in its copy of a match."""
         if self.node:
-            self.node.env.on_trouble.append(callback)
+            self.node.on_trouble.add(callback)
 
     # Seats.
 
@@ -108,8 +113,8 @@ class Session:
         return await self._unless_replaced(seats[0], None)
 
     async def join(self, listing: Listing, passphrase: str = "", spectator: bool = False) -> Client:
-        if self.node and (seat := self.seats.get(listing.summary.id)) and not spectator:
-            self.node.resume(seat.table_id, seat.nodes)
+        if (seat := self.seats.get(listing.summary.id)) and not spectator:
+            self._keep_again(seat)
         return self._keep(
             await Client.join(
                 listing,
@@ -124,70 +129,51 @@ class Session:
 
     async def resume(self, seat: Seat) -> Client:
         """Returns at once, with the client still searching."""
-        if self.node:
-            self.node.resume(seat.table_id, seat.nodes)
+        self._keep_again(seat)
         return self._keep(Client.rejoin(seat, seats=self.seats, finder=self.finder, node=self.node))
 
-    async def forget(self, seat: Seat) -> None:
-        self.seats.forget(seat)
+    # Hosting and keeping.
 
-    # Hosting.
+    @property
+    def own_node(self) -> Node:
+        assert self.node, "this session has no node"
+        return self.node
 
-    async def host(
-        self, table_name: str, settings: game_pb2.Settings, bots: Sequence[str] = (), passphrase: str = ""
-    ) -> Client:
+    async def host(self, request: TableRequest) -> Client:
         """Opens a table, and joins it by the public service like anybody else."""
-        from blondes_node.table.messages import summary
-        from blondes_node.table.plan import plan_of
-
-        node = self._own_node()
-        table = node.manager.open_table(await plan_of(table_name, settings, bots, passphrase))
-        addresses = tuple(reversed(node.contact.addresses))
-        return await self.join(Listing(summary(table), node.pin, addresses, self.name, "", ""), passphrase)
+        node = self.own_node
+        summary, addresses = await node.open_table(request), tuple(reversed(node.contact.addresses))
+        return await self.join(Listing(summary, node.pin, addresses, self.name, "", ""), request.passphrase)
 
     def invites(self, client: Client) -> list[tuple[str, str]]:
         """If this node hosts that table: its address and its invite on each interface, the LAN's first."""
-        node = self.node
-        if not node or not (table := node.manager.tables.get(client.seat.table_id)):
-            return []
-        return [
-            (
-                str(Address(host, node.plaintext_port or node.port)),
-                str(Invite.make(Address(host, node.port), table.number, node.pin)),
-            )
-            for host in node.discovery.hosts
-        ]
+        return self.node.invites(client.seat.table_id) if self.node else []
 
-    def keeps(self, client: Client) -> bool:
-        return bool(self.node and self.node.manager.latest(client.seat.table_id))
+    def kept(self, table_id: str) -> Match | None:
+        return self.node.kept(table_id) if self.node else None
 
     async def continue_here(self, client: Client) -> None:
-        await self._own_node().continue_here(client.seat.table_id)
+        await self.own_node.continue_here(client.seat.table_id)
 
     async def host_rematch(self, client: Client) -> None:
-        venue = self._own_node().manager
-        replica = venue.latest(client.seat.table_id)
-        if not replica or not replica.match.over:
-            raise Refused(pb.REASON_WRONG_PHASE, "this node does not hold the end of the match")
-        venue.host_rematch(replica, client.state.viewer_id)
+        self.own_node.host_rematch(client.seat.table_id, client.state.viewer_id)
 
     def follow_successor(self, client: Client) -> None:
         client.follow_successor()
         if self.node:
-            self.node.manager.follow_successor(client.seat.table_id)
+            self.node.follow_successor(client.seat.table_id)
 
-    def _own_node(self) -> "Node":
-        assert self.node, "this session has no node"
-        return self.node
+    def _keep_again(self, seat: Seat) -> None:
+        if self.node:
+            self.node.resume(seat.table_id, seat.nodes)
 
     def _is_over(self, seat: Seat) -> bool:
-        replica = self.node.manager.latest(seat.table_id) if self.node else None
-        return bool(replica and replica.match.id == seat.match_id and replica.match.over)
+        match = self.kept(seat.table_id)
+        return bool(match and match.id == seat.match_id and match.over)
 
     async def _unless_replaced(self, seat: Seat, table: str | None) -> Seat | Listing:
         """A seat whose table nobody hosts gives way to a live table that TABLE also fits."""
-        if self.node:
-            self.node.resume(seat.table_id, seat.nodes)
+        self._keep_again(seat)
         if await is_hosted(seat, self.finder.discovery, self.node.contact if self.node else None):
             return seat
         try:
@@ -199,28 +185,27 @@ class Session:
         return seat if is_hers or len(listings) > 1 else found
 
     def _keep(self, client: Client) -> Client:
-        records = Records(self._slot.folder)
+        recorder = Recorder(Records(self._slot.folder))
 
         def follow(change: Change) -> None:
             if change.snapshot or (change.message and change.message.update.HasField("table")):
-                self._table_changed(client, records)
+                self._table_changed(client, recorder)
 
         client.subscribe(follow)
         follow(Change(snapshot=bool(client.state.viewer_id)))
         self._clients.append(client)
         return client
 
-    def _table_changed(self, client: Client, records: Records) -> None:
+    def _table_changed(self, client: Client, recorder: Recorder) -> None:
         table, node = client.state.table, self.node
         if node:
             # Her client goes to a successor by itself when her own match has no host that works.
-            node.manager.joined(table)
+            node.joined(table)
         # A keeper has the match in her journal. Anybody else has only what she is shown.
-        replica = node.manager.latest(table.id) if node else None
-        if not replica or replica.match.id != table.match_id:
-            records.follow(client.state)
+        if not (kept := self.kept(table.id)) or kept.id != table.match_id:
+            recorder.follow(client.state)
         met = [each for each in client.seat.nodes if not node or each.pin != node.pin]
-        if met != self._met and not self._private:
+        if met != self._met and not self.private:
             self._met = met
             remember_nodes(met)
             for each in met:

@@ -13,6 +13,7 @@ from types import ModuleType
 
 from blondes_client.bots.bot import Bot
 from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
 from blondes_node.strategies import NAMES, Strategy, create
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
 
@@ -22,8 +23,8 @@ loading: ContextVar[bool] = ContextVar("loading", default=False)
 _modules: dict[Path, ModuleType] = {}
 
 
-class BadBot(Exception):
-    """A strategy that cannot be loaded. Its text is one sentence in the player's language."""
+class BadBot(Failure):
+    """A strategy that cannot be loaded."""
 
 
 def split(strategy: str) -> tuple[Path, str]:

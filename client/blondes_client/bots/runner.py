@@ -11,9 +11,12 @@ from blondes.v1 import table_pb2
 from blondes_client.bots.bot import RoundEnd
 from blondes_client.bots.mind import Call, Mind
 from blondes_client.locale import _
-from blondes_client.locale.faults import word_fault
+from blondes_client.locale.faults import word_cannot_judge, word_fault
 from blondes_client.sdk.client import Change, Client, Link
+from blondes_client.sdk.state import IN_MATCH
 from blondes_node import rules
+from blondes_node.match.features import CannotJudge
+from blondes_node.runtime.tasks import first_of
 from blondes_node.wire import convert
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean
@@ -26,7 +29,6 @@ MAX_LINES_SAID = 5
 LAST_WORDS_SECONDS = 5.0
 RETRY_SECONDS = 0.2
 
-_IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
 _NOT_NOW = (table_pb2.REASON_PAUSED, table_pb2.REASON_TOO_MANY, table_pb2.REASON_NOT_HOST)
 _PLACE_GONE = (
     table_pb2.REASON_TABLE_CLOSED,
@@ -71,15 +73,7 @@ class BotRunner:
 
     async def run(self) -> None:
         """Until its matches are played, or its place is gone. Raises Refused if it is removed or replaced."""
-        playing = asyncio.create_task(self._play())
-        ending = asyncio.create_task(self._wait_for_the_end())
-        try:
-            await asyncio.wait([playing, ending], return_when=asyncio.FIRST_COMPLETED)
-            (ending if ending.done() else playing).result()
-        finally:
-            playing.cancel()
-            ending.cancel()
-            await asyncio.gather(playing, ending, return_exceptions=True)
+        await first_of(self._play(), self._wait_for_the_end())
 
     async def _wait_for_the_end(self) -> None:
         try:
@@ -134,7 +128,7 @@ class BotRunner:
             self._count({clean(names.get(player, player)): points[player] for player in table.podium})
         elif table.phase == pb.PHASE_WAITING and self._in_match:
             self._count({})
-        self._in_match = table.phase in _IN_MATCH
+        self._in_match = table.phase in IN_MATCH
         playing = table.phase in (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS)
         if playing and state.round and self._started != (table.match_id, state.round.number):
             self._started = table.match_id, state.round.number
@@ -163,7 +157,12 @@ class BotRunner:
     def _round_ended(self, result: pb.RoundResult) -> None:
         state = self._state
         self._ended = result.match_id, result.number
-        if fault := state.audit(result):
+        try:
+            fault = state.audit(result)
+        except CannotJudge as unknown:
+            self._audience.warn(word_cannot_judge(unknown))
+            return
+        if fault:
             names = {player.id: clean(player.name) for player in state.table.players}
             reason = word_fault(fault, [names.get(player, "?") for player in result.player_ids])
             self._audience.warn(_("AUDIT FAILED, the host may be cheating. {reason}").format(reason=reason))

@@ -9,11 +9,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from blondes_client.cli.frame import INTERRUPTED, Failure
+from blondes_client.cli.frame import INTERRUPTED
 from blondes_client.cli.log import log_path, logging_to_file
 from blondes_client.cli.parser import parse, take_language
 from blondes_client.home import Preferences
 from blondes_client.locale import _, default_language, set_language
+from blondes_client.locale.failure import Failure
 from blondes_client.locale.reasons import reason_of
 
 _logger = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ def _reader_left(error: BaseException) -> bool:
 
 def _explain(error: BaseException) -> str | None:
     if isinstance(error, Failure):
-        return str(error)
+        return error.sentence()
     if not isinstance(error, Exception):
         return None
     try:

@@ -10,8 +10,6 @@ import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from blondes_client.cli.frame import INTERRUPTED
-
 # A hand-over takes 2 s at most, and Windows allows 5. After this, another Ctrl-C ends the process at once.
 CLEAN_UP_SECONDS = 4.5
 
@@ -28,7 +26,7 @@ def run_until_interrupted(main: Coroutine[object, object, int | None], interrupt
             with suppress(RuntimeError):  # The loop has just closed by itself.
                 loop.call_soon_threadsafe(task.cancel)
         elif time.monotonic() - asked_at > CLEAN_UP_SECONDS:
-            os._exit(INTERRUPTED)
+            os._exit(128 + signal.SIGINT)
 
     _logger.info(
         "%s starts on Python %s, %s", getattr(main, "__qualname__", main), sys.version.split()[0], sys.platform

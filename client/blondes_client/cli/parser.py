@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from blondes_client import locale
-from blondes_client.cli.frame import command
 from blondes_client.locale import LANGUAGES, N_, _
+from blondes_client.locale.command import command
 
 COMMANDS = {
     "host": N_("open a table and sit at it"),

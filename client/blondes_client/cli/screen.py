@@ -2,53 +2,16 @@
 
 import argparse
 import gc
-import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import run_async
-from blondes_client.locale import _
-from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTERS, clean
+from blondes_client.home import Preferences
 
 if TYPE_CHECKING:
-    from blondes_client.tui.session import Opener
+    from blondes_client.app.opener import Opener
     from blondes_client.tui.shell import Shell
-
-
-def add_display(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--plain", action="store_true", help=_("line by line, for screen readers and pipes"))
-    parser.add_argument("--ascii", action="store_true", help=_("draw with ASCII characters only"))
-
-
-def add_name(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--name",
-        type=one_line(MAX_NAME_CHARACTERS),
-        metavar=_("NAME"),
-        help=_("your name at the table (default: the last one that you used)"),
-    )
-
-
-def add_passphrase(parser: argparse.ArgumentParser, help: str) -> None:
-    parser.add_argument(
-        "--passphrase",
-        type=one_line(MAX_PASSPHRASE_CHARACTERS, empty=True),
-        # Other users of the machine can read a command line, but not the environment.
-        default=os.environ.get("BLONDES_PASSPHRASE", ""),
-        metavar=_("WORDS"),
-        help=help,
-    )
-
-
-def one_line(limit: int, *, empty: bool = False) -> Callable[[str], str]:
-    def read(text: str) -> str:
-        line = clean(text)
-        if len(line) > limit or not (line or empty):
-            raise argparse.ArgumentTypeError(_("it takes 1 to {limit} characters").format(limit=limit))
-        return line
-
-    return read
 
 
 @contextmanager
@@ -62,15 +25,17 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
-def on_screen(args: argparse.Namespace, flow: "Callable[[Shell, Opener], Awaitable[None]]") -> int:
+def on_screen(args: argparse.Namespace, flow: "Callable[[Shell, Opener], Coroutine[object, object, None]]") -> int:
     """Runs a flow in this terminal, with the means to open a session."""
     with loading():
-        from blondes_client.app.opener import SessionOpener
-        from blondes_client.home import Preferences
+        from blondes_client.app.opener import Opener
+        from blondes_client.app.session import NodeOptions
+        from blondes_client.guests.sharing import sharing
         from blondes_client.tui.run import run_here
 
     preferences = Preferences.load()
     if args.lang:
         preferences.language = args.lang
-    opener = SessionOpener(args, preferences)
+    node = NodeOptions(args.port, args.plaintext, args.local_keepers) if "port" in args else NodeOptions()
+    opener = Opener(args.name, args.interfaces, node, preferences, sharing)
     return run_async(run_here(lambda shell: flow(shell, opener), preferences, plain=args.plain, ascii=args.ascii))

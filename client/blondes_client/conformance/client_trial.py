@@ -10,10 +10,11 @@ from pathlib import Path
 from blondes_client.conformance.cases import Case, Finding, Status, Verdict
 from blondes_client.conformance.mishaps import MISHAPS, Impostor, Mishap
 from blondes_client.conformance.program import Program
-from blondes_client.conformance.stage import TABLE_NUMBER, Setting, Stage, StartNode
+from blondes_client.conformance.stage import TABLE_NUMBER, Setting, Stage
 from blondes_client.conformance.wire import Trace, untraced
 from blondes_client.conformance.witness import Witness
 from blondes_client.locale import _
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.invite import Invite
 
 # Before its first call a client may have to be compiled.
@@ -26,7 +27,6 @@ _POLL_SECONDS = 0.03
 @dataclass(frozen=True)
 class ClientTrial:
     command: Sequence[str]
-    start_node: StartNode
     patience: float
     """Seconds that a client has for each step."""
     host: str = "127.0.0.1"
@@ -43,7 +43,8 @@ class ClientTrial:
                 self._check_stop()
                 return await self.judge(case)
 
-        tasks = [asyncio.create_task(in_turn(case)) for case in cases]
+        # Each one's fault is raised below, in its turn.
+        tasks = list(map(Tasks(lambda fault: None).start, map(in_turn, cases)))
         try:
             for task in tasks:
                 yield await asyncio.shield(task)
@@ -66,7 +67,7 @@ class ClientTrial:
 
     async def _play(self, case: Case, folder: Path) -> Verdict:
         script = dict(case.script)
-        async with Stage(folder, self.start_node, self.host, seed=case.name) as stage:
+        async with Stage(folder, self.host, seed=case.name) as stage:
             mishap = MISHAPS[script.pop("mishap", "")](stage, script.pop("at", 1))
             witness = Witness(mishap, lambda label, what: self.trace(f"{case.name} {label}", what))
             relay, pin = await stage.open(Setting(**script), witness, impostor=isinstance(mishap, Impostor))

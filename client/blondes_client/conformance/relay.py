@@ -14,6 +14,7 @@ from grpc_reflection.v1alpha import reflection
 
 from blondes.v1 import table_pb2 as pb
 from blondes_client.conformance.wire import SERVICE, UNARY, Feed, Metadata, Rebuff, call, reply_in
+from blondes_node.runtime.tasks import first_of
 from blondes_node.wire.addresses import Address
 from blondes_node.wire.dial import SERVER_OPTIONS
 from blondes_node.wire.identity import Identity
@@ -118,17 +119,12 @@ class Relay:
             except Rebuff as rebuff:
                 await _fail(context, rebuff)
             feed = Feed(self.channel, leg.metadata, two_way=method == "Sit")
-            halves = [asyncio.create_task(self._pass_down(leg, feed, actions))]
-            if method == "Sit":
-                halves.append(asyncio.create_task(self._pass_up(leg, feed, actions, context)))
             try:
-                await asyncio.gather(*halves)
+                await first_of(self._pass_down(leg, feed, actions), self._pass_up(leg, feed, actions, context))
             except Rebuff as rebuff:
                 ending = rebuff
             finally:
                 feed.cancel()
-                for half in halves:
-                    half.cancel()
             await _fail(context, ending)
 
     async def _pass_down(self, leg: Leg, feed: Feed, actions: dict[int, list[pb.Action]]) -> None:
@@ -142,11 +138,13 @@ class Relay:
         raise ending if isinstance(ending, Rebuff) else message
 
     async def _pass_up(self, leg: Leg, feed: Feed, actions: dict[int, list[pb.Action]], context: Context) -> None:
-        while isinstance(encoded := await context.read(), bytes):
+        while leg.method == "Sit" and isinstance(encoded := await context.read(), bytes):
             request = _read(pb.SitRequest, encoded)
             await self._meddler.ask(leg, request.action)
             actions.setdefault(request.number, []).append(request.action)
             await feed.write(request)
+        # She has no more to say, and is still listening.
+        await asyncio.Future()
 
 
 def _read(kind: type[Request], encoded: bytes) -> Request:

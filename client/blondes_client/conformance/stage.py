@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any
+from secrets import token_bytes
+from typing import Any
 
 from google.protobuf.message import Message
 
@@ -17,18 +18,15 @@ from blondes_client.conformance.relay import Meddler, Relay
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.listing import Listing
 from blondes_node import deal, rules, strategies
-from blondes_node.table.plan import TablePlan
+from blondes_node.discovery import Discovery
+from blondes_node.node import Node, TableRequest
+from blondes_node.runtime.tasks import Tasks
+from blondes_node.wire.addresses import LOOPBACK
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.dial import Connection, dial
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 from blondes_node.wire.refusal import Refused
-
-if TYPE_CHECKING:
-    from blondes_node.node import Node
-
-StartNode = Callable[[Path, str], Awaitable["Node"]]
-"""Starts a node on loopback, with that folder and name, that lets nodes on its own machine be keepers."""
 
 STRATEGY = "lowest"
 TABLE_NAME = "Conformance"
@@ -55,26 +53,23 @@ class Setting:
 class Stage:
     """Its client sees only relays. The players in `keepers` cases talk to the nodes themselves."""
 
-    def __init__(self, folder: Path, start_node: StartNode, host: str, seed: str) -> None:
-        self._folder, self._start_node, self._host = folder, start_node, host
+    def __init__(self, folder: Path, host: str, seed: str) -> None:
+        self._folder, self._host = folder, host
         self._random = Random(seed)
         self._stack = contextlib.AsyncExitStack()
         self._nodes: dict[Relay, Node] = {}
         self._stopping: dict[Node, asyncio.Task[None]] = {}
-        self._tasks: list[asyncio.Task[None]] = []
+        self._tasks, self._crashes = Tasks(), Tasks()
 
     async def __aenter__(self) -> "Stage":
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._tasks.close()
         await self._stack.aclose()
 
     async def open(self, setting: Setting, meddler: Meddler, *, impostor: bool = False) -> tuple[Relay, str]:
         """Returns the host's relay and its pin. An impostor's relay has another certificate."""
-        relay, node = await self._add_node("", meddler, impostor)
         settings = game_pb2.Settings(seats=setting.seats, rounds=setting.rounds, pace=setting.pace, clock_seconds=0)
         settings.house_rules.CopyFrom(game_pb2.HouseRules(**setting.house_rules))
         secrets = [self._secret_for(setting, house_rules_from(settings.house_rules))]
@@ -82,25 +77,25 @@ class Stage:
         def rigged(count: int) -> bytes:
             return secrets.pop() if secrets and count == deal.SECRET_BYTES else self._random.randbytes(count)
 
-        node.env.random_bytes = rigged  # type: ignore[method-assign]
+        relay, node = await self._add_node("", meddler, rigged, impostor)
         friends = _FRIENDS if setting.keepers else ()
         bots = [STRATEGY] * (setting.seats - 1 - len(friends) - setting.waiting)
-        summary = pb.TableSummary(id=node.open_dedicated(TablePlan(TABLE_NAME, settings, bots)).table_id)
+        (summary,) = await node.open_dedicated(TableRequest(TABLE_NAME, settings, bots))
         for name in friends:
-            _, own = await self._add_node(name, meddler)
+            _, own = await self._add_node(name, meddler, token_bytes)
             listing = Listing(summary, node.pin, tuple(node.contact.addresses), "", "", "")
             friend = await self._stack.enter_async_context(await Client.join(listing, name, node=own))
             self.meanwhile(_play(friend))
         return relay, node.pin
 
     def meanwhile(self, work: Coroutine[object, object, None]) -> None:
-        self._tasks.append(asyncio.create_task(work))
+        self._tasks.start(work)
 
     async def crash(self, relay: Relay) -> None:
         """Stops the node behind that relay, with no hand-over."""
         node = self._nodes[relay]
         if node not in self._stopping:
-            self._stopping[node] = asyncio.create_task(node.stop())
+            self._stopping[node] = self._crashes.start(node.stop())
         await asyncio.shield(self._stopping[node])
 
     def disguise(self, message: Message) -> None:
@@ -118,17 +113,21 @@ class Stage:
             if node.pin in relays:
                 node.addresses[:] = [str(relays[node.pin].address)]
 
-    async def _add_node(self, name: str, meddler: Meddler, impostor: bool = False) -> tuple[Relay, "Node"]:
-        node = await self._start_node(self._folder / f"node-{len(self._nodes)}", name)
+    async def _add_node(
+        self, name: str, meddler: Meddler, luck: Callable[[int], bytes], impostor: bool = False
+    ) -> tuple[Relay, Node]:
+        """On loopback, and with no mDNS."""
+        folder = self._folder / f"node-{len(self._nodes)}"
+        node = await Node.start(folder, Discovery([LOOPBACK]), name=name, port=0, local_keepers=True, random_bytes=luck)
         self._stack.push_async_callback(partial(self._stop, node))
         connection: Connection = await dial(node.contact.addresses, node.pin, DIAL_SECONDS)
         self._stack.push_async_callback(connection.close)
-        identity = Identity.generate() if impostor else node.env.identity
+        identity = Identity.generate() if impostor else node.identity
         relay = await self._stack.enter_async_context(Relay(connection.channel, identity, meddler, self._host))
         self._nodes[relay] = node
         return relay, node
 
-    async def _stop(self, node: "Node") -> None:
+    async def _stop(self, node: Node) -> None:
         await (self._stopping.get(node) or node.stop())
 
     def _secret_for(self, setting: Setting, house: rules.HouseRules) -> bytes:

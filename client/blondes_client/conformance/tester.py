@@ -17,6 +17,8 @@ from blondes_client.conformance.cases import Finding
 from blondes_client.conformance.wire import Feed, Metadata, Rebuff, Trace, call, reply_in, written
 from blondes_client.locale import _
 from blondes_client.sdk.state import State
+from blondes_node.match import features
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY
 
 # As the page tells a client to wait after REASON_TOO_MANY.
@@ -75,7 +77,7 @@ class Tester:
         self.replies: list[Message | Rebuff] = []
         self.outcomes: dict[int, list[pb.Outcome]] = {}
         self._numbers = count(1)
-        self._readers: list[asyncio.Task[None]] = []
+        self._readers = Tasks()
 
     @property
     def metadata(self) -> Metadata:
@@ -85,7 +87,12 @@ class Tester:
     def join_request(self) -> pb.JoinRequest:
         room = self.room
         return pb.JoinRequest(
-            table=room.table_id, name=self.name, token=self.token, passphrase=room.passphrase, spectator=self.spectator
+            table=room.table_id,
+            name=self.name,
+            token=self.token,
+            passphrase=room.passphrase,
+            spectator=self.spectator,
+            features=features.KNOWN,
         )
 
     async def call(self, method: str, request: Message, metadata: Metadata | None = None) -> Message | Rebuff:
@@ -128,14 +135,12 @@ class Tester:
         """Returns once the stream has a message, or has ended."""
         self.room.trace(f"{self.name} > {self._method}", dict(metadata))
         stream = Transcript(Feed(self.room.channel, metadata, two_way=self.two_way))
-        self._readers.append(asyncio.create_task(self._read(stream)))
+        self._readers.start(self._read(stream))
         await self.room.until(lambda: stream.heard or stream.ending, _("a stream that starts with a snapshot"))
         return stream
 
     async def close(self) -> None:
-        for reader in self._readers:
-            reader.cancel()
-        await asyncio.gather(*self._readers, return_exceptions=True)
+        await self._readers.close()
 
     @property
     def _method(self) -> str:

@@ -2,10 +2,10 @@
 
 import sys
 
-from blondes_client.cli.frame import command
 from blondes_client.doctor.diagnosis import Cause, Diagnosis
 from blondes_client.doctor.examination import Call, Facts
 from blondes_client.locale import N_, _
+from blondes_client.locale.command import command
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, Interface
 
 _BY_INVITE = N_("Join without searching: type “{command} join” and then the invite shown on the host's screen.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 
 from blondes_client.locale import _
-from blondes_client.locale.errors import Explained
+from blondes_client.locale.failure import Failure
 from blondes_client.locale.reasons import reason_of
 
 # A port that is free on one interface is almost always free on the others.
@@ -19,7 +19,7 @@ def listen(interfaces: Sequence[str], asked: int | None, preferred: Iterable[int
             return _listen_on(interfaces, asked)
         except OSError as error:
             sentence = _("Port {port} cannot be used ({reason}): choose another.")
-            raise Explained(sentence.format(port=asked, reason=reason_of(error))) from error
+            raise Failure(sentence.format(port=asked, reason=reason_of(error))) from error
     for port in (*preferred, *[0] * (FREE_PORT_TRIES - 1)):
         with suppress(OSError):
             return _listen_on(interfaces, port)

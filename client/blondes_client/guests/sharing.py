@@ -2,7 +2,7 @@
 
 import asyncio
 import warnings
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 
@@ -22,20 +22,20 @@ HTTP_PORTS = (8000, 8080, 8888)
 @asynccontextmanager
 async def sharing(
     finder: Finder,
-    interfaces: Sequence[str] = (),
     *,
     kit: Kit | None = None,
     ssh_port: int | None = None,
     http_port: int | None = None,
 ) -> AsyncIterator[Invitation]:
-    """Guests see the tables that `finder` sees. With no kit given, this machine's is served if it has one."""
+    """Guests come in where `finder` looks, and see its tables. With no kit given, this machine's is served."""
     # asyncssh takes long enough to load to hold up a table, and warns of old ciphers that we do not offer.
     warnings.filterwarnings("ignore", module="asyncssh")
     await asyncio.to_thread(import_module, "asyncssh")
     from blondes_client.guests.ssh.host_key import alias_of, load_host_key, port_for
     from blondes_client.guests.ssh.server import serve_ssh
 
-    key, codes = load_host_key(), SeatCodes(home_folder() / "guests")
+    key, interfaces = await asyncio.to_thread(load_host_key), finder.discovery.chosen
+    codes = SeatCodes(home_folder() / "guests")
 
     async def game(visitor: str, variables: Mapping[str, str]) -> None:
         await play_as_guest(SshGuest(visitor, finder, codes), environment=variables)

@@ -1,16 +1,17 @@
 """The nodes that this home has played with, and where. They are tried again where multicast is blocked."""
 
-import contextlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from blondes.v1 import game_pb2
-from blondes_client.home import home_folder
-from blondes_client.sdk.finder import MAX_KNOWN_NODES
-from blondes_node.runtime.private_files import write_private
+from blondes_client.home.folder import home_folder
+from blondes_node.runtime.private_files import read_latest, write_soon
 from blondes_node.wire.addresses import usable_hints
 from blondes_node.wire.pin import is_pin
+
+# The nodes of the last few evenings.
+MAX_KNOWN_NODES = 32
 
 
 def known_nodes() -> list[game_pb2.Node]:
@@ -24,8 +25,7 @@ def remember_nodes(nodes: Iterable[game_pb2.Node]) -> None:
     met = {n.pin: usable_hints([*n.addresses, *before.get(n.pin, [])]) for n in nodes if is_pin(n.pin) and n.addresses}
     if any(set(addresses) != set(before.get(pin, [])) for pin, addresses in met.items()):
         pins = list(met | before)[:MAX_KNOWN_NODES]
-        with contextlib.suppress(OSError):
-            write_private(_path(), json.dumps({pin: (before | met)[pin] for pin in pins}, indent=1).encode())
+        write_soon(_path(), json.dumps({pin: (before | met)[pin] for pin in pins}, indent=1).encode())
 
 
 def _path() -> Path:
@@ -34,7 +34,7 @@ def _path() -> Path:
 
 def _read() -> dict[str, list[str]]:
     try:
-        saved = json.loads(_path().read_bytes())
+        saved = json.loads(read_latest(_path()))
     except (OSError, ValueError, RecursionError):
         return {}
     entries = list(saved.items())[:MAX_KNOWN_NODES] if isinstance(saved, dict) else []

@@ -1,6 +1,5 @@
 """The settings file, `settings.toml`, which the game writes and its player may edit."""
 
-import logging
 import re
 from pathlib import Path
 from typing import Self, TypeVar
@@ -10,15 +9,13 @@ from blondes_client.home.setting_values import KEYS, KINDS, Value
 from blondes_client.home.settings_file import Broken, edited, parse, read_text
 from blondes_client.locale import LANGUAGES, N_, _
 from blondes_client.locale.reasons import reason_of
-from blondes_node.runtime.private_files import write_private
+from blondes_node.runtime.private_files import write_soon
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean, same_key
 
 V = TypeVar("V", str, bool, int, float, list[str])
 
 # How alike a key must be to a known one to be a slip, and not a later version's setting.
 _SLIP_LIKENESS = 0.75
-
-_logger = logging.getLogger(__name__)
 
 
 class Preferences:
@@ -100,20 +97,25 @@ class Preferences:
         self._values[key] = self._changes[key] = value
 
     def save(self) -> None:
-        """Writes only what was set, keeping comments and edits made meanwhile. A failure shows in `trouble`."""
+        """Writes only what was set, keeping comments and edits made meanwhile.
+
+        A failure shows in `trouble`: on an event loop, once `saves_done` has returned.
+        """
         if self.path is None or not self._changes:
             return
         try:
             _parse(text := read_text(self.path))
-            write_private(self.path.resolve(), edited(text, self._changes).encode())
+            text = edited(text, self._changes)
         except Broken as broken:
             self._broken = broken
-        except OSError as error:
-            _logger.warning("The settings could not be saved: %s", error)
+            return
+        changes, self._changes, self._broken = self._changes, {}, None
+
+        def failed(error: OSError) -> None:
+            self._changes = changes | self._changes
             self._broken = Broken(N_("it cannot be written ({reason})"), reason=error)
-        else:
-            self._changes.clear()
-            self._broken = None
+
+        write_soon(self.path.resolve(), text.encode(), failed)
 
     def _take(self, values: dict[str, object]) -> None:
         for key, value in values.items():

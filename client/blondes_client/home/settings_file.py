@@ -1,6 +1,5 @@
 """The text of `settings.toml`, as editors save it and as people type it."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -10,6 +9,8 @@ from typing import Any
 
 from blondes_client.home.setting_values import KEYS, Value
 from blondes_client.locale import N_
+from blondes_node.runtime.decoding import decoded
+from blondes_node.runtime.private_files import read_latest
 from blondes_node.wire.text import clean, same_key
 
 # Real settings take a few hundred bytes; anything this large is another file under the same name.
@@ -34,37 +35,18 @@ class Broken(Exception):
 
 def read_text(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_SETTINGS_BYTES + 1)
+        data = read_latest(path.resolve(), MAX_SETTINGS_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
         raise Broken(N_("it cannot be read ({reason})"), reason=error) from error
     if len(data) > MAX_SETTINGS_BYTES:
         raise Broken(N_("it is too large to be a settings file"))
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError as error:
-        raise Broken(N_("it is not text; save it as UTF-8")) from error
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if (read := decoded(data)).contains_replacement_characters:
+        raise Broken(N_("it is not text; save it as UTF-8"))
+    text = re.sub(r"\r+\n|\r", "\n", (read.unicode_markup or "").lstrip("\ufeff").rstrip("\x1a"))
     # French keyboards type no-break spaces easily, and they look like any other. Those inside quotes are kept.
     return re.sub(r"""(".*"|'.*')|[\xa0\u202f]""", lambda found: found[1] or " ", text)
-
-
-def _decode(data: bytes) -> str:
-    """Reads the encodings that Notepad and PowerShell write."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        if data.startswith(codecs.BOM_UTF8):
-            raise
-        return data.decode("cp1252")
 
 
 def parse(text: str) -> dict[str, object]:

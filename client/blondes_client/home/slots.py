@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 from blondes_client.home.folder import home_folder, make_home
-from blondes_node.runtime.private_files import write_private
+from blondes_node.runtime.private_files import write_private, write_soon
 from blondes_node.wire.text import same_key, unique_name
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ Kind = Literal["player", "bot", "dedicated"]
 CLAIM_WAIT_SECONDS = 30
 # A seat saved in a waiting room may still be hers for a while: the match can have started without her.
 RECENT_SEAT_SECONDS = 600
+_LABEL_FILE = "slot.json"
 
 
 class Slot:
@@ -32,7 +33,7 @@ class Slot:
         self._lock = lock
 
     def rename(self, name: str) -> None:
-        _write_label(self.folder, _Label(name, chosen=True))
+        write_soon(self.folder / _LABEL_FILE, _Label(name, chosen=True).encoded())
         self.name = name
 
     def release(self) -> None:
@@ -49,6 +50,9 @@ class Slot:
 class _Label:
     name: str = ""
     chosen: bool = False  # Somebody typed this name; it is not a default one.
+
+    def encoded(self) -> bytes:
+        return json.dumps({"name": self.name, "chosen": self.chosen}).encode()
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ def slot_folders() -> list[Path]:
 
 
 def claim_slot(kind: Kind, name: str | None, default_name: str = "") -> Slot:
-    """The free slot where this copy left off, or a new one."""
+    """The free slot where this copy left off, or a new one. It waits for locks and for the disk."""
     slots = make_home() / "slots"
     slots.mkdir(mode=0o700, exist_ok=True)
     with _lock(slots / "claim.lock").acquire(timeout=CLAIM_WAIT_SECONDS), ExitStack() as probes:
@@ -98,7 +102,7 @@ def claim_slot(kind: Kind, name: str | None, default_name: str = "") -> Slot:
         else:
             label = _Label(default_name and unique_name(default_name, running))
         if label != found.label:
-            _write_label(found.folder, label)
+            write_private(found.folder / _LABEL_FILE, label.encoded())
         # The lock counts its holders, so this hold outlasts the probe's.
         found.lock.acquire()
         return Slot(found.folder, label.name, found.lock)
@@ -132,14 +136,10 @@ def _try_lock(folder: Path) -> "BaseFileLock | None":
 
 def _read_label(folder: Path) -> _Label:
     try:
-        stored = json.loads((folder / "slot.json").read_bytes())
+        stored = json.loads((folder / _LABEL_FILE).read_bytes())
         return _Label(str(stored["name"]), bool(stored["chosen"]))
     except (OSError, ValueError, KeyError, TypeError):
         return _Label()
-
-
-def _write_label(folder: Path, label: _Label) -> None:
-    write_private(folder / "slot.json", json.dumps({"name": label.name, "chosen": label.chosen}).encode())
 
 
 def _read_seats(folder: Path) -> tuple[bool, float]:

@@ -1,15 +1,20 @@
 """One sentence in the player's language for each thing that can go wrong, saying what to do about it."""
 
 from blondes.v1 import table_pb2 as pb
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure, quote
+from blondes_client.locale.faults import word_cannot_judge
 from blondes_client.locale.formality import N_, _
 from blondes_node import rules
+from blondes_node.match.features import CannotJudge, TooOld
 from blondes_node.rules.house import MAX_TARGET_SCORE, SWITCHES
+from blondes_node.storage.saved import JournalError, Trouble
+from blondes_node.wire.addresses import BadAddress, PortTaken
+from blondes_node.wire.dial import Unreachable, WrongPin
+from blondes_node.wire.identity import DamagedIdentity
+from blondes_node.wire.invite import BadInvite
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import clean
-
-# Enough of what somebody typed for her to recognise it.
-MAX_QUOTED_CHARACTERS = 60
-MAX_LISTED_TABLES = 10
 
 REASONS = {
     pb.REASON_MALFORMED: N_("The table cannot take that: it is empty, too long or out of range."),
@@ -38,6 +43,7 @@ REASONS = {
     pb.REASON_LEFT: N_("Your place at that table was freed: join it again to play."),
     pb.REASON_TABLE_CLOSED: N_("The host closed the table."),
     pb.REASON_NOT_HOST: N_("That machine no longer hosts the table: look for it in the lobby."),
+    pb.REASON_MISSING_FEATURE: N_("That table's rules need a newer version of the game, on every player's machine."),
 }
 
 _TO_BEAT = (
@@ -49,14 +55,15 @@ _TO_BEAT = (
 )
 
 
-class Explained(Exception):
-    """An error whose text is already one sentence in the player's language."""
-
-
 def explain(error: BaseException) -> str | None:
     """None for an error that nobody foresaw."""
-    if isinstance(error, Explained):
-        return str(error)
+    if isinstance(error, Failure):
+        return error.sentence()
+    if isinstance(error, TooOld):
+        names = ", ".join(clean(name) or _("the server") for name in error.names)
+        return _("That rule cannot be turned on until the game is updated by: {names}.").format(names=names)
+    if isinstance(error, CannotJudge):
+        return word_cannot_judge(error)
     if isinstance(error, Refused):
         if error.reason in REASONS:
             return _(REASONS[error.reason])
@@ -74,39 +81,9 @@ def what_beats(to_beat: rules.Play) -> str:
     return _(_TO_BEAT[to_beat.count - 1]).format(rank=to_beat.rank)
 
 
-def quote(text: str) -> str:
-    line = clean(text)
-    return line if len(line) <= MAX_QUOTED_CHARACTERS else line[: MAX_QUOTED_CHARACTERS - 1] + "…"
-
-
 def _explain_network(error: BaseException) -> str | None:
-    # Imported here, since they load gRPC and most users of this module only raise Explained.
-    from blondes_client.cli.frame import command
-    from blondes_client.sdk.finder import AmbiguousTable, NoTable
-    from blondes_node.wire.addresses import BadAddress, PortTaken
-    from blondes_node.wire.dial import Unreachable, WrongPin
-    from blondes_node.wire.invite import BadInvite
 
     match error:
-        case NoTable() if error.address:
-            return _("The game at {address} has no such table open: ask its host for a fresh invite.").format(
-                address=error.address
-            )
-        case NoTable() if error.table and error.in_sight:
-            names = ", ".join(quote(each.summary.name) for each in error.in_sight[:MAX_LISTED_TABLES])
-            return _("No table named “{table}” is in sight: choose among {tables}.").format(
-                table=quote(error.table), tables=names
-            )
-        case NoTable():
-            return _(
-                "No table is in sight: open one with “{command} host”, or give the address or the invite that "
-                "your host's screen shows."
-            ).format(command=command())
-        case AmbiguousTable():
-            choices = (f"{quote(t.summary.name)} ({t.invite or t.address})" for t in error.choices[:MAX_LISTED_TABLES])
-            return _("Several tables fit: give the name or the invite of one of {tables}.").format(
-                tables=", ".join(choices)
-            )
         case PortTaken():
             return _("Port {port} cannot be used: choose another with --port, or leave that out.").format(
                 port=error.port
@@ -132,8 +109,6 @@ def _explain_network(error: BaseException) -> str | None:
 
 
 def _explain_disk(error: BaseException) -> str | None:
-    from blondes_node.storage.saved import JournalError, Trouble
-    from blondes_node.wire.identity import DamagedIdentity
 
     if isinstance(error, JournalError):
         sentences = {

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from blondes_client.locale import N_, _
+from blondes_client.locale.failure import quote
 from blondes_node import rules
 from blondes_node.match.audit import AuditFault, Fault
+from blondes_node.match.features import CannotJudge
 from blondes_node.match.record_file import MAX_RECORD_BYTES, BadRecord, Flaw
 from blondes_node.wire.text import clean
 
@@ -71,6 +73,11 @@ def word_fault(fault: AuditFault, names: Sequence[str] = ()) -> str:
         expected=_numbers(fault.expected),
         reason=_reason(fault.refusal),
     )
+
+
+def word_cannot_judge(error: CannotJudge) -> str:
+    sentence = _("This version of the game cannot judge a match that uses “{features}”: update it.")
+    return sentence.format(features=quote(", ".join(error.features)))
 
 
 def word_bad_record(error: BadRecord, file_name: str = "") -> str:

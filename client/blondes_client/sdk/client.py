@@ -2,24 +2,22 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 
 import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.finder import Finder, Listing
 from blondes_client.sdk.follower import PASSING, Change, Follower, Link, OwnNode
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.state import State
 from blondes_node.rules import Play
+from blondes_node.runtime.private_files import saves_done
 from blondes_node.wire.convert import play_message
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.stubs import table_stub
-
-if TYPE_CHECKING:
-    from blondes_client.sdk.finder import Finder, Listing
 
 __all__ = ["Change", "Client", "Link", "OwnNode"]
 
@@ -35,16 +33,20 @@ class Client(Follower):
     @classmethod
     async def join(
         cls,
-        listing: "Listing",
+        listing: Listing,
         name: str,
         *,
         seats: Seats | None = None,
-        finder: "Finder | None" = None,
+        finder: Finder | None = None,
         node: OwnNode | None = None,
         passphrase: str = "",
         spectator: bool = False,
+        features: Sequence[str] | None = None,
     ) -> "Client":
-        """Sits down, or takes her seat back, and returns with the first snapshot. Raises Refused or Unreachable."""
+        """Sits down, or takes her seat back, and returns with the first snapshot. Raises Refused or Unreachable.
+
+        `features` are by default this version's. A program that only follows `legal`, and audits nothing, gives ["*"].
+        """
         seats, summary = seats or Seats(), listing.summary
         seat = None if spectator else seats.get(summary.id)
         # Anybody can list a table with that id. Only her match's keepers get its token, or can displace it.
@@ -53,11 +55,13 @@ class Client(Follower):
         seat = seat or Seat(summary.id, summary.name, name, spectator=spectator, private=seats.private)
         seat.name = name
         seat.addresses = {listing.pin: [], **seat.addresses} | {listing.pin: list(listing.addresses)}
-        client = cls(seat, seats, finder, node, passphrase)
+        client = cls(seat, seats, finder, node, passphrase, features)
         if not unproven:
             client._save(seat)
+            # The token first, or a crash could leave her seated with no way back.
+            await saves_done()
         connection = await client._knock(listing)
-        client._task = asyncio.create_task(client._run(connection))
+        client._tasks.start(client._run(connection))
         try:
             async with asyncio.timeout(FIRST_JOIN_SECONDS):
                 await client.until(lambda state: state.viewer_id)
@@ -70,11 +74,11 @@ class Client(Follower):
 
     @classmethod
     def rejoin(
-        cls, seat: Seat, *, seats: Seats | None = None, finder: "Finder | None" = None, node: OwnNode | None = None
+        cls, seat: Seat, *, seats: Seats | None = None, finder: Finder | None = None, node: OwnNode | None = None
     ) -> "Client":
         """Starts looking for a saved seat's table, and returns at once."""
         client = cls(seat, seats or Seats(), finder, node, "")
-        client._task = asyncio.create_task(client._run(None))
+        client._tasks.start(client._run(None))
         return client
 
     async def __aenter__(self) -> "Client":
@@ -141,20 +145,18 @@ class Client(Follower):
     async def leave(self) -> None:
         """Gives up her place for good. If the host is out of reach, a stand-in takes it instead."""
         if self._connection and self.link is Link.CONNECTED:
-            with contextlib.suppress(grpc.RpcError):
-                stub = table_stub(self._connection)
-                # Shielded: the stream ends first, and closing its channel would cancel whoever waits here.
-                call = asyncio.ensure_future(
-                    stub.Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=LEAVE_SECONDS)
-                )
-                await asyncio.wait([call])
-                if not call.cancelled():
-                    call.result()
+            # In a task: the stream ends first, and closing its channel would cancel whoever waits for the call.
+            await asyncio.wait([self._tasks.start(self._say_goodbye(self._connection))])
         await self.close()
         self.ending = None
         self._seats.forget(self.seat)
+        await saves_done()
 
-    async def _knock(self, listing: "Listing") -> Connection:
+    async def _say_goodbye(self, connection: Connection) -> None:
+        with contextlib.suppress(grpc.RpcError):
+            await table_stub(connection).Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=LEAVE_SECONDS)
+
+    async def _knock(self, listing: Listing) -> Connection:
         for tries_left in reversed(range(FIRST_JOIN_TRIES)):
             try:
                 return await self._enter(

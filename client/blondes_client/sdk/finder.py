@@ -7,9 +7,15 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.home.known_nodes import MAX_KNOWN_NODES
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure, quote
+from blondes_client.locale.formality import _
 from blondes_client.sdk.listing import Listing, describe, listings_of
 from blondes_client.sdk.probe import FIRST_ANSWER_SECONDS, Probe
 from blondes_node.discovery import Discovery
+from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import Address, BadAddress, ip_of, unwrap
 from blondes_node.wire.dial import Unreachable, WrongPin, dial
 from blondes_node.wire.invite import BadInvite, Invite, looks_like_invite
@@ -26,13 +32,12 @@ NAMESAKE_SECONDS = 0.3
 ASK_SECONDS = 3.0
 # A bot that is started just before its host should not wait long for it.
 RETRY_SECONDS = 0.25
-# The nodes of the last few evenings.
-MAX_KNOWN_NODES = 32
+MAX_LISTED_TABLES = 10
 
 _MEANT_AS_ADDRESS = re.compile(r"\d+\.\d+\.\d|^\[[0-9a-f]*:", re.IGNORECASE)
 
 
-class NoTable(Exception):
+class NoTable(Failure):
     """No table in sight fits `table`, which is None if any would have done. `address` answered, if one was given."""
 
     def __init__(self, table: str | None = None, in_sight: Sequence[Listing] = (), address: str = "") -> None:
@@ -41,11 +46,32 @@ class NoTable(Exception):
         self.in_sight = list(in_sight)
         self.address = address
 
+    def sentence(self) -> str:
+        if self.address:
+            text = _("The game at {address} has no such table open: ask its host for a fresh invite.")
+        elif self.table and self.in_sight:
+            text = _("No table named “{table}” is in sight: choose among {tables}.")
+        else:
+            text = _(
+                "No table is in sight: open one with “{command} host”, or give the address or the invite that "
+                "your host's screen shows."
+            )
+        tables = ", ".join(quote(each.summary.name) for each in self.in_sight[:MAX_LISTED_TABLES])
+        return text.format(address=self.address, table=quote(self.table or ""), tables=tables, command=command())
 
-class AmbiguousTable(Exception):
+
+class AmbiguousTable(Failure):
+    """Several tables fit."""
+
     def __init__(self, choices: Sequence[Listing]) -> None:
         super().__init__([choice.summary.name for choice in choices])
         self.choices = list(choices)
+
+    def sentence(self) -> str:
+        choices = (f"{quote(t.summary.name)} ({t.invite or t.address})" for t in self.choices[:MAX_LISTED_TABLES])
+        return _("Several tables fit: give the name or the invite of one of {tables}.").format(
+            tables=", ".join(choices)
+        )
 
 
 class Finder:
@@ -56,8 +82,8 @@ class Finder:
         self._known: dict[str, list[str]] = {}
         self._probes: dict[str, Probe] = {}
         self._browsers = 0
-        self._browsing: asyncio.Task[None] | None = None
-        self._callbacks: list[Callable[[], None]] = []
+        self._tasks = Tasks()
+        self._subscribers: Subscribers[[]] = Subscribers()
         for node in reversed(list(known)):
             self.remember(node)
 
@@ -82,30 +108,23 @@ class Finder:
 
     def subscribe(self, callback: Callable[[], None]) -> Callable[[], None]:
         """Calls back when `tables` or `nodes` change. Returns the function that stops that."""
-        self._callbacks.append(callback)
-
-        def unsubscribe() -> None:
-            with contextlib.suppress(ValueError):
-                self._callbacks.remove(callback)
-
-        return unsubscribe
+        return self._subscribers.add(callback)
 
     @contextlib.asynccontextmanager
     async def browse(self) -> AsyncIterator["Finder"]:
         """Nodes are probed, and `tables` and `nodes` filled, only while somebody is inside this."""
         self._browsers += 1
         if self._browsers == 1:
-            self._browsing = asyncio.create_task(self._browse())
+            self._tasks.repeat(self._ask_the_room, ASK_SECONDS)
+        unsubscribe = self.discovery.subscribe(self._aim)
         try:
             yield self
         finally:
+            unsubscribe()
             self._browsers -= 1
-            if self._browsers == 0 and self._browsing:
-                tasks = [self._browsing, *(probe.task for probe in self._probes.values())]
-                self._browsing, self._probes = None, {}
-                for task in tasks:
-                    task.cancel()
-                await asyncio.wait(tasks)
+            if self._browsers == 0:
+                self._probes = {}
+                await self._tasks.close()
 
     async def find(self, table: str | None, wait: float) -> Listing:
         """The one table with that name, id, address or invite, or the only one in sight. Waits `wait` seconds for it.
@@ -195,18 +214,12 @@ class Finder:
             raise NoTable(table, listings, str(connection.address))
         return found
 
-    async def _browse(self) -> None:
-        unsubscribe = self.discovery.subscribe(self._aim)
-        try:
-            while True:
-                self._aim()
-                self.discovery.ask()
-                await asyncio.sleep(ASK_SECONDS)
-        finally:
-            unsubscribe()
+    def _ask_the_room(self) -> None:
+        self._aim()
+        self.discovery.ask()
 
     def _aim(self) -> None:
-        if not self._browsing:
+        if not self._browsers:
             return
         sightings = self.discovery.sightings
         wanted = {pin: hints for pin, known in self._known.items() if (hints := self.discovery.within_reach(known))}
@@ -214,7 +227,7 @@ class Finder:
             wanted[pin] = list(dict.fromkeys([*sighting.addresses, *wanted.get(pin, [])]))
         for pin, addresses in wanted.items():
             if pin not in self._probes:
-                self._probes[pin] = Probe(pin, self.discovery, self._notify)
+                self._probes[pin] = Probe(pin, self.discovery, self._subscribers.tell, self._tasks)
             self._probes[pin].aim(addresses, sightings[pin].revision if pin in sightings else "")
         for pin in self._probes.keys() - wanted.keys():
             # A goodbye proves nothing either: the node is dropped once it has also stopped answering.
@@ -222,10 +235,6 @@ class Finder:
                 self._probes[pin].aim(self.discovery.within_reach(reply.node.addresses), "")
             else:
                 self._probes.pop(pin).task.cancel()
-
-    def _notify(self) -> None:
-        for callback in list(self._callbacks):
-            callback()
 
 
 def _numbered(key: str, listings: list[Listing]) -> list[Listing]:

@@ -10,23 +10,25 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.finder import Finder
 from blondes_client.sdk.search import Search
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
-from blondes_client.sdk.state import State
+from blondes_client.sdk.state import IN_MATCH, State
+from blondes_node.match import features
+from blondes_node.runtime.private_files import saves_done
+from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
 from blondes_node.wire.stubs import table_stub
-
-if TYPE_CHECKING:
-    from blondes_client.sdk.finder import Finder
 
 _logger = logging.getLogger(__name__)
 
@@ -46,7 +48,6 @@ PASSING = (
 """Refusals after which the client tries again."""
 _NOT_TWICE = ("chat", "nudge", "add_bot")
 """Actions that would happen again if they were sent again."""
-_IN_MATCH = (game_pb2.PHASE_TRIBUTE, game_pb2.PHASE_TRICKS, game_pb2.PHASE_BETWEEN_ROUNDS)
 
 
 # Every change to the table repeats the keepers' addresses.
@@ -81,7 +82,13 @@ class Follower:
     """The part of `Client` that runs by itself."""
 
     def __init__(
-        self, seat: Seat, seats: Seats, finder: "Finder | None", node: OwnNode | None, passphrase: str
+        self,
+        seat: Seat,
+        seats: Seats,
+        finder: Finder | None,
+        node: OwnNode | None,
+        passphrase: str,
+        listed: Sequence[str] | None = None,
     ) -> None:
         self.seat = seat
         self.state = State()
@@ -98,12 +105,13 @@ class Follower:
         self._discovery = finder.discovery if finder else None
         self._node = node
         self._passphrase = passphrase
+        self._features = features.KNOWN if listed is None else listed
         self._run_word = secrets.token_hex(8)
         self._connection: Connection | None = None
         self._stream: SitStream | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._tasks = Tasks(self._failed)
         self._host_stalled = asyncio.Event()
-        self._callbacks: list[Callable[[Change], None]] = []
+        self._subscribers: Subscribers[[Change]] = Subscribers()
         self._numbers = count(1)
         self._unanswered: dict[int, tuple[pb.SitRequest, asyncio.Future[Refused | None]]] = {}
         self._rematch_of = ""
@@ -111,12 +119,7 @@ class Follower:
 
     def subscribe(self, callback: Callable[[Change], None]) -> Callable[[], None]:
         """Calls back after each change, with `state` as that change left it. Returns the function that stops that."""
-        self._callbacks = [*self._callbacks, callback]
-
-        def unsubscribe() -> None:
-            self._callbacks = [each for each in self._callbacks if each is not callback]
-
-        return unsubscribe
+        return self._subscribers.add(callback)
 
     async def act(self, action: pb.Action) -> None:
         """Returns once the table has taken it, however many reconnections that takes. Raises Refused."""
@@ -124,6 +127,8 @@ class Follower:
             raise self._why_ended()
         if self.link is not Link.CONNECTED and action.WhichOneof("kind") in _NOT_TWICE:
             raise Refused(pb.REASON_NOT_HOST)
+        if action.HasField("configure"):
+            self.state.check_features(features.needed_by(action.configure.settings.house_rules))
         request = pb.SitRequest(number=next(self._numbers), action=action)
         outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
         self._unanswered[request.number] = request, outcome
@@ -145,18 +150,22 @@ class Follower:
 
     async def close(self) -> None:
         """Disconnects, and keeps her place."""
-        if self._task and not self._task.done():
-            self._task.cancel()
-            await asyncio.wait([self._task])
-            if self.seat.in_match:
-                self._save(self.seat)
+        await self._tasks.close()
+        if self.link is not Link.ENDED and self.seat.in_match:
+            self._save(self.seat)
         self._end(None)
+        await saves_done()
 
     async def _enter(self, connection: Connection, timeout: float) -> Connection:
         """Joins, which also tells a new host of her node. The connection is closed if that fails."""
         seat = self.seat
         request = pb.JoinRequest(
-            table=seat.table_id, name=seat.name, token=seat.token, passphrase=self._passphrase, spectator=seat.spectator
+            table=seat.table_id,
+            name=seat.name,
+            token=seat.token,
+            passphrase=self._passphrase,
+            spectator=seat.spectator,
+            features=self._features,
         )
         if self._node and (host := connection.pin or self.state.table.host.node.pin):
             request.keeper.CopyFrom(self._node.offer(seat.table_id, host))
@@ -171,32 +180,32 @@ class Follower:
 
     async def _run(self, joined: Connection | None) -> None:
         found: Connection | None = None
-        try:
-            while True:
-                began = time.monotonic()
-                try:
-                    joined = joined or await self._enter(found or await self._search(), JOIN_SECONDS)
-                    found = await self._sit(joined)
-                except Refused as refusal:
-                    found = None
-                    if refusal.reason not in PASSING:
-                        self._end(refusal)
-                        return
-                except grpc.RpcError:
-                    found = None
-                joined = None
-                if not found and time.monotonic() - began < RETRY_SECONDS:
-                    await asyncio.sleep(RETRY_SECONDS)
-        except Exception as fault:
-            _logger.exception("The link to the table failed")
-            self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
+        while True:
+            began = time.monotonic()
+            try:
+                joined = joined or await self._enter(found or await self._search(), JOIN_SECONDS)
+                found = await self._sit(joined)
+            except Refused as refusal:
+                found = None
+                if refusal.reason not in PASSING:
+                    self._end(refusal)
+                    return
+            except grpc.RpcError:
+                found = None
+            joined = None
+            if not found and time.monotonic() - began < RETRY_SECONDS:
+                await asyncio.sleep(RETRY_SECONDS)
+
+    def _failed(self, fault: Exception) -> None:
+        _logger.error("The link to the table failed", exc_info=fault)
+        self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
 
     async def _sit(self, connection: Connection) -> Connection | None:
         """Until the stream ends. While its host is stalled, looks for a better one, and returns that if there is."""
         self._connection = connection
         self._host_stalled.clear()
         stream = self._stream = SitStream(connection, self._metadata(), self._heard)
-        rival = asyncio.create_task(self._find_rival(connection.pin))
+        rival = self._tasks.start(self._find_rival(connection.pin))
         try:
             either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [stream.ended, rival]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
@@ -265,7 +274,7 @@ class Follower:
                 self._host_says_stalled(message.heartbeat.stalled)
         for outcome in message.outcomes:
             self._answer(outcome.number, Refused(outcome.reason, outcome.detail) if outcome.reason else None)
-        self._tell(change)
+        self._subscribers.tell(change)
 
     def _heard_snapshot(self, message: pb.SitResponse) -> Change:
         before = self.state.table.host
@@ -295,7 +304,7 @@ class Follower:
             table_name=table.name,
             name=me.name if me else self.seat.name,
             spectator=me is None,
-            in_match=table.phase in _IN_MATCH,
+            in_match=table.phase in IN_MATCH,
             match_id=table.match_id,
             match_number=table.match_number,
             epoch=table.epoch,
@@ -324,7 +333,7 @@ class Follower:
     def _set_stalled(self, stalled: bool, missing: list[game_pb2.Keeper]) -> None:
         if (stalled, missing) != (self.stalled, self.missing):
             self.stalled, self.missing = stalled, missing
-            self._tell(Change())
+            self._subscribers.tell(Change())
 
     def _lost(self) -> None:
         for number, (request, _) in list(self._unanswered.items()):
@@ -337,7 +346,7 @@ class Follower:
 
     def _tell_if_searching(self) -> None:
         if self.link is Link.SEARCHING:
-            self._tell(Change())
+            self._subscribers.tell(Change())
 
     def _end(self, ending: Refused | None) -> None:
         if self.link is Link.ENDED:
@@ -347,7 +356,7 @@ class Follower:
             self._seats.forget(self.seat)
         for number in list(self._unanswered):
             self._answer(number, self._why_ended())
-        self._tell(Change())
+        self._subscribers.tell(Change())
 
     def _why_ended(self) -> Refused:
         return self.ending or Refused(pb.REASON_LEFT, "this client is closed")
@@ -355,13 +364,6 @@ class Follower:
     def _answer(self, number: int, refusal: Refused | None) -> None:
         if (waiting := self._unanswered.get(number)) and not waiting[1].done():
             waiting[1].set_result(refusal)
-
-    def _tell(self, change: Change) -> None:
-        for callback in self._callbacks:
-            try:
-                callback(change)
-            except Exception:
-                _logger.exception("A subscriber failed")
 
     def _metadata(self) -> Metadata:
         return (TABLE_KEY, self.seat.table_id), (TOKEN_KEY, self.seat.token), (RUN_KEY, self._run_word)

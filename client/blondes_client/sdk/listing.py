@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import grpc
 
-from blondes.v1 import table_pb2, table_pb2_grpc
+from blondes.v1 import table_pb2
 from blondes_node.discovery.advertisement import MAX_WORD_CHARACTERS
+from blondes_node.match import features
 from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.pin import is_pin
+from blondes_node.wire.stubs import table_stub
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.
@@ -36,9 +37,10 @@ class Listing:
 
 async def describe(connection: Connection, timeout: float) -> table_pb2.DescribeResponse:
     """Raises Unreachable if what listens there is not a node, or is too slow."""
-    stub = cast("table_pb2_grpc.TableServiceAsyncStub", table_pb2_grpc.TableServiceStub(connection.channel))
     try:
-        reply: table_pb2.DescribeResponse = await stub.Describe(table_pb2.DescribeRequest(), timeout=timeout)
+        reply: table_pb2.DescribeResponse = await table_stub(connection).Describe(
+            table_pb2.DescribeRequest(), timeout=timeout
+        )
     except grpc.RpcError as error:
         raise Unreachable([str(connection.address)]) from error
     if reply is None:  # gRPC's way of saying that the bytes were no such message.
@@ -85,8 +87,12 @@ def listings_of(
 
 
 def with_free_seats(listings: Iterable[Listing]) -> list[Listing]:
-    """The fullest first, so that those who come together fill a table instead of waiting at several."""
-    free = (each for each in listings if each.summary.free_seats)
+    """Those that this version can sit at. The fullest first, so that those who come together fill one."""
+    free = (
+        each
+        for each in listings
+        if each.summary.free_seats and not features.lacking(each.summary.features, features.KNOWN)
+    )
     return sorted(free, key=lambda each: (each.summary.free_seats, each.pin, each.summary.number))
 
 

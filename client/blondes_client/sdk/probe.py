@@ -7,6 +7,7 @@ from collections.abc import Callable
 from blondes.v1 import table_pb2
 from blondes_client.sdk.listing import Listing, describe, listings_of
 from blondes_node.discovery import Discovery
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection, Unreachable, dial
 
 # These two together keep a silent node's table on the list for under 3 s.
@@ -19,7 +20,7 @@ MAX_RETRY_SECONDS = 4.0
 
 
 class Probe:
-    def __init__(self, pin: str, discovery: Discovery, on_change: Callable[[], None]) -> None:
+    def __init__(self, pin: str, discovery: Discovery, on_change: Callable[[], None], tasks: Tasks) -> None:
         self.reply: table_pb2.DescribeResponse | None = None
         """None while the node does not answer."""
         self.listings: list[Listing] = []
@@ -31,7 +32,7 @@ class Probe:
         self._connection: Connection | None = None
         self._news = asyncio.Event()
         self._retry: asyncio.Timeout | None = None
-        self.task = asyncio.create_task(self._run())
+        self.task = tasks.start(self._run())
 
     def aim(self, addresses: list[str], revision: str) -> None:
         """Asks again at once if either is new."""

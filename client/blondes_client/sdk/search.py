@@ -11,6 +11,7 @@ from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.seats import Seat
 from blondes_node.discovery import Discovery
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import usable_hints
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.stubs import table_stub
@@ -41,7 +42,8 @@ class Search:
             self._addresses[own.pin] = list(own.addresses)
             self._likeliest.append(own.pin)
         self._began = time.monotonic()
-        self._askers: dict[str, asyncio.Task[None]] = {}
+        self._asked: set[str] = set()
+        self._tasks = Tasks()
         self._connections: dict[str, Connection] = {}
         self._news = asyncio.Event()
         self.answers: dict[str, pb.LocateResponse | None] = {}
@@ -70,9 +72,7 @@ class Search:
                     async with asyncio.timeout(LATER_ASK_SECONDS):
                         await self._news.wait()
         finally:
-            for asker in self._askers.values():
-                asker.cancel()
-            await asyncio.gather(*self._askers.values(), return_exceptions=True)
+            await self._tasks.close()
             for connection in self._connections.values():
                 await connection.close()
 
@@ -114,8 +114,9 @@ class Search:
 
     def _ask(self, pins: Iterable[str]) -> None:
         for pin in pins:
-            if pin not in self._askers and len(self._askers) < MAX_NODES:
-                self._askers[pin] = asyncio.create_task(self._keep_asking(pin))
+            if pin not in self._asked and len(self._asked) < MAX_NODES:
+                self._asked.add(pin)
+                self._tasks.start(self._keep_asking(pin))
 
     async def _keep_asking(self, pin: str) -> None:
         while True:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from blondes.v1 import game_pb2
-from blondes_node.runtime.private_files import write_private
+from blondes_node.runtime.private_files import read_latest, write_soon
 
 _logger = logging.getLogger(__name__)
 
@@ -20,6 +20,8 @@ MAX_SEATS = 50
 
 @dataclass
 class Seat:
+    """A place at one table, with all that it takes to find it again. Its fields are the keys of `seats.json`."""
+
     table_id: str
     table_name: str
     name: str
@@ -72,16 +74,12 @@ class Seats:
     def _write(self) -> None:
         if self._path:
             document = {"format": FORMAT, "seats": [asdict(seat) for seat in self._seats.values()]}
-            try:
-                write_private(self._path, json.dumps(document, indent=1).encode())
-            except OSError as error:
-                # She can still play; she only loses her seat if the program is restarted.
-                _logger.error("The seats could not be saved in %s: %s", self._path.parent, error.strerror)
+            write_soon(self._path, json.dumps(document, indent=1).encode())
 
 
 def _read(path: Path) -> list[Seat]:
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(read_latest(path))
         if document["format"] != FORMAT:
             raise ValueError(document["format"])
         return [_seat(saved) for saved in document["seats"]]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import grpc
 
 from blondes.v1 import table_pb2 as pb
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import REASON_KEY, Refused
 from blondes_node.wire.stubs import table_stub
@@ -41,7 +42,9 @@ class SitStream:
         self._work = asyncio.Event()
         self.ended: asyncio.Future[Refused | None] = self._loop.create_future()
         """The host's reason, or None if the stream broke, fell silent or was hung up."""
-        self._tasks = [self._loop.create_task(self._read()), self._loop.create_task(self._write())]
+        self._tasks = Tasks()
+        self._tasks.start(self._read())
+        self._tasks.start(self._write())
         self._watch_due = self._heard_at + SILENCE_SECONDS
         self._watch = self._loop.call_at(self._watch_due, self._check_silence)
 
@@ -54,8 +57,7 @@ class SitStream:
             self.ended.set_result(reason)
         self._watch.cancel()
         self._call.cancel()
-        for task in self._tasks:
-            task.cancel()
+        self._tasks.cancel()
 
     async def _read(self) -> None:
         reason = None

@@ -2,12 +2,16 @@
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
 from blondes_node import rules
+from blondes_node.match import features
 from blondes_node.match.audit import AuditFault, Fault, audit_round
 from blondes_node.wire import convert
+
+IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
 
 
 class _Seen(NamedTuple):
@@ -58,7 +62,11 @@ class State:
         return self._view
 
     def audit(self, result: pb.RoundResult) -> AuditFault | None:
-        """Checks a finished round against its secret, the rules, and what this viewer was shown while it was played."""
+        """Checks a finished round against its secret, the rules, and what this viewer was shown while it was played.
+
+        Raises CannotJudge at a table that needs a feature which this version lacks.
+        """
+        features.must_know(self.table.features)
         try:
             audit_round(result, convert.house_rules_from(self.table.settings.house_rules))
         except AuditFault as fault:
@@ -72,6 +80,15 @@ class State:
         if seen.hand and _dealt(seen.hand, seen.moves[: seen.moves_before]) != _cards_of(result, seen.hand.seat):
             return AuditFault(Fault.SEEN_HAND, result.number, seen.hand.seat)
         return None
+
+    def check_features(self, needed: Sequence[str]) -> None:
+        """Raises TooOld if the table could not turn them on. A host that runs 1.0.0 would not say so."""
+        table = self.table
+        names = [player.name for player in table.players if not set(needed).isdisjoint(player.missing_features)]
+        if features.lacking(needed, table.host_features):
+            names.append(table.host.name)
+        if names:
+            raise features.TooOld(names, needed)
 
     def snapshot(self) -> pb.Snapshot:
         return pb.Snapshot(

@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 from blondes.v1 import game_pb2, table_pb2
+from blondes_client.app.opener import Opener
+from blondes_client.app.session import Session, TableRequest
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
@@ -17,7 +20,6 @@ from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
 from blondes_client.tui.screens.lobby import Lobby
 from blondes_client.tui.screens.options import bot_level, pace
-from blondes_client.tui.session import Opener, Session, TableRequest
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.screen import stay_at_table
 from blondes_client.tui.widgets.choices import Choice
@@ -51,21 +53,12 @@ async def lobby(shell: Shell, opener: Opener) -> None:
                 _notify(shell, error)
 
 
-async def host(shell: Shell, opener: Opener, plan: TableRequest) -> None:
+async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
     async with open_laptop(shell, opener) as laptop:
         session = laptop.session
-        table = plan.table or _usual_table_name(session)
-        seat = next(
-            (
-                seat
-                for seat in session.unfinished()
-                if _is_same_table(seat, table) and opener.settings_of(seat) == plan.settings
-            ),
-            None,
-        )
-        client = await (
-            session.resume(seat) if seat else session.host(table, plan.settings, plan.bots, plan.passphrase)
-        )
+        request = replace(request, name=request.name or _usual_table_name(session))
+        seat = next((seat for seat in session.unfinished() if _is_same_table(session, seat, request)), None)
+        client = await (session.resume(seat) if seat else session.host(request))
         await stay_at_table(shell, client, laptop)
 
 
@@ -141,8 +134,10 @@ class _HomeLobby(Lobby[Client | Private]):
         ]
 
     async def _host(self) -> Client | None:
-        plan = await self.shell.show(HostForm(self.shell, _usual_table_name(self._session), usual_settings(self.shell)))
-        return await self._session.host(plan.table, plan.settings, plan.bots, plan.passphrase) if plan else None
+        request = await self.shell.show(
+            HostForm(self.shell, _usual_table_name(self._session), usual_settings(self.shell))
+        )
+        return await self._session.host(request) if request else None
 
     async def _join_by_address(self) -> Client | None:
         shell, typed = self.shell, ""
@@ -167,7 +162,7 @@ class _HomeLobby(Lobby[Client | Private]):
         options = [(_("Keep it"), "", False), (_("Forget it"), "", True)]
         text = _("If you forget this match, you cannot take your seat back.")
         if await self.shell.show(Pick(self.shell, seat.table_name, options, text)):
-            await self._session.forget(seat)
+            self._session.seats.forget(seat)
             self._seats = self._session.unfinished()
 
 
@@ -181,7 +176,7 @@ async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Clie
         pace=pace(shell) * (1.5 if guided else 1),
     )
     level = LEVELS[0] if guided else bot_level(shell)
-    client = await session.host(_("Against the bots"), settings, [level] * (USUAL_SEATS - 1))
+    client = await session.host(TableRequest(_("Against the bots"), settings, [level] * (USUAL_SEATS - 1)))
     await client.act(table_pb2.Action(start=table_pb2.Start()))
     await client.until(lambda state: state.round)
     return client
@@ -205,6 +200,8 @@ def _usual_table_name(session: Session) -> str:
     return _("{name}'s table").format(name=session.name)[:MAX_TABLE_NAME_CHARACTERS]
 
 
-def _is_same_table(seat: Seat, table: str) -> bool:
+def _is_same_table(session: Session, seat: Seat, request: TableRequest) -> bool:
     recent = time.time() - seat.saved_at < SAME_EVENING_SECONDS
-    return recent and not seat.private and same_key(seat.table_name) == same_key(table)
+    if not recent or seat.private or same_key(seat.table_name) != same_key(request.name):
+        return False
+    return (match := session.kept(seat.table_id)) is not None and match.opening.settings == request.settings

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from blondes.v1 import table_pb2 as pb
+from blondes_client.app.joiner import Joiner
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.lobby import seats_taken
-from blondes_client.tui.session import Joiner
 from blondes_client.tui.shell import Shell
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS

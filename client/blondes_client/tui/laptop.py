@@ -6,16 +6,17 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from blondes_client.app.keep_awake import keep_awake
 from blondes_client.app.network_prompt import prompt_to_explain, prompt_was_explained
+from blondes_client.app.opener import Opener, Shared
+from blondes_client.app.session import Session
 from blondes_client.locale.formality import _
 from blondes_client.tui.screens.dialogs import tell
-from blondes_client.tui.session import Offer, Opener, Session
 from blondes_client.tui.shell import Shell
 
 
 class Laptop:
-    def __init__(self, opener: Opener, session: Session, stack: AsyncExitStack, private: bool) -> None:
-        self.session, self.private = session, private
-        self.offer: Offer | None = None
+    def __init__(self, opener: Opener, session: Session, stack: AsyncExitStack) -> None:
+        self.session, self.private = session, session.private
+        self.offer: Shared | None = None
         """Set once she has invited friends."""
         self._opener, self._door = opener, AsyncExitStack()
         stack.push_async_callback(self._door.aclose)
@@ -25,10 +26,10 @@ class Laptop:
     def pin(self) -> str:
         return self.session.finder.discovery.pin
 
-    async def share(self) -> Offer:
+    async def share(self) -> Shared:
         async with self._sharing:
             if self.offer is None:
-                self.offer = await self._door.enter_async_context(self._opener.share(self.session))
+                self.offer = await self._door.enter_async_context(self._opener.share(self.session.finder))
             return self.offer
 
     async def stop_sharing(self) -> None:
@@ -53,4 +54,4 @@ async def open_laptop(shell: Shell, opener: Opener, *, private: bool = False) ->
             await tell(shell, _("Before the game looks for friends"), text)
         prompt_was_explained(shell.preferences)
     async with AsyncExitStack() as stack:
-        yield Laptop(opener, await stack.enter_async_context(opener.open(private=private)), stack, private)
+        yield Laptop(opener, await stack.enter_async_context(opener.open(private=private)), stack)

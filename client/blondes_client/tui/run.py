@@ -1,11 +1,10 @@
 """Finds out what a terminal can do, and runs a flow of screens in it."""
 
-import asyncio
 import codecs
 import os
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from typing import Any, TextIO
+from collections.abc import Callable, Coroutine, Mapping
+from typing import TextIO
 
 from prompt_toolkit.output import Output, create_output
 
@@ -16,8 +15,9 @@ from blondes_client.tui.plain import PlainFront
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.style import Colours, Look
 from blondes_client.tui.text import in_ascii, printable
+from blondes_node.runtime.tasks import first_of
 
-Flow = Callable[[Shell], Awaitable[None]]
+Flow = Callable[[Shell], Coroutine[object, object, None]]
 
 
 def look_of(environment: Mapping[str, str], encoding: str = "utf-8") -> Look:
@@ -62,18 +62,7 @@ async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False,
 
 async def run_flow(shell: Shell, front: Coroutine[object, object, None], flow: Flow) -> None:
     """Until the flow ends, the player quits or something fails. However it ends, the terminal is put back."""
-    tasks: list[asyncio.Future[Any]] = [
-        asyncio.ensure_future(work) for work in (flow(shell), front, shell.read_inputs(), shell.quitting.wait())
-    ]
-    try:
-        await asyncio.wait([*tasks, shell.crash], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
-    for outcome in (*outcomes, shell.crash.result() if shell.crash.done() else None):
-        if isinstance(outcome, Exception):
-            raise outcome
+    await first_of(flow(shell), front, shell.read_inputs(), shell.until_quit())
 
 
 def _own_stdout() -> TextIO:

@@ -15,6 +15,8 @@ from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane
 from blondes_client.tui.style import Look
 from blondes_client.tui.text import Span
+from blondes_node.runtime.private_files import saves_done
+from blondes_node.runtime.tasks import Tasks
 
 Result = TypeVar("Result")
 
@@ -53,7 +55,7 @@ class Screen(Pane, Generic[Result]):
     def __init__(self, shell: "Shell") -> None:
         self.shell = shell
         self.result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self.tasks: set[asyncio.Task[None]] = set()
+        self.tasks = Tasks(self._failed)
 
     def heading(self) -> tuple[list[Span], list[Span]]:
         """The left and the right of the top line."""
@@ -73,24 +75,17 @@ class Screen(Pane, Generic[Result]):
         if not self.result.done():
             self.result.set_result(result)
 
-    def spawn(self, work: Coroutine[object, object, object]) -> asyncio.Task[None]:
+    def spawn(self, work: Coroutine[object, object, object]) -> asyncio.Task[object]:
         """It ends with this screen. A foreseen error becomes a notice, and any other ends the screen."""
-
-        async def guarded() -> None:
-            try:
-                await work
-            except Exception as error:
-                if sentence := explain(error):
-                    self.shell.notify(sentence, "bad")
-                elif not self.result.done():
-                    self.result.set_exception(error)
-            self.shell.refresh()
-
-        task = asyncio.create_task(guarded())
-        self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
-        task.add_done_callback(lambda _: work.close())  # It may be cancelled before it starts.
+        task = self.tasks.start(work)
+        task.add_done_callback(lambda _: None if task.cancelled() else self.shell.refresh())
         return task
+
+    def _failed(self, error: Exception) -> None:
+        if sentence := explain(error):
+            self.shell.notify(sentence, "bad")
+        elif not self.result.done():
+            self.result.set_exception(error)
 
 
 class Shell:
@@ -109,11 +104,11 @@ class Shell:
         self.pressed_at = 0.0
         """When the key now being handled arrived."""
         self.painted: Canvas | None = None
-        self.quitting = asyncio.Event()
-        self.crash: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self.farewell = ""
         """Printed once the screen is gone."""
         self._look = look
+        self._tasks = Tasks(self.quit)
+        self._quitting, self._crash = asyncio.Event(), list[Exception]()
         self._notice_ends = 0.0
         self._committed_at = -math.inf
         self._alarm: asyncio.TimerHandle | None = None
@@ -131,8 +126,7 @@ class Shell:
     def remember(self, key: str, value: str | bool | int | float | list[str]) -> None:
         self.preferences.set(key, value)
         self.preferences.save()
-        if trouble := self.preferences.trouble:
-            self.notify(trouble, "bad")
+        self._tasks.start(self._say_if_unsaved())
 
     async def show(self, screen: Screen[Result]) -> Result:
         shown: Screen[object] = screen  # type: ignore[assignment]
@@ -144,8 +138,7 @@ class Shell:
         finally:
             self.screens.remove(shown)
             self.painted = None
-            for task in screen.tasks:
-                task.cancel()
+            screen.tasks.cancel()
             self.refresh()
 
     def refresh(self) -> None:
@@ -168,8 +161,16 @@ class Shell:
         if self.wants("bell"):
             self.front.ring()
 
-    def quit(self) -> None:
-        self.quitting.set()
+    def quit(self, *crash: Exception) -> None:
+        self._crash += crash
+        self._quitting.set()
+
+    async def until_quit(self) -> None:
+        """Raises the error that ended the game, if one did."""
+        async with self._tasks:
+            await self._quitting.wait()
+        if self._crash:
+            raise self._crash[0]
 
     @contextmanager
     def in_callback(self) -> Iterator[None]:
@@ -177,8 +178,7 @@ class Shell:
         try:
             yield
         except Exception as error:
-            if not self.crash.done():
-                self.crash.set_result(error)
+            self.quit(error)
 
     def commit(self) -> bool:
         """Whether the key now being handled may do something that cannot be undone: a double press does one thing."""
@@ -213,6 +213,11 @@ class Shell:
             for _ in range(_SETTLING_TURNS):
                 await asyncio.sleep(0)
             self.refresh()
+
+    async def _say_if_unsaved(self) -> None:
+        await saves_done()
+        if trouble := self.preferences.trouble:
+            self.notify(trouble, "bad")
 
     def _wake(self) -> None:
         self._alarm, self._alarm_at = None, math.inf

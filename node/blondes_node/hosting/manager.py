@@ -1,54 +1,47 @@
-"""All the tables that a node hosts, and how they follow from the matches that it keeps.
-
-It does no I/O: a node and the simulator both drive it through a Environment.
-"""
+"""All the tables that a node hosts, and how they follow from the matches that it keeps."""
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
 from weakref import WeakSet
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes.v1.journal_pb2 import Entry
+from blondes_node.hosting.dedicated import DedicatedPolicy, DedicatedTable
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.keeper import Keeper
 from blondes_node.replication.replica import Replica
-from blondes_node.table.opening import continuation
+from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.table.dealer import Dealer
+from blondes_node.table.opening import Start, continuation
+from blondes_node.table.phase import LastMatch, Phase, Playing, Reserved, Starting, Waiting
 from blondes_node.table.plan import TablePlan
+from blondes_node.table.policy import Policy
+from blondes_node.table.roster import Roster
 from blondes_node.table.table import Table
 
 # A longer gap between ticks is sleep, and counts against nobody.
 MAX_STEP_SECONDS = 0.5
-# How long a stand-in host leaves the dedicated one to reopen its table.
-HOLD_SECONDS = 3.0
 # A fault that repeats itself then costs the other tables little.
 RECOVERY_SECONDS = 1.0
 # The old host must hear of a rematch elsewhere, and a message may be lost.
 _TELL_AGAIN_SECONDS = (0.3, 1.0, 2.5)
 
 
-@dataclass(eq=False)
-class DedicatedTable:
-    """A dedicated host's table, which comes back to it after a takeover or a restart."""
-
-    plan: TablePlan
-    number: int
-    table_id: str
-    matches_left: float = math.inf
-
-
 class TableManager(Keeper):
+    """Opens and closes this node's tables. A node and the simulator both drive it through an Environment."""
+
     def __init__(self, env: Environment) -> None:
         super().__init__(env)
         self.tables: dict[str, Table] = {}
         self.dedicated_tables: dict[str, DedicatedTable] = {}
+        """By table id, whether or not this node hosts them just now."""
         self.on_listing: Callable[[], None] = lambda: None
         """A table opened or closed."""
-        self.on_match_end: Callable[[Match], None] = lambda match: None
-        self._unclaimed: set[str] = set()
+        self.on_match_end: Subscribers[[Match]] = Subscribers()
         self._deserted: WeakSet[Replica] = WeakSet()
         """Finished matches whose table everybody has left, and which must not bring it back."""
         self._ticked_at = env.now()
@@ -56,34 +49,25 @@ class TableManager(Keeper):
     # Tables.
 
     def open_table(self, plan: TablePlan) -> Table:
-        """A player's table. It stays out of sight until she has joined it, so that she is its owner."""
-        table = self._add(Table(self.env, self, self._new_id(), self._free_number(), plan))
-        self._unclaimed.add(table.id)
-        return table
+        """A player's table."""
+        roster = Roster(self.env.random_bytes, plan.bots)
+        return self._add(Table(self, self._new_id(), self._free_number(), plan, Policy(), roster, Reserved()))
 
-    def open_dedicated(
-        self, plan: TablePlan, last_match_id: str | None = None, matches: float = math.inf
-    ) -> DedicatedTable:
-        """A dedicated table, which resumes where its last match left it."""
+    def open_dedicated(self, plan: TablePlan, last_match_id: str | None = None, matches: float = math.inf) -> str:
+        """A dedicated table, which resumes where its last match left it. Returns its id."""
         replica = self._load(last_match_id) if last_match_id else None
         if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
             replica = None
         table_id = replica.match.opening.table_id if replica else self._new_id()
-        dedicated = self.dedicated_tables[table_id] = DedicatedTable(plan, self._free_number(), table_id, matches)
+        self.dedicated_tables[table_id] = DedicatedTable(self.me, plan, self._free_number(), matches)
         if replica and not replica.match.over:
             self._wake(replica)
         else:
-            self._open_afresh(dedicated, after=replica)
-        return dedicated
+            self._open_afresh(table_id, LastMatch(replica, replica.match) if replica else None)
+        return table_id
 
     def listed(self) -> list[Table]:
-        return [table for table in self.tables.values() if table.open and table.id not in self._unclaimed]
-
-    def claim(self, table: Table) -> None:
-        """Somebody has joined the table."""
-        if table.id in self._unclaimed:
-            self._unclaimed.remove(table.id)
-            self.on_listing()
+        return [table for table in self.tables.values() if table.open and not isinstance(table.phase, Reserved)]
 
     def locate(self, table_id: str) -> pb.LocateResponse | None:
         """None if this node knows nothing of the table."""
@@ -100,7 +84,7 @@ class TableManager(Keeper):
             match_id=replica.match.id,
             match_number=replica.match.opening.match_number,
             epoch=replica.epoch,
-            host=self._node(host) if host not in ("", self.me) else None,
+            host=self.node(host) if host not in ("", self.me) else None,
             over=replica.match.over,
         )
 
@@ -111,25 +95,27 @@ class TableManager(Keeper):
             self.guarded(replica.match.opening.table_id, self._tick_replica, replica, now)
         for table in list(self.tables.values()):
             self.guarded(table.id, self._tick_table, table, seconds)
-        for dedicated in list(self.dedicated_tables.values()):
-            if dedicated.table_id not in self.tables and not self.quitting:
-                self.guarded(dedicated.table_id, self._reopen, dedicated)
+        for table_id in [each for each in self.dedicated_tables if each not in self.tables and not self.quitting]:
+            self.guarded(table_id, self._reopen, table_id)
 
-    def guarded(self, table_id: str, function: Callable[..., None], *arguments: object) -> None:
-        """A fault at one table stays there. Its players reconnect to a table rebuilt from the match."""
+    def guarded(self, table_id: str, function: Callable[..., None], *arguments: object) -> bool:
+        """Whether the call succeeded. A fault at one table stays there.
+
+        Its players reconnect to a table rebuilt from the match. A waiting room has no journal, so it stays as it is.
+        """
         try:
             function(*arguments)
         except Exception as fault:
             self.env.report(fault)
             self.env.call_later(RECOVERY_SECONDS, lambda: self._recover(table_id))
-            if table := self.tables.get(table_id):
+            if (table := self.tables.get(table_id)) and table.dealer:
                 self._close(table, pb.REASON_NOT_HOST)
+            return False
+        return True
 
     def quit(self) -> None:
         """Stops taking actions, and hands every hosted match over. `may_exit` says when that is done."""
         self.quitting = True
-        for table in self.tables.values():
-            table.closing = True
         for replica in list(self.replicas.values()):
             replica.quit()
 
@@ -160,51 +146,44 @@ class TableManager(Keeper):
             self.host_rematch(parent, match=match)
             return
         parent.leave_for(self._successor())
-        table = self._add(self._table_of(match))
-        table.match_number += 1
-        table.start(continuation(match, self.me, journals))
+        self._add_table_of(match, lambda *_: Starting(Start(self.env, self, continuation(match, self.me, journals))))
 
-    def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> Table:
+    def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> None:
         """Opens the waiting room that follows a match that is over, and calls its players here."""
-        match = match or replica.match
+        last = LastMatch(replica, match or replica.match)
         replica.leave_for(self._successor())
         for delay in _TELL_AGAIN_SECONDS:
             self.env.call_later(delay, replica.tell_of_successor)
-        if not (table := self.tables.get(match.opening.table_id)):
-            table = self._add(self._table_of(match))
-            table.replica = replica
-            table.conclude(match)
-        table.roster.owner_id = owner_id or table.roster.owner_id
-        return table
+        table = self.tables.get(last.match.opening.table_id)
+        (table or self._add_table_of(last.match, lambda *_: Waiting(last=last))).roster.make_owner(owner_id)
 
     def give_up(self, replica: Replica) -> None:
         """Leaves a stalled match for good, so that a dedicated table can reopen."""
         replica.leave_for(self._successor())
-        self.on_match_end(replica.match)
+        self.on_match_end.tell(replica.match)
 
     # For replicas.
 
     def folded(self, replica: Replica, entry: Entry, events: list[game_pb2.Event]) -> None:
-        match = replica.match
-        table = self.tables.get(match.opening.table_id)
+        match, table_id = replica.match, replica.match.opening.table_id
         if any(event.HasField("match_ended") for event in events):
-            self._ended(replica, table)
-        if table and table.dealer and table.replica is replica:
-            self.guarded(table.id, table.folded, entry, events)
+            if dedicated := self.dedicated_tables.get(table_id):
+                dedicated.matches_left -= match.finished
+            self.on_match_end.tell(match)
+        if (table := self.tables.get(table_id)) and (dealer := table.dealer) and dealer.replica is replica:
+            self.guarded(table_id, table.folded, entry, events)
 
     def changed(self, replica: Replica) -> None:
         if self.replicas.get(replica.match.id) is not replica:
             return
-        match = replica.match
-        table = self.tables.get(match.opening.table_id)
+        table_id = replica.match.opening.table_id
+        table = self.tables.get(table_id)
         if table is None:
             wanted = replica.serving and not self.quitting and replica not in self._deserted
-            if wanted and self.latest(match.opening.table_id) is replica:
-                table = self._add(self._table_of(match))
-                table.run(replica)
-                table.advance()
-        elif table.starting:
-            if table.starting.replica is replica:
+            if wanted and self.latest(table_id) is replica:
+                self._add_table_of(replica.match, lambda *its: Playing(Dealer(self.env, replica, *its))).advance()
+        elif isinstance(table.phase, Starting):
+            if table.phase.start.replica is replica:
                 table.advance()
         elif table.replica is replica:
             if table.dealer and replica.hosting:
@@ -215,18 +194,6 @@ class TableManager(Keeper):
                 self._close(table, pb.REASON_NOT_HOST)
                 # Or, still the last match's host, it would open the room again.
                 replica.leave_for(replica.offered)
-
-    def _ended(self, replica: Replica, table: Table | None) -> None:
-        match, opening = replica.match, replica.match.opening
-        if (dedicated := self.dedicated_tables.get(opening.table_id)) and match.finished:
-            dedicated.matches_left -= 1
-        if table and table.replica is replica:
-            if dedicated:
-                table.spent = dedicated.matches_left <= 0
-            elif opening.dedicated_pin in replica.in_reach:
-                table.held = True
-                self.env.call_later(HOLD_SECONDS, lambda: setattr(table, "held", False))
-        self.on_match_end(match)
 
     def _yields(self, replica: Replica, theirs: game_pb2.Successor) -> bool:
         """Whether this node's waiting room gives way to another keeper's. Of two rooms, the lower pin's stays."""
@@ -240,26 +207,23 @@ class TableManager(Keeper):
         return table_id in self.tables
 
     def _in_use(self, replica: Replica) -> bool:
-        table = self.tables.get(replica.match.opening.table_id)
-        return table is not None and replica in (table.replica, table.starting and table.starting.replica)
+        if not (table := self.tables.get(replica.match.opening.table_id)):
+            return False
+        return replica is table.replica or (isinstance(table.phase, Starting) and replica is table.phase.start.replica)
 
     def _tick_table(self, table: Table, seconds: float) -> None:
         if self.tables.get(table.id) is not table:
             return
         table.tick(seconds)
-        if table.dealer or table.starting or table.id in self._unclaimed or table.roster.humans:
-            return
-        if dedicated := self.dedicated_tables.get(table.id):
-            table.refurnish(dedicated.plan)
-        elif not table.dedicated_pin:
-            self._close(table, pb.REASON_TABLE_CLOSED)
+        if table.policy.closes_when_empty and isinstance(table.phase, Waiting) and not table.roster.humans:
             if table.replica:
                 self._deserted.add(table.replica)
+            self._close(table, pb.REASON_TABLE_CLOSED)
 
-    def _reopen(self, dedicated: DedicatedTable) -> None:
+    def _reopen(self, table_id: str) -> None:
         """A deposed dedicated host is an ordinary keeper until the match ends, and then hosts the next."""
-        replica = self.latest(dedicated.table_id)
-        if dedicated.matches_left <= 0:
+        replica = self.latest(table_id)
+        if self.dedicated_tables[table_id].matches_left <= 0:
             return
         elsewhere = replica and (replica.successor or replica.offered)
         if replica and not elsewhere:
@@ -267,23 +231,28 @@ class TableManager(Keeper):
                 self.host_rematch(replica)
         elif not (elsewhere and elsewhere.match_id in self.replicas):
             # The others carried on without it, so their table is theirs.
-            del self.dedicated_tables[dedicated.table_id]
-            dedicated.table_id = self._new_id()
-            self.dedicated_tables[dedicated.table_id] = dedicated
-            self._open_afresh(dedicated)
+            self.dedicated_tables[new_id := self._new_id()] = self.dedicated_tables.pop(table_id)
+            self._open_afresh(new_id, None)
 
-    def _open_afresh(self, dedicated: DedicatedTable, after: Replica | None = None) -> None:
-        table = Table(self.env, self, dedicated.table_id, dedicated.number, dedicated.plan)
-        table.dedicated_pin = self.me
-        if after:
-            table.replica = after
-            table.conclude(after.match)
-        self._add(table)
+    def _open_afresh(self, table_id: str, last: LastMatch | None) -> None:
+        dedicated = self.dedicated_tables[table_id]
+        roster = Roster(self.env.random_bytes, dedicated.plan.bots)
+        self._add(Table(self, table_id, dedicated.number, dedicated.plan, dedicated, roster, Waiting(last=last)))
 
     def _recover(self, table_id: str) -> None:
         for replica in list(self.replicas.values()):
             if replica.match.opening.table_id == table_id and replica.serving and not replica.match.over:
                 self.guarded(table_id, self.changed, replica)
+
+    def _add_table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
+        """The table as a match's journal describes it."""
+        opening, plan, roster = match.opening, TablePlan.of(match.opening), Roster.of(self.env.random_bytes, match)
+        policy = DedicatedPolicy(opening.dedicated_pin) if opening.dedicated_pin else Policy()
+        if own := self.dedicated_tables.get(opening.table_id):
+            # The host may have been started again with other flags.
+            plan, policy = replace(plan, name=own.plan.name, passphrase=own.plan.passphrase or plan.passphrase), own
+        number = own.number if own else self._free_number()
+        return self._add(Table(self, opening.table_id, number, plan, policy, roster, phase(roster, policy)))
 
     def _add(self, table: Table) -> Table:
         self.tables[table.id] = table
@@ -292,7 +261,6 @@ class TableManager(Keeper):
 
     def _close(self, table: Table, reason: pb.Reason.ValueType) -> None:
         del self.tables[table.id]
-        self._unclaimed.discard(table.id)
         table.close(reason)
         self.on_listing()
 
@@ -305,13 +273,5 @@ class TableManager(Keeper):
         }
         return next(number for number in count(1) if number not in taken)
 
-    def _table_of(self, match: Match) -> Table:
-        dedicated = self.dedicated_tables.get(match.opening.table_id)
-        table = Table.of(self.env, self, dedicated.number if dedicated else self._free_number(), match)
-        if dedicated:
-            # The host may have been started again with other flags.
-            table.name, table.passphrase = dedicated.plan.name, dedicated.plan.passphrase or table.passphrase
-        return table
-
     def _successor(self) -> game_pb2.Successor:
-        return game_pb2.Successor(host=self._node(self.me), host_name=self.env.name)
+        return game_pb2.Successor(host=self.node(self.me), host_name=self.env.name)

@@ -2,30 +2,29 @@
 
 import asyncio
 
+from blondes_node.hosting.dedicated import DESERTED_SECONDS
 from blondes_node.hosting.manager import TableManager
 from blondes_node.replication.replica import Replica
-from blondes_node.server.environment import SystemEnvironment
-from blondes_node.table.dealer import DESERTED_SECONDS
 
 # A dedicated host has nobody to ask, so it gives the keepers as long as a reboot takes.
 PATIENCE_SECONDS = 60.0
 # A client that has lost its host asks several times a second.
 SOUGHT_SECONDS = 5.0
+LOOK_SECONDS = 1.0
 
 
-async def continue_here(manager: TableManager, env: SystemEnvironment, table_id: str) -> None:
+async def continue_here(manager: TableManager, table_id: str) -> None:
     """Joins a successor that is in reach, or else starts one. Does nothing if the match has resumed meanwhile."""
     parent = manager.latest(table_id)
     if not parent or parent.match.over:
         return
     others = [pin for pin in parent.pins if pin != manager.me]
-    replies = await asyncio.gather(*(env.links.fetch(pin, parent.match.id) for pin in others))
+    replies = await asyncio.gather(*(manager.env.fetch(pin, parent.match.id) for pin in others))
     present = {pin: reply for pin, reply in zip(others, replies, strict=True) if reply and reply.entries}
     named = [parent.offered, *(reply.successor for reply in present.values())]
     for successor in {each.host.pin: each for each in named if each and each.host.pin}.values():
         if successor.host.pin != manager.me:
-            env.book.hint(successor.host.pin, successor.host.addresses)
-            answer = await env.links.locate(successor.host.pin, table_id)
+            answer = await manager.env.locate(successor.host, table_id)
             if answer and answer.hosting and answer.match_number > parent.match.opening.match_number:
                 parent.leave_for(successor)
                 return
@@ -36,9 +35,9 @@ async def continue_here(manager: TableManager, env: SystemEnvironment, table_id:
 class StallWatcher:
     """Minds a dedicated host's stalled matches."""
 
-    def __init__(self, manager: TableManager, env: SystemEnvironment) -> None:
+    def __init__(self, manager: TableManager) -> None:
         self._manager = manager
-        self._env = env
+        self._env = manager.env
         self._stalled_for: dict[Replica, float] = {}
         self._sought_at: dict[str, float] = {}
 
@@ -46,19 +45,18 @@ class StallWatcher:
         if table_id in self._manager.dedicated_tables:
             self._sought_at[table_id] = self._env.now()
 
-    async def run(self) -> None:
-        while True:
-            await asyncio.sleep(1)
-            self._stalled_for = {replica: self._stalled_for.get(replica, 0) + 1 for replica in self._stalled()}
-            for replica, seconds in self._stalled_for.items():
-                table_id = replica.match.opening.table_id
-                table = self._manager.tables.get(table_id)
-                if table and all(human.leaving for human in table.roster.humans):
-                    self._manager.give_up(replica)
-                elif seconds >= PATIENCE_SECONDS and self._has_players(table_id):
-                    await continue_here(self._manager, self._env, table_id)
-                elif seconds >= DESERTED_SECONDS:
-                    self._manager.give_up(replica)
+    async def look(self) -> None:
+        """Call it every LOOK_SECONDS. Counting looks leaves out any time that the host spent asleep."""
+        self._stalled_for = {replica: self._stalled_for.get(replica, 0) + LOOK_SECONDS for replica in self._stalled()}
+        for replica, seconds in self._stalled_for.items():
+            table_id = replica.match.opening.table_id
+            table = self._manager.tables.get(table_id)
+            if table and all(human.leaving for human in table.roster.humans):
+                self._manager.give_up(replica)
+            elif seconds >= PATIENCE_SECONDS and self._has_players(table_id):
+                await continue_here(self._manager, table_id)
+            elif seconds >= DESERTED_SECONDS:
+                self._manager.give_up(replica)
 
     def _stalled(self) -> list[Replica]:
         return [

@@ -24,7 +24,8 @@ class Match:
         """The players in the order in which they went out of the last finished round."""
         self.scores = dict.fromkeys(self.members, 0)
         self.draws: list[tuple[str, rules.Cards]] = []
-        self.paused = False
+        self.paused_by: str | None = None
+        """The id of the player who called the break that is on, if one is."""
         self.abandoned = False
         self.finished = False
         self.fault: AuditFault | None = None
@@ -49,6 +50,10 @@ class Match:
             self._count(result)
         if opening.carried:
             self.draws = deal.opening_draw(bytes.fromhex(opening.carried[0].secret), list(self.members))
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_by is not None
 
     @property
     def over(self) -> bool:
@@ -117,7 +122,7 @@ class Match:
         elif kind == "replacement":
             self._replace(entry.replacement)
         elif kind == "pause":
-            self.paused = entry.pause.paused
+            self.paused_by = (entry.pause.player_id or self.owner_id) if entry.pause.paused else None
         elif kind == "abandon":
             self.abandoned = True
             return [pb.Event(match_ended=pb.MatchEnded(match_id=self.id, unfinished=True))]

@@ -1,4 +1,4 @@
-"""A record as a `blondes-match/1` file. Reading checks the form alone: `verify` judges the content."""
+"""A record as a JSON file. Reading checks the form alone: `verify` judges the content."""
 
 import json
 from collections.abc import Callable
@@ -10,12 +10,16 @@ from typing import TypeVar
 
 from blondes.v1 import game_pb2 as pb
 from blondes_node import rules
+from blondes_node.match import features
 from blondes_node.match.record import Heading, Record
+from blondes_node.runtime.decoding import decoded
 from blondes_node.wire.text import clean
 
 T = TypeVar("T")
 
 FORMAT = "blondes-match/1"
+# The same keys. Only its name differs, so that 1.0.0 asks for a newer version instead of finding faults.
+FORMAT_WITH_FEATURES = "blondes-match/2"
 # The longest match, 99 rounds, takes about 0.5 MiB; indented afresh and saved as UTF-16, about 4.
 MAX_RECORD_BYTES = 16 * 2**20
 # Above any name, id or hash, and still fit to quote in a message.
@@ -51,7 +55,8 @@ class BadRecord(Exception):
 
 
 def write_record(record: Record) -> bytes:
-    document: dict[str, object] = {"format": FORMAT}
+    needed = features.needed_by(record.house)
+    document: dict[str, object] = {"format": FORMAT_WITH_FEATURES if needed else FORMAT}
     if heading := record.heading:
         document["match"] = {
             "id": heading.match_id,
@@ -62,6 +67,7 @@ def write_record(record: Record) -> bytes:
             "continues": list(heading.continues),
         }
     extras = {
+        "features": needed,
         "arena": record.arena,
         "house_rules": record.house.names(),
         "house_bots": dict(record.bots),
@@ -73,7 +79,7 @@ def write_record(record: Record) -> bytes:
 
 
 def load_record(path: Path) -> Record:
-    """Raises BadRecord."""
+    """Raises BadRecord or CannotJudge."""
     try:
         with path.open("rb") as file:
             return read_record(file.read(MAX_RECORD_BYTES + 1))
@@ -82,15 +88,19 @@ def load_record(path: Path) -> Record:
 
 
 def read_record(data: bytes) -> Record:
-    """Raises BadRecord."""
+    """Raises BadRecord or CannotJudge."""
     document = _parse(data)
     if not isinstance(document, dict) or not isinstance(claimed := document.get("format"), str):
         raise BadRecord(Flaw.NOT_A_RECORD)
-    if (claimed := clean(claimed)[:MAX_TEXT_CHARACTERS]) != FORMAT:
+    if (claimed := clean(claimed)[:MAX_TEXT_CHARACTERS]) not in (FORMAT, FORMAT_WITH_FEATURES):
         raise BadRecord(Flaw.NEWER if claimed.startswith("blondes-match/") else Flaw.NOT_A_RECORD, claimed)
     top = _Value(document, "")
+    names = top.get("house_rules", []).texts()
+    if claimed == FORMAT_WITH_FEATURES:
+        newer = (name for name in names if not rules.HouseRules.is_known(name))
+        features.must_know(dict.fromkeys([*top.get("features", []).texts(), *newer]))
     try:
-        house = rules.HouseRules.parse(top.get("house_rules", []).texts())
+        house = rules.HouseRules.parse(names)
     except rules.BadHouseRule:
         raise BadRecord(Flaw.BAD_VALUE, "house_rules") from None
     return Record(
@@ -143,13 +153,8 @@ def _layout(value: object, margin: str) -> str:
 def _parse(data: bytes) -> object:
     if len(data) > MAX_RECORD_BYTES:
         raise BadRecord(Flaw.TOO_BIG)
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        # What Windows calls ANSI. Only names can differ, and no proof rests on their spelling.
-        text = data.decode("cp1252", errors="replace")
     # Mail programs indent with no-break spaces, and wrap lines inside names: hence strict=False too.
-    text = text.replace("\xa0", " ").lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
+    text = (decoded(data).unicode_markup or "").replace("\xa0", " ").lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     if not text:
         raise BadRecord(Flaw.EMPTY)
     try:

@@ -7,16 +7,14 @@ No method calls back before it returns.
 from collections.abc import Callable
 from typing import Protocol
 
-from blondes.v1 import keeper_pb2
-from blondes_node.rules import Cards, Play, View
+from blondes.v1 import game_pb2, keeper_pb2, table_pb2
+from blondes_node.rules import View
 from blondes_node.storage.saved import Saved, Write
+from blondes_node.strategies.strategy import Choice
 from blondes_node.wire.identity import Identity
 
 TICK_SECONDS = 0.1
-"""How often the world calls `TableManager.tick`: the grain of every time-out."""
-
-Choice = Play | Cards | None
-"""A play, the cards to give back, or a pass."""
+"""How often the environment calls `TableManager.tick`: the grain of every time-out."""
 
 
 class Environment(Protocol):
@@ -45,13 +43,22 @@ class Environment(Protocol):
     def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
         """The message may be lost, late, repeated or overtaken."""
 
+    async def fetch(self, pin: str, match_id: str) -> keeper_pb2.FetchResponse | None:
+        """Another keeper's journal. None if it does not answer."""
+
+    async def locate(self, node: game_pb2.Node, table_id: str) -> table_pb2.LocateResponse | None:
+        """What another node knows of a table. None if it does not answer."""
+
     def addresses(self, pin: str) -> list[str]:
         """Where that node may be."""
 
     def invite(self, table_number: int) -> str: ...
 
     def think(self, strategy: str, view: View, give_back: int, chosen: Callable[[Choice], None]) -> None:
-        """Asks a built-in strategy for that many cards to give back or, with 0, for a play."""
+        """Asks a built-in strategy for that many cards to give back or, with 0, for a play.
+
+        A legal answer always comes, even if the strategy fails or is late.
+        """
 
     def report(self, trouble: Exception) -> None:
-        """Tells of a failed audit, or of a fault that closed a table."""
+        """Tells of a failed audit, or of a fault in the program."""

@@ -6,6 +6,7 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1.journal_pb2 import Entry
+from blondes_node.match import features
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
 from blondes_node.replication.timing import FAREWELL_SECONDS
@@ -14,7 +15,7 @@ from blondes_node.wire.pin import pin_of
 
 
 class Keeper(ABC):
-    """A TableManager adds the tables."""
+    """One node's replicas. `TableManager` adds the tables."""
 
     def __init__(self, env: Environment) -> None:
         self.env = env
@@ -37,6 +38,9 @@ class Keeper(ABC):
     @abstractmethod
     def _in_use(self, replica: Replica) -> bool:
         """Whether a table of this node needs it in memory."""
+
+    def node(self, pin: str) -> game_pb2.Node:
+        return game_pb2.Node(pin=pin, addresses=self.env.addresses(pin))
 
     def expect(self, table_id: str, host: str) -> None:
         """The player on this machine has joined that table: its host may make this node a keeper."""
@@ -101,6 +105,8 @@ class Keeper(ABC):
         pins = [pin_of(keeper.certificate) for keeper in opening.keepers]
         if opening.match_id != match_id or pins[:1] != [sender] or self.me not in pins or self.quitting:
             return None
+        if features.lacking(opening.features, features.KNOWN):
+            return None
         parent = self.kept_with(sender, opening.parent_id)
         if opening.continues:
             if not parent or not self._may_leave(parent, sender):
@@ -109,7 +115,7 @@ class Keeper(ABC):
             return None
         for other in list(self.replicas.values()):
             attempt = other.match.opening.table_id == opening.table_id and len(other.log) == 1
-            # One that is still writing would be read back without its latest vow.
+            # One that is still writing would be read back without its latest hard state.
             if attempt and other.pins[0] == sender and other.log.idle:
                 self._forget(other)
         return self._create(append.entries[0], opening)
@@ -133,7 +139,7 @@ class Keeper(ABC):
             self._wake(parent)
         elif parent and (opening.continues or len(parent.pins) > 1):
             host = opening.keepers[0]
-            node = self._node(pin_of(host.certificate))
+            node = self.node(pin_of(host.certificate))
             parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name))
         replica = self.replicas[opening.match_id] = Replica(self.env, Saved([encoded]), self)
         self._awake.add(opening.match_id)
@@ -163,6 +169,3 @@ class Keeper(ABC):
         done = not awake or replica.match.over or replica.log.hard_state.successor or len(replica.log) == 1
         if done and replica.log.idle and now - replica.touched_at > FAREWELL_SECONDS and not self._in_use(replica):
             self._forget(replica)
-
-    def _node(self, pin: str) -> game_pb2.Node:
-        return game_pb2.Node(pin=pin, addresses=self.env.addresses(pin))

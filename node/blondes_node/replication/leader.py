@@ -27,6 +27,8 @@ class Peer:
 
 
 class Leader:
+    """Raft's leader, for one epoch. To players, its node is the host."""
+
     def __init__(
         self, env: Environment, log: Log, sent_after: int, finalise: Callable[[int], None], changed: Callable[[], None]
     ) -> None:

@@ -1,4 +1,4 @@
-"""One keeper's copy of a match: its entries, its vows, how much is on disk, and the fold of what is final."""
+"""One keeper's copy of a match: its entries, its hard state, how much is on disk, and the fold of what is final."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -24,6 +24,8 @@ _MAX_WAITING = 32
 
 
 class Log:
+    """Raft's log. Its callers see a change at once; `synced` and `when_synced` say when the disk has it."""
+
     def __init__(self, env: Environment, saved: Saved, on_synced: Callable[[], None]) -> None:
         self._env = env
         self._on_synced = on_synced

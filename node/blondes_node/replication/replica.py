@@ -1,4 +1,4 @@
-"""One keeper's part in one match: following the host, standing when it is lost, and starting a reign.
+"""One keeper's part in one match: following the host, standing when it is lost, and becoming its leader.
 
 A state machine with no I/O. Elections follow Raft, with a trial ballot first.
 """
@@ -28,6 +28,8 @@ class Listener(Protocol):
 
 
 class Replica:
+    """Raft's follower and candidate. Once elected, it has a Leader."""
+
     def __init__(self, env: Environment, saved: Saved, listener: Listener) -> None:
         self._env = env
         self._listener = listener

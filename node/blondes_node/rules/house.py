@@ -8,8 +8,8 @@ from blondes_node.rules.refusals import BadHouseRule
 
 # Bounds a match, and so its journal: each round gives the leaders a point or more.
 MAX_TARGET_SCORE = 99
-# The switches that every release knows. Never add to these: any other is a feature, which older copies lack.
-ORIGINAL_SWITCHES = frozenset({"pass-locks-out", "brune-answers-first", "no-first-tribute", "second-last-pays"})
+# The rules that every release knows. Never add to these: any other is a feature, which older copies lack.
+_ORIGINAL = ("pass_locks_out", "brune_answers_first", "no_first_tribute", "second_last_pays", "target_score")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class HouseRules:
         """Reads names such as `pass-locks-out` and `target-score=12`."""
         rules = cls()
         for text in names:
-            name, equals, value = (part.strip() for part in text.lower().replace("_", "-").partition("="))
+            name, equals, value = _parts(text)
             if name == "target-score" and value.isdecimal() and len(value) < 9:
                 rules = replace(rules, target_score=int(value))
             elif name in SWITCHES and not equals:
@@ -41,16 +41,22 @@ class HouseRules:
                 raise BadHouseRule(text)
         return rules
 
+    @staticmethod
+    def is_known(text: str) -> bool:
+        """Whether this version has a rule of that name, whatever value the text gives it."""
+        return _parts(text)[0] in (*SWITCHES, "target-score")
+
     def names(self) -> list[str]:
         """The rules that are on, as `parse` reads them."""
         names = [name for name in SWITCHES if getattr(self, name.replace("-", "_"))]
         return names if self.target_score is None else [*names, f"target-score={self.target_score}"]
 
-    def features(self) -> list[str]:
-        """The rules that are on, and that 1.0.0 does not know."""
-        return [name for name in self.names() if name in SWITCHES and name not in ORIGINAL_SWITCHES]
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.lower().replace("_", "-").partition("=")]
 
 
 SWITCHES = tuple(field.name.replace("_", "-") for field in fields(HouseRules) if field.default is False)
 SPELLINGS = (*SWITCHES, "target-score=N")
 """Every house rule, as help shows it."""
+NEWER_FIELDS = tuple(field.name for field in fields(HouseRules) if field.name not in _ORIGINAL)

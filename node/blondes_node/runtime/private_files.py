@@ -1,20 +1,23 @@
-"""Files that only their owner may read: keys, tokens and round secrets."""
+"""Files that only their owner may read: keys, tokens and settings. They are synced, but never on an event loop."""
 
-import asyncio
+import logging
 import os
 import tempfile
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from blondes_node.runtime.tasks import log_fault
+_logger = logging.getLogger(__name__)
 
-# One thread keeps the saves in order. Python waits for it before it exits.
-_saver = ThreadPoolExecutor(max_workers=1, thread_name_prefix="files")
+# One thread keeps the writes in order. Python waits for it before it exits.
+_writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="files")
+_unwritten: dict[Path, bytes] = {}
+_lock = threading.Lock()
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Replaces the file whole or not at all, even if the power fails. It waits for the disk: see `off_the_loop`."""
+    """Replaces the file whole or not at all, even if the power fails. It waits for the disk, so never on a loop."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
@@ -28,22 +31,45 @@ def write_private(path: Path, data: bytes) -> None:
         raise
 
 
-def off_the_loop(save: Callable[[], object]) -> None:
-    """Runs a save in a thread, since one slow fsync on the loop would stop every table. With no loop, runs it now."""
-    saving = _saver.submit(save)
+def write_soon(path: Path, data: bytes, failed: Callable[[OSError], object] = lambda error: None) -> None:
+    """From an event loop it returns at once, since one slow fsync there would stop every table. Elsewhere it waits.
+
+    A failure is logged, and `failed` is called with it in another thread.
+    """
+    import asyncio  # Late, since even `--help` reads the settings.
+
+    def write() -> None:
+        try:
+            if _unwritten.get(path) is data:
+                write_private(path, data)
+        except OSError as error:
+            # Not the file's name, which for a guest's seats is her secret code.
+            _logger.error("A file could not be saved in %s: %s", path.parent, error.strerror)
+            failed(error)
+        with _lock:
+            if _unwritten.get(path) is data:
+                del _unwritten[path]
+
+    with _lock:
+        _unwritten[path] = data
+    writing = _writer.submit(write)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        saving.result()
-    else:
-        saving.add_done_callback(_log_any_fault)
+        writing.result()
 
 
-def _log_any_fault(saving: Future[object]) -> None:
-    if fault := saving.exception():
-        log_fault(fault)
+def read_latest(path: Path, limit: int = -1) -> bytes:
+    """The file as it will be once `write_soon` has caught up. Raises OSError."""
+    if (data := _unwritten.get(path)) is not None:
+        return data
+    with path.open("rb") as file:
+        return file.read(limit)
 
 
 async def saves_done() -> None:
-    """Returns once all that was handed to `off_the_loop` so far has run."""
-    await asyncio.wrap_future(_saver.submit(lambda: None))
+    """Returns once all that `write_soon` has been given so far is on disk, or has failed."""
+    import asyncio
+
+    if _unwritten:
+        await asyncio.wrap_future(_writer.submit(lambda: None))

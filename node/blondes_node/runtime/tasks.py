@@ -14,14 +14,14 @@ _POLL_SECONDS = 0.005
 _logger = logging.getLogger(__name__)
 
 
-def log_fault(fault: BaseException) -> None:
+def _log_fault(fault: Exception) -> None:
     _logger.error("A background task failed", exc_info=fault)
 
 
 class Tasks:
     """The tasks of one owner. Whatever one of them raises goes to `on_fault`, and the others go on."""
 
-    def __init__(self, on_fault: Callable[[Exception], object] = log_fault) -> None:
+    def __init__(self, on_fault: Callable[[Exception], object] = _log_fault) -> None:
         self._on_fault = on_fault
         self._running: set[asyncio.Task[Any]] = set()
 
@@ -32,7 +32,7 @@ class Tasks:
         await self.close()
 
     def start(self, work: Coroutine[object, object, Result]) -> asyncio.Task[Result]:
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work)  # noqa: TID251
         self._running.add(task)
         task.add_done_callback(self._ended)
         return task

@@ -1,19 +1,30 @@
 """Where other nodes may be. Addresses are only hints: a node is known by its pin."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Protocol
 
-from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 
 # The players of several hundred tables.
 MAX_NODES = 4096
 
 
+class Surroundings(Protocol):
+    """What discovery knows of the networks that this machine is on."""
+
+    hosts: list[str]
+
+    def addresses(self, pin: str) -> list[str]: ...
+
+    def within_reach(self, addresses: Iterable[str]) -> list[str]: ...
+
+
 class AddressBook:
-    def __init__(self, discovery: Discovery) -> None:
+    def __init__(self, discovery: Surroundings) -> None:
         self._discovery = discovery
         self._known: dict[str, list[str]] = {}
-        self.on_change: Callable[[str], None] = lambda pin: None
+        self.moved: set[str] = set()
+        """The pins whose addresses have changed, until whoever tells the players clears it."""
 
     def addresses(self, pin: str) -> list[str]:
         known = self._known.get(pin, [])
@@ -36,4 +47,4 @@ class AddressBook:
         self._known[pin] = list(dict.fromkeys(addresses))[:MAX_ADDRESSES]
         if len(self._known) > MAX_NODES:
             del self._known[next(iter(self._known))]
-        self.on_change(pin)
+        self.moved.add(pin)

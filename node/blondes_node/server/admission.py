@@ -5,10 +5,11 @@ import re
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
+from blondes_node.match.features import lacking
 from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.server.environment import SystemEnvironment
 from blondes_node.table.passphrase import is_right
-from blondes_node.table.roster import OfferedNode, Viewer, hash_token
+from blondes_node.table.roster import OfferedNode, hash_token
 from blondes_node.table.table import Table
 from blondes_node.wire.addresses import Address, ip_of
 from blondes_node.wire.identity import public_key
@@ -21,6 +22,8 @@ TOKEN = re.compile(r"[!-~]{22,128}")
 GUESS_BURST, GUESSES_A_SECOND = 5, 0.2
 # Ours has under 400. Each keeper's goes into the journal.
 MAX_CERTIFICATE_BYTES = 1024
+# Far more than any version will have. Each player's go into the journal too.
+MAX_FEATURES = MAX_FEATURE_CHARACTERS = 64
 
 
 class Admission:
@@ -46,38 +49,47 @@ class Admission:
         """`host` is the IP address that she calls from."""
         if not TOKEN.fullmatch(request.token):
             raise Refused(pb.REASON_MALFORMED, "a token is 22 to 128 printable ASCII characters, with no space")
+        if len(request.features) > MAX_FEATURES or any(len(each) > MAX_FEATURE_CHARACTERS for each in request.features):
+            raise Refused(
+                pb.REASON_MALFORMED, f"at most {MAX_FEATURES} features of {MAX_FEATURE_CHARACTERS} characters"
+            )
         offer = self._offer(request.keeper, host) if request.HasField("keeper") else None
-        token_hash = hash_token(request.token)
+        token_hash, name = hash_token(request.token), clean(request.name[: 4 * MAX_NAME_CHARACTERS])
         table = self._choose(request, token_hash)
         if not table.roster.holder_of(token_hash):
-            name = clean(request.name[: 4 * MAX_NAME_CHARACTERS])
             if not 0 < len(name) <= MAX_NAME_CHARACTERS or len(request.name) > 4 * MAX_NAME_CHARACTERS:
                 raise Refused(pb.REASON_MALFORMED, f"a name has from 1 to {MAX_NAME_CHARACTERS} characters")
-            if table.passphrase:
+            if table.plan.passphrase:
+                # First, so that nobody goes to ask for a passphrase in vain.
+                table.check_features(request.features)
                 await self._check_passphrase(table, request.passphrase, host)
                 # Anything may have happened meanwhile. One host's tables share their passphrase.
                 table = self._choose(request, token_hash, like=table)
-        viewer = table.roster.holder_of(token_hash) or table.join(name, token_hash, spectator=request.spectator)
-        self._manager.claim(table)
-        self._register(viewer, offer, request.keeper, host)
+        viewer = table.join(name, token_hash, request.spectator, request.features, offer)
+        if offer and offer.machine and offer.pin != self._manager.me:
+            self._env.book.hint(offer.pin, [str(Address(host, request.keeper.port)), *request.keeper.addresses])
+            self._env.links.call_back(offer.pin, lambda answered: setattr(offer, "unreachable", not answered))
         self._manager.guarded(table.id, table.advance)
         return pb.JoinResponse(table_id=table.id, viewer_id=viewer.id, name=viewer.name, spectator=viewer.spectator)
 
     def _choose(self, request: pb.JoinRequest, token_hash: bytes, like: Table | None = None) -> Table:
         if request.table:
             table = self.table(request.table)
-            if like and table.passphrase != like.passphrase:
+            if like and table.plan.passphrase != like.plan.passphrase:
                 raise Refused(pb.REASON_NOT_HOST)
             return table
-        tables = [each for each in self._manager.listed() if not like or each.passphrase == like.passphrase]
+        tables = [each for each in self._manager.listed() if not like or each.plan.passphrase == like.plan.passphrase]
         if not tables:
             raise Refused(pb.REASON_NO_SUCH_TABLE)
         own = (each for each in tables if each.roster.holder_of(token_hash))
-        # The fullest first, so that matches start.
-        return next(own, None) or min(tables, key=lambda each: (not each.free_seats, each.free_seats))
+        # Of those that would have her, the fullest first, so that matches start.
+        return next(own, None) or min(
+            tables,
+            key=lambda each: (bool(lacking(each.features, request.features)), not each.free_seats, each.free_seats),
+        )
 
     async def _check_passphrase(self, table: Table, passphrase: str, host: str) -> None:
-        assert table.passphrase
+        assert table.plan.passphrase
         if len(passphrase) > MAX_PASSPHRASE_CHARACTERS:
             raise Refused(pb.REASON_MALFORMED, f"a passphrase has at most {MAX_PASSPHRASE_CHARACTERS} characters")
         if not passphrase:
@@ -90,9 +102,9 @@ class Admission:
                 raise Refused(pb.REASON_WRONG_PASSPHRASE)
 
     async def _guess(self, table: Table, passphrase: str, host: str) -> bool:
-        assert table.passphrase
+        assert table.plan.passphrase
         self._guesses.spend(host, self._env.now())
-        if right := await asyncio.to_thread(is_right, passphrase, table.passphrase):
+        if right := await asyncio.to_thread(is_right, passphrase, table.plan.passphrase):
             self._guesses.refund(host)
         return right
 
@@ -102,10 +114,6 @@ class Admission:
             raise Refused(pb.REASON_MALFORMED, "a keeper has a port, and a certificate with a P-256 key")
         pin, ip = pin_of(keeper.certificate), ip_of(host)
         here = ip is None or ip.is_loopback or host in self._env.discovery.hosts
-        return OfferedNode(keeper.certificate, pin, pin if self._local_keepers else "" if here else host)
-
-    def _register(self, viewer: Viewer, offer: OfferedNode | None, keeper: pb.KeeperOffer, host: str) -> None:
-        viewer.offer = offer
-        if offer and offer.machine and offer.pin != self._manager.me:
-            self._env.book.hint(offer.pin, [str(Address(host, keeper.port)), *keeper.addresses])
-            self._env.links.call_back(offer.pin, lambda answered: setattr(offer, "unreachable", not answered))
+        return OfferedNode(
+            keeper.certificate, pin, pin if self._local_keepers else "" if here else host, frozenset(keeper.features)
+        )

@@ -2,60 +2,65 @@
 
 import asyncio
 import logging
-import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
+from sqlite3 import Connection
+from typing import TypeVar
 
-from blondes.v1 import game_pb2, keeper_pb2
-from blondes_node.discovery import Discovery
+from blondes.v1 import game_pb2, keeper_pb2, table_pb2
 from blondes_node.match.audit import AuditFault
-from blondes_node.replication.environment import Choice
 from blondes_node.rules import View
-from blondes_node.server.address_book import AddressBook
+from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.runtime.tasks import Tasks
+from blondes_node.server.address_book import AddressBook, Surroundings
 from blondes_node.server.links import Links
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.saved import JournalError, Saved, Write
-from blondes_node.storage.schema import FILE_NAME
+from blondes_node.storage.schema import FILE_NAME, open_to_write
 from blondes_node.storage.writer import JournalWriter
 from blondes_node.strategies.runner import StrategyRunner
+from blondes_node.strategies.strategy import Choice
 from blondes_node.wire.addresses import Address
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 
+Found = TypeVar("Found")
+Files = tuple[Identity, JournalReader, Connection]
+
+# A fault in the tick would otherwise fill the log ten times a second.
+SAME_FAULT_SECONDS = 60.0
+
 _logger = logging.getLogger(__name__)
 
 
+def open_files(folder: Path) -> Files:
+    """It waits for the disk, so call it off the loop. Raises DamagedIdentity or JournalError."""
+    return Identity.load(folder), JournalReader(folder / FILE_NAME), open_to_write(folder / FILE_NAME)
+
+
 class SystemEnvironment:
-    def __init__(
-        self,
-        folder: Path,
-        identity: Identity,
-        name: str,
-        discovery: Discovery,
-        keepers_of: Callable[[str], list[game_pb2.Node]],
-    ) -> None:
-        """Raises JournalError."""
+    def __init__(self, files: Files, name: str, discovery: Surroundings, random_bytes: Callable[[int], bytes]) -> None:
+        self.identity, self.reader, db = files
         self.name = name
-        self.identity = identity
         self.discovery = discovery
         self.book = AddressBook(discovery)
-        self.links = Links(self.identity, self.book, keepers_of)
-        self.on_trouble: list[Callable[[Exception], None]] = []
-        self.reader = JournalReader(folder / FILE_NAME)
-        self._writer = JournalWriter(folder / FILE_NAME, self.report)
+        self.tasks = Tasks(self.report)
+        self.links = Links(self.identity, self.book, Tasks(self.report))
+        self.on_trouble: Subscribers[[Exception]] = Subscribers()
+        self._random_bytes = random_bytes
+        self._writer = JournalWriter(db, self.reader.path, self.report)
         self._runner = StrategyRunner()
-        self._thoughts: set[asyncio.Task[None]] = set()
-        self._reported = ""
+        self._reported, self._reported_at = "", 0.0
         self._loop = asyncio.get_running_loop()
         self._closed = False
 
     async def close(self) -> None:
         self._closed = True
+        await self.tasks.close()
         self._runner.close()
-        for thought in self._thoughts:
-            thought.cancel()
         await self.links.close()
+        # The last to close syncs the file, so that is the writer, in its thread.
         self.reader.close()
         await self._writer.close()
 
@@ -69,52 +74,56 @@ class SystemEnvironment:
         self._loop.call_later(seconds, lambda: None if self._closed else callback())
 
     def random_bytes(self, count: int) -> bytes:
-        return secrets.token_bytes(count)
+        return self._random_bytes(count)
 
     def write(self, write: Write, synced: Callable[[], None]) -> None:
         self._writer.write(write, synced)
 
     def load(self, match_id: str) -> Saved | None:
-        try:
-            return self.reader.load(match_id)
-        except JournalError as error:
-            self.report(error)
-            return None
+        return self._read(self.reader.load, match_id)
 
     def latest(self, table_id: str) -> str | None:
-        try:
-            return self.reader.latest(table_id)
-        except JournalError as error:
-            self.report(error)
-            return None
+        return self._read(self.reader.latest, table_id)
 
     def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
         self.links.send(pin, match_id, message)
+
+    async def fetch(self, pin: str, match_id: str) -> keeper_pb2.FetchResponse | None:
+        return await self.links.fetch(pin, match_id)
+
+    async def locate(self, node: game_pb2.Node, table_id: str) -> table_pb2.LocateResponse | None:
+        self.book.hint(node.pin, node.addresses)
+        return await self.links.locate(node.pin, table_id)
 
     def addresses(self, pin: str) -> list[str]:
         if pin == self.identity.pin:
             return [str(Address(host, self.links.port)) for host in self.discovery.hosts]
         return self.book.addresses(pin)
 
-    def invite(self, table_number: int) -> str:
-        return str(Invite.make(Address(self.discovery.hosts[0], self.links.port), table_number, self.identity.pin))
+    def invite(self, table_number: int, host: str = "") -> str:
+        address = Address(host or self.discovery.hosts[0], self.links.port)
+        return str(Invite.make(address, table_number, self.identity.pin))
 
     def think(self, strategy: str, view: View, give_back: int, chosen: Callable[[Choice], None]) -> None:
         async def think() -> None:
-            if give_back:
-                chosen(tuple(sorted(await self._runner.give_back(strategy, view, give_back))))
-            else:
-                chosen(await self._runner.play(strategy, view))
+            chosen(await self._runner.choose(strategy, view, give_back))
 
-        thought = self._loop.create_task(think())
-        self._thoughts.add(thought)
-        thought.add_done_callback(self._thoughts.discard)
+        self.tasks.start(think())
 
     def report(self, trouble: Exception) -> None:
-        if not isinstance(trouble, JournalError | AuditFault):
-            _logger.error("A fault closed a table", exc_info=trouble)
-        elif repr(trouble) != self._reported:
-            self._reported = repr(trouble)
+        foreseen = isinstance(trouble, JournalError | AuditFault)
+        if repr(trouble) == self._reported and (foreseen or self.now() < self._reported_at + SAME_FAULT_SECONDS):
+            return
+        self._reported, self._reported_at = repr(trouble), self.now()
+        if foreseen:
             _logger.error("%r", trouble)
-            for callback in self.on_trouble:
-                callback(trouble)
+            self.on_trouble.tell(trouble)
+        else:
+            _logger.error("A fault in the node, which goes on", exc_info=trouble)
+
+    def _read(self, read: Callable[[str], Found | None], key: str) -> Found | None:
+        try:
+            return read(key)
+        except JournalError as error:
+            self.report(error)
+            return None

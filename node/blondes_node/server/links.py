@@ -12,6 +12,7 @@ import grpc
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes.v1 import keeper_pb2 as pb
+from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.server.address_book import AddressBook
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.identity import Identity
@@ -46,14 +47,14 @@ class _Link:
 
 
 class Links:
-    def __init__(self, identity: Identity, book: AddressBook, keepers_of: Callable[[str], list[game_pb2.Node]]) -> None:
+    def __init__(self, identity: Identity, book: AddressBook, tasks: Tasks) -> None:
         self.port = 0
         self.on_answer: Callable[[str, str, pb.KeeperMessage], None] = lambda pin, match_id, message: None
+        self.keepers_of: Callable[[str], list[game_pb2.Node]] = lambda match_id: []
         self._identity = identity
         self._book = book
-        self._keepers_of = keepers_of
         self._links: dict[str, _Link] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = tasks
         self._closed = False
         self._answering: tuple[str, str, list[pb.KeeperMessage]] | None = None
         self._caller = lru_cache(maxsize=1024)(self._sign)
@@ -103,14 +104,12 @@ class Links:
         return await self._ask(pin, lambda connection: table_stub(connection).Locate(request, timeout=CALL_SECONDS))
 
     async def close(self) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(FLUSH_SECONDS):
-                while any(link.connection and (link.busy or link.queue) for link in self._links.values()):
-                    await asyncio.sleep(0.005)
+        links = self._links.values()
+        await poll_until(
+            lambda: not any(link.connection and (link.busy or link.queue) for link in links), FLUSH_SECONDS
+        )
         self._closed = True
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self._tasks.close()
 
     async def _ask(self, pin: str, call: Callable[[Connection], Awaitable[Reply]]) -> Reply | None:
         with contextlib.suppress(Unreachable, grpc.RpcError):
@@ -130,9 +129,7 @@ class Links:
         if pin not in self._links:
             self._links[pin] = _Link()
             if not self._closed:
-                task = asyncio.create_task(self._carry(pin, self._links[pin]))
-                self._tasks.add(task)
-                task.add_done_callback(self._tasks.discard)
+                self._tasks.start(self._carry(pin, self._links[pin]))
         return self._links[pin]
 
     async def _carry(self, pin: str, link: _Link) -> None:
@@ -168,7 +165,7 @@ class Links:
         stub = keeper_stub(link.connection)
         for match_id, messages in batches.items():
             request = pb.DeliverRequest(caller=self._caller(match_id, pin), messages=messages)
-            if (hints := self._keepers_of(match_id)) != link.hints_sent.get(match_id):
+            if (hints := self.keepers_of(match_id)) != link.hints_sent.get(match_id):
                 request.hints.extend(hints)
             try:
                 response = await stub.Deliver(request, timeout=CALL_SECONDS)

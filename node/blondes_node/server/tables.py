@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 import grpc
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.server.admission import Admission
 from blondes_node.server.calls import Context, end_stream, parse, unary
+from blondes_node.server.description import Description
 from blondes_node.server.meter import HOLD_SECONDS, Meter
 from blondes_node.table.roster import Viewer, hash_token
 from blondes_node.table.stream import Stream
@@ -18,16 +21,15 @@ from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
 
 NAME = pb.DESCRIPTOR.services_by_name["TableService"].full_name
 MAX_RUN_CHARACTERS = 64
+_FAULT = "a fault at the host: try again"
 
 
 class TableService:
-    def __init__(
-        self, manager: TableManager, admission: Admission, meter: Meter, describe: Callable[[], pb.DescribeResponse]
-    ) -> None:
+    def __init__(self, manager: TableManager, admission: Admission, meter: Meter, description: Description) -> None:
         self._manager = manager
         self._admission = admission
         self._meter = meter
-        self._description = describe
+        self._description = description
         self.on_sought: Callable[[str], None] = lambda table_id: None
         """Somebody is looking for that table's host."""
 
@@ -44,7 +46,7 @@ class TableService:
         return grpc.method_handlers_generic_handler(NAME, methods)
 
     async def _describe(self, request: pb.DescribeRequest, context: Context) -> pb.DescribeResponse:
-        return self._description()
+        return self._description.lately()
 
     async def _join(self, request: pb.JoinRequest, context: Context) -> pb.JoinResponse:
         return await self._admission.join(request, peer_host(context.peer()))
@@ -88,11 +90,15 @@ class TableService:
 
     async def _outcome(self, table: Table, ask: Callable[[Done], None]) -> None:
         outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
-        self._manager.guarded(table.id, ask, lambda refusal: None if outcome.done() else outcome.set_result(refusal))
+        self._ask(table, ask, lambda refusal: None if outcome.done() else outcome.set_result(refusal))
         if not outcome.done() and self._manager.tables.get(table.id) is not table:
             raise Refused(pb.REASON_NOT_HOST)
         if refusal := await outcome:
             raise refusal
+
+    def _ask(self, table: Table, ask: Callable[[Done], None], done: Done) -> None:
+        if not self._manager.guarded(table.id, ask, done):
+            done(Refused(pb.REASON_NOT_HOST, _FAULT))
 
     async def _stream(self, context: Context, watch_request: bytes | None) -> None:
         try:
@@ -109,7 +115,9 @@ class TableService:
         stream = Stream(work.set)
         table, viewer, run = self._caller(context)
         table.attach(viewer, stream, run)
-        reader = asyncio.create_task(self._read(context, table, viewer, stream)) if two_way else None
+        reader = Tasks(partial(self._fail, stream))
+        if two_way:
+            reader.start(self._read(context, table, viewer, stream))
         try:
             # This task alone writes: two writes at once would leave the stream silent.
             while stream.queue or not stream.ending:
@@ -121,10 +129,14 @@ class TableService:
         except (grpc.aio.InternalError, grpc.aio.UsageError):
             return
         finally:
-            if reader:
-                reader.cancel()
+            reader.cancel()
             self._manager.guarded(table.id, table.detach, viewer, stream)
         end_stream(context, stream.ending)
+
+    def _fail(self, stream: Stream, fault: Exception) -> None:
+        """Nobody reads her actions any more, so she had better open another stream."""
+        self._manager.env.report(fault)
+        stream.end(Refused(pb.REASON_NOT_HOST, _FAULT))
 
     async def _read(self, context: Context, table: Table, viewer: Viewer, stream: Stream) -> None:
         peer = context.peer()
@@ -146,5 +158,5 @@ class TableService:
         except Refused as too_many:
             done(too_many)
             return False
-        self._manager.guarded(table.id, table.act, viewer, request.action, done)
+        self._ask(table, partial(table.act, viewer, request.action), done)
         return True

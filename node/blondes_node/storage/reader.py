@@ -2,19 +2,26 @@
 
 import sqlite3
 import zlib
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from google.protobuf.message import DecodeError
+
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.match import features
 from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble
 from blondes_node.storage.schema import open_to_read, trouble_of
+from blondes_node.wire.text import same_key
 
 # A match with only its first entry never started.
 _STARTED = "EXISTS (SELECT 1 FROM entries WHERE match = key AND position = 2)"
 
 
 class JournalReader:
-    """Every method raises JournalError."""
+    """Every method raises JournalError. Opening may bring the file up to date, and so wait for the disk."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -33,16 +40,16 @@ class JournalReader:
         found = self._rows(f"SELECT id FROM matches WHERE {where} ORDER BY number DESC LIMIT 1", table_id)
         return str(found[0][0]) if found else None
 
-    def dedicated_names(self, pin: str) -> list[str]:
-        """Every name that this dedicated host's tables have had."""
-        return [name for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin)]
-
-    def latest_dedicated(self, pin: str, table_names: Collection[str]) -> str | None:
-        """The last match that started at this dedicated host's table, under any of those names."""
-        where = f"dedicated_pin = ? AND table_name = ? AND {_STARTED}"
-        query = f"SELECT key, id FROM matches WHERE {where} ORDER BY key DESC LIMIT 1"
-        found = [row for name in table_names for row in self._rows(query, pin, name)]
-        return str(max(found)[1]) if found else None
+    def latest_dedicated(self, pin: str, tables: Iterable[Iterable[str]]) -> list[str | None]:
+        """The last match that started at each of this dedicated host's tables, given by the names it may have had."""
+        last = (
+            f"SELECT key, id FROM matches WHERE dedicated_pin = ? AND table_name = ? AND {_STARTED} ORDER BY key DESC"
+        )
+        by_name: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+        for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin):
+            by_name[same_key(name)] += self._rows(f"{last} LIMIT 1", pin, name)
+        found = ([row for name in names for row in by_name[same_key(name)]] for names in tables)
+        return [max(rows)[1] if rows else None for rows in found]
 
     def load(self, match_id: str) -> Saved | None:
         columns = "key, final_length, secret, epoch, voted_for, hosted_epoch, successor"
@@ -58,6 +65,9 @@ class JournalReader:
         )
         if not whole or len(rows) < max(1, final_length):
             raise JournalError(Trouble.DAMAGED, self.path, f"match {match_id}")
+        with suppress(DecodeError):  # Whoever folds the entries names that.
+            if unknown := features.lacking(Entry.FromString(rows[0][1]).opening.features, features.KNOWN):
+                raise JournalError(Trouble.NEWER, self.path, f"match {match_id} needs {', '.join(unknown)}")
         return Saved([entry for _, entry, _ in rows], HardState(*hard_state), final_length, secret)
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:

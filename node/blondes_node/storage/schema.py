@@ -36,7 +36,11 @@ MIGRATIONS = (
         PRIMARY KEY (match, position)
     ) WITHOUT ROWID;
     """,
+    "",
 )
+# An empty step changes no table, and only shuts older versions out. A file takes those at the end of the list when it
+# gets its first match that needs a feature, which 1.0.0 would misread; until then 1.0.0 can still use it.
+SHUT_OLDER_VERSIONS_OUT = f"PRAGMA user_version = {len(MIGRATIONS)}"
 
 
 def trouble_of(error: sqlite3.Error | OSError, path: Path) -> JournalError:
@@ -64,7 +68,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
         if not path.exists():
             path.touch(mode=0o600)
         with closing(_connect(path)) as db:
-            if _version(db, path) < len(MIGRATIONS):
+            if _version(db, path) < _version_of_the_tables():
                 _migrate(db, path)
         db = _connect(path)
         db.execute("PRAGMA synchronous = FULL")
@@ -80,12 +84,15 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     db.execute("PRAGMA synchronous = FULL")
     db.execute("BEGIN IMMEDIATE")
     # Read again, since another process may have had the lock first.
-    for step in MIGRATIONS[_version(db, path) :]:
-        for statement in step.split(";"):
+    for version in range(_version(db, path), _version_of_the_tables()):
+        for statement in (*MIGRATIONS[version].split(";"), f"PRAGMA user_version = {version + 1}"):
             db.execute(statement)
     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
     db.execute("COMMIT")
+
+
+def _version_of_the_tables() -> int:
+    return max(version for version, step in enumerate(MIGRATIONS, start=1) if step)
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -9,7 +9,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from blondes_node.storage.saved import JournalError, Write
-from blondes_node.storage.schema import open_to_write, trouble_of
+from blondes_node.storage.schema import SHUT_OLDER_VERSIONS_OUT, trouble_of
 
 # Somebody who frees some space sees play go on at once.
 RETRY_SECONDS = 0.5
@@ -26,9 +26,9 @@ class JournalWriter:
     A write that fails is tried again until it is stored, so to its caller a full disk is only a slow one.
     """
 
-    def __init__(self, path: Path, on_trouble: Callable[[JournalError], None]) -> None:
+    def __init__(self, db: sqlite3.Connection, path: Path, on_trouble: Callable[[JournalError], None]) -> None:
         self._path = path
-        self._db = open_to_write(path)
+        self._db = db
         self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
         self._waiting: list[_Queued] = []
@@ -137,6 +137,8 @@ def _changes(write: Write) -> list[tuple[str, list[object]]]:
                 [write.match_id, opening.table_id, opening.table_name, opening.match_number, opening.dedicated_pin],
             )
         )
+        if opening.features:
+            statements.append((SHUT_OLDER_VERSIONS_OUT, []))
     if write.drop_tail or write.discard:
         statements.append((f"DELETE FROM entries WHERE match = {_KEY} AND position > ?", [write.match_id, write.after]))
     if write.discard:

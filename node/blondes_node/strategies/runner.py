@@ -1,16 +1,20 @@
-"""Asks the built-in strategies for moves without holding up the loop."""
+"""Asks the built-in strategies for moves without holding up the loop. A legal answer always comes."""
 
+import asyncio
 import logging
 from random import Random
-from typing import Any, cast
+from typing import cast
 
 from blondes_node.rules import Play, View
-from blondes_node.runtime.worker import Worker, WorkerDied
+from blondes_node.rules.cards import without
+from blondes_node.runtime.worker import Worker
 from blondes_node.strategies import SLOW, Strategy, create
+from blondes_node.strategies.strategy import Choice
 
 _logger = logging.getLogger(__name__)
 
-# It moves when a slow strategy's process cannot: a table never waits for a bot.
+# A move takes milliseconds, but the first also starts the process, on a laptop that may be busy.
+THINKING_SECONDS = 5.0
 _FALLBACK = "casual"
 
 
@@ -20,10 +24,16 @@ class _Bench:
     def __init__(self) -> None:
         self._players: dict[str, Strategy] = {}
 
-    def ask(self, name: str, method: str, *arguments: object) -> Any:
+    def choose(self, name: str, view: View, owed: int) -> Choice:
+        """Raises whatever the strategy does, and also for an illegal answer."""
         if name not in self._players:
             self._players[name] = create(name, Random())
-        return getattr(self._players[name], method)(*arguments)
+        if not owed:
+            return view.choices[view.choices.index(self._players[name].play(view))]
+        cards = tuple(sorted(self._players[name].give_back(view, owed)))
+        if len(without(view.hand, cards)) != len(view.hand) - owed:
+            raise ValueError(f"{len(cards)} cards given back instead of {owed}")
+        return cards
 
 
 class StrategyRunner:
@@ -32,33 +42,44 @@ class StrategyRunner:
     def __init__(self) -> None:
         self._here = _Bench()
         self._worker: Worker | None = None
+        self._one_at_a_time = asyncio.Lock()
         self._closed = False
 
     async def play(self, name: str, view: View) -> Play | None:
-        if name in SLOW and not view.legal:
-            return None
-        return cast(Play | None, await self._ask(name, "play", view))
+        return cast(Play | None, await self.choose(name, view, 0))
 
     async def give_back(self, name: str, view: View, count: int) -> list[int]:
-        return cast(list[int], await self._ask(name, "give_back", view, count))
+        return list(cast(tuple[int, ...], await self.choose(name, view, count)))
+
+    async def choose(self, name: str, view: View, owed: int) -> Choice:
+        """That many cards to give back or, with 0, a play. A strategy that fails or is late is played for."""
+        if not owed and not view.legal:
+            return None
+        for strategy in dict.fromkeys((name, _FALLBACK)):
+            try:
+                if strategy in SLOW:
+                    return await self._in_the_worker(strategy, view, owed)
+                return self._here.choose(strategy, view, owed)
+            except Exception:
+                _logger.exception("The strategy %s failed or was late, and a move is made for it", strategy)
+        return view.hand[:owed] if owed else view.legal[0]
 
     def close(self) -> None:
         self._closed = True
         self._dismiss()
 
-    async def _ask(self, name: str, method: str, *arguments: object) -> Any:
-        if name not in SLOW:
-            return self._here.ask(name, method, *arguments)
-        if not self._closed:
-            worker = self._worker
+    async def _in_the_worker(self, name: str, view: View, owed: int) -> Choice:
+        # The wait for other tables' questions does not count against this one.
+        async with self._one_at_a_time:
+            if self._closed:
+                return self._here.choose(_FALLBACK, view, owed)
             try:
-                worker = self._worker = worker or Worker(_Bench, quiet=True)
-                return await worker.call("ask", name, method, *arguments)
-            except (WorkerDied, OSError):
-                _logger.info("The process that thinks for %s did not answer", name)
-                if worker is self._worker:
-                    self._dismiss()
-        return self._here.ask(_FALLBACK, method, *arguments)
+                self._worker = self._worker or Worker(_Bench, quiet=True)
+                async with asyncio.timeout(THINKING_SECONDS):
+                    return cast(Choice, await self._worker.call("choose", name, view, owed))
+            except Exception:
+                self._dismiss()
+                raise
 
     def _dismiss(self) -> None:
         if self._worker:

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from random import Random
 
 from blondes_node import rules
 from blondes_node.rules import DECK, TOP_RANK, Cards, Play, Round, View
 from blondes_node.rules.cards import without
+from blondes_node.rules.house import NEWER_FIELDS
 from blondes_node.strategies.simple import Lowest
 from blondes_node.strategies.strategy import Strategy
 
@@ -87,7 +87,8 @@ class Simulation:
         By default everybody plays as `lowest`, on a much quicker path where the house rules allow it.
         """
         seated = players or [Lowest()] * len(self.hands)
-        quick = not players and _is_quick(self.round.rules)
+        # The quick path knows only the original rules.
+        quick = not players and not any(getattr(self.round.rules, rule) for rule in NEWER_FIELDS)
         rest = self.copy()
         for _, seat, size, done, _, _ in self.round.exchanges:
             if not done:
@@ -109,12 +110,6 @@ def _partners_hand(view: View, exchange: rules.Exchange, partner: int, unseen: C
     held = tuple(known.elements())
     possible = [card for card in without(unseen, held) if card <= ceiling]
     return tuple(sorted((*held, *rng.sample(possible, view.cards_left[partner] - len(held)))))
-
-
-@cache
-def _is_quick(house: rules.HouseRules) -> bool:
-    """The quick path knows only the original rules. Under a newer one, the engine plays the round out."""
-    return not house.features()
 
 
 def _finish_as_lowest(round: Round) -> list[int]:

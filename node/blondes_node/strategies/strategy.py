@@ -2,7 +2,10 @@
 
 from typing import Protocol
 
-from blondes_node.rules import Play, View
+from blondes_node.rules import Cards, Play, View
+
+Choice = Play | Cards | None
+"""A play, the cards to give back, or a pass."""
 
 
 class Strategy(Protocol):

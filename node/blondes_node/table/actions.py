@@ -8,6 +8,7 @@ from blondes.v1 import table_pb2 as pb
 from blondes_node import rules, strategies
 from blondes_node.table import settings
 from blondes_node.table.dealer import STAND_IN_STRATEGY, Dealer, Entry, choice_in, gift_of_place, vacancy, was_answered
+from blondes_node.table.phase import Waiting
 from blondes_node.table.roster import AWAY_SECONDS, Viewer
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean, same_key
@@ -79,7 +80,7 @@ def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
         return
     if len(table.roster.players) < rules.MIN_PLAYERS:
         raise Refused(pb.REASON_TOO_FEW_PLAYERS)
-    if table.held or table.spent:
+    if not isinstance(table.phase, Waiting):
         raise Refused(pb.REASON_WRONG_PHASE, "this node is not to host the next match")
     table.start()
 
@@ -87,11 +88,10 @@ def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
 def configure(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     _must_own(table, viewer)
     _in_waiting_room(table)
-    chosen = settings.changed(table.settings, action.configure.settings)
+    chosen = settings.changed(table.plan.settings, action.configure.settings)
     if chosen.seats < len(table.roster.players):
         raise Refused(pb.REASON_TABLE_FULL, "more players than that are seated")
-    table.settings = chosen
-    table.announce()
+    table.configure(chosen)
 
 
 def add_bot(table: "Table", viewer: Viewer, action: pb.Action) -> None:
@@ -119,8 +119,7 @@ def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
         return None
     if paused:
         table.pauses.spend(table.id, table.env.now())
-        dealer.paused_by = viewer
-    return Entry(pause=journal_pb2.Break(paused=paused))
+    return Entry(pause=journal_pb2.Break(paused=paused, player_id=viewer.id if paused else ""))
 
 
 def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:

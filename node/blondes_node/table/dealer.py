@@ -10,8 +10,10 @@ from blondes_node import deal, rules
 from blondes_node.deal.seal import NONCE_BYTES, seal_gift
 from blondes_node.match.answers import CALL
 from blondes_node.match.match import Match
-from blondes_node.replication.environment import Choice, Environment
+from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
+from blondes_node.strategies.strategy import Choice
+from blondes_node.table.policy import Policy
 from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
 from blondes_node.wire import convert
 from blondes_node.wire.refusal import Refused
@@ -22,8 +24,6 @@ STAND_IN_STRATEGY = "casual"
 # Time to read the scores and to change chairs, at a pace of 1.
 CALL_SECONDS = 15.0
 TIME_OUTS_FOR_A_STAND_IN = 2
-# A dedicated table is then free for others.
-DESERTED_SECONDS = 600.0
 
 
 def choice_in(action: pb.Action) -> Choice | Literal["call"]:
@@ -51,14 +51,15 @@ def was_answered(match: Match, viewer: Viewer, action: pb.Action) -> bool:
 
 
 class Dealer:
-    def __init__(self, env: Environment, replica: Replica, roster: Roster, wake: Callable[[], None]) -> None:
+    """One match at its host. The table asks it for the next entry, and it proposes that to the keepers."""
+
+    def __init__(self, env: Environment, replica: Replica, roster: Roster, policy: Policy) -> None:
         self._env = env
         self._roster = roster
-        self._wake = wake
+        self._policy = policy
         self.replica = replica
         self.match = replica.match
         self._settings = self.match.opening.settings
-        self.paused_by: Viewer | None = None
         self._paused_for = 0.0
         self._deserted_for = 0.0
         self._opened_at = -1
@@ -121,19 +122,20 @@ class Dealer:
                     return gift_of_place(place, spectator)
         return None
 
-    def initiative(self) -> Entry | None:
-        """The entry to make when no player's is waiting: a bot's move, a time-out, or giving up."""
+    def initiative(self, wake: Callable[[], None]) -> Entry | None:
+        """The entry to make when no player's is waiting: a bot's move, a time-out, or giving up.
+
+        `wake` is called once a bot that this has set thinking has chosen.
+        """
         match = self.match
         if match.paused and self._pause_is_stale():
             return Entry(pause=journal_pb2.Break(paused=False))
         if not self.running:
-            deserted = match.opening.dedicated_pin and self._deserted_for >= self._patience()
-            return Entry(abandon=journal_pb2.Abandon()) if deserted or not self._roster.humans else None
-        waited, limit = self._waited_now(), self._limit()
-        if limit is None and match.opening.dedicated_pin:
-            # A program that hangs with its stream open would keep the table for ever.
-            limit = DESERTED_SECONDS
-        late = limit is not None and waited >= limit
+            deserted = self._deserted_for >= self._patience() or not self._roster.humans
+            return Entry(abandon=journal_pb2.Abandon()) if deserted else None
+        limit = self._limit()
+        # With no clock, a program that hangs with its stream open could keep the table for ever.
+        late = self._waited_now() >= (self._policy.patience_seconds if limit is None else limit)
         for player_id, decision_id in match.awaited().items():
             player = self._roster.viewers[player_id]
             if player.house_bot or player.stand_in:
@@ -145,7 +147,7 @@ class Dealer:
             if not match.in_round:
                 return self._entry_for(player, CALL, actor)
             if self._asked.get(decision_id) != actor:
-                self._ask(player, decision_id, actor)
+                self._ask(player, decision_id, actor, wake)
             elif decision_id in self._chosen:
                 if actor == game_pb2.ACTOR_CLOCK:
                     player.time_outs += 1
@@ -156,12 +158,13 @@ class Dealer:
         """Several players of whom none has come to play are one program's stray Joins."""
         humans, match = self._roster.humans, self.match
         played = match.rounds_played or any(human.id in match.answers for human in humans)
-        return DESERTED_SECONDS if played or len(humans) == 1 else AWAY_SECONDS
+        return self._policy.patience_seconds if played or len(humans) == 1 else self._policy.no_show_seconds
 
     def _pause_is_stale(self) -> bool:
-        """Those who are left may all be programs, which would wait for ever."""
-        left = self.paused_by is not None and self.paused_by.id not in [human.id for human in self._roster.humans]
-        return left or (bool(self.match.opening.dedicated_pin) and self._paused_for >= DESERTED_SECONDS)
+        """Its author has left, or never came to this host. The others may all be programs, and wait for ever."""
+        author = self._roster.viewers.get(self.match.paused_by or "")
+        gone = not author or bool(author.house_bot) or (not author.arrived and author.away_for >= AWAY_SECONDS)
+        return gone or self._paused_for >= self._policy.patience_seconds
 
     def _attended(self) -> bool:
         return any(viewer.stream and not viewer.spectator for viewer in self._roster.viewers.values())
@@ -170,7 +173,7 @@ class Dealer:
         solo = len(self._roster.humans) == 1
         if self.match.in_round:
             return None if solo else self._settings.clock_seconds or None
-        waits_for_her = solo and self._settings.pace and not self.match.opening.dedicated_pin
+        waits_for_her = solo and self._settings.pace and self._policy.waits_for_a_lone_player
         return None if waits_for_her else CALL_SECONDS * self._settings.pace
 
     def _waited_now(self) -> float:
@@ -178,7 +181,7 @@ class Dealer:
             self._opened_at, self._waited, self._asked, self._chosen = self.match.opened_at, 0.0, {}, {}
         return self._waited
 
-    def _ask(self, player: Viewer, decision_id: str, actor: game_pb2.Actor.ValueType) -> None:
+    def _ask(self, player: Viewer, decision_id: str, actor: game_pb2.Actor.ValueType, wake: Callable[[], None]) -> None:
         match = self.match
         assert match.round
         self._asked[decision_id] = actor
@@ -191,7 +194,7 @@ class Dealer:
         def choose(choice: Choice) -> None:
             if self._asked.get(decision_id) == actor:
                 self._chosen[decision_id] = choice
-                self._wake()
+                wake()
 
         def chosen(choice: Choice) -> None:
             # Thinking counts towards the delay, so a bot's speed says nothing of its hand.
@@ -228,5 +231,7 @@ def vacancy(place: Viewer, *, removed: bool) -> Entry:
 def gift_of_place(place: Viewer, spectator: Viewer) -> Entry:
     """A latecomer brings her own name to a bot's place; an absent player's new machine keeps hers."""
     name = spectator.name if place.house_bot else place.name
-    member = journal_pb2.Member(id=place.id, name=name, token_hash=spectator.token_hash)
+    member = journal_pb2.Member(
+        id=place.id, name=name, token_hash=spectator.token_hash, features=sorted(spectator.features)
+    )
     return Entry(replacement=journal_pb2.Replacement(member=member, removed=True))

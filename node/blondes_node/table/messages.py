@@ -1,11 +1,13 @@
 """What viewers are sent. Every card in it comes from `view_of`, or from a round whose secret is revealed."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_node import rules
+from blondes_node.match import features
 from blondes_node.match.match import Match
 from blondes_node.replication import quorum
 from blondes_node.table.roster import Viewer
@@ -63,13 +65,14 @@ def summary(table: "Table") -> table_pb2.TableSummary:
     return table_pb2.TableSummary(
         id=table.id,
         number=table.number,
-        name=table.name,
+        name=table.plan.name,
         phase=_phase(table.dealer.match if table.dealer else None),
-        settings=table.settings,
-        player_names=[] if table.passphrase else [player.name for player in table.roster.players],
+        settings=table.plan.settings,
+        player_names=[] if table.plan.passphrase else [player.name for player in table.roster.players],
         free_seats=table.free_seats,
-        has_passphrase=table.passphrase is not None,
-        dedicated=bool(table.dedicated_pin),
+        has_passphrase=table.plan.passphrase is not None,
+        dedicated=bool(table.policy.dedicated_pin),
+        features=table.features,
     )
 
 
@@ -103,24 +106,23 @@ def _fill_own_part(
             decision.call_round.SetInParent()
 
 
-def _setting_of_round(table: "Table", match: Match, view: rules.View) -> bytes:
+@lru_cache(maxsize=1024)
+def _setting_of_round(
+    number: int, seating: tuple[str, ...], exchanges: tuple[rules.Exchange, ...], promise: bytes
+) -> bytes:
     """The part of a Round that no play changes."""
-    source = match.promise, view.exchanges
-    if not table.last_setting or table.last_setting[0] != source:
-        setting = pb.Round(
-            number=view.round,
-            player_ids=match.seating,
-            titles=map(pb.Title.ValueType, rules.TITLES[len(match.seating)]),
-            exchanges=map(convert.exchange_message, view.exchanges),
-            promise=match.promise.hex(),
-        )
-        table.last_setting = source, setting.SerializeToString()
-    return table.last_setting[1]
+    return pb.Round(
+        number=number,
+        player_ids=seating,
+        titles=map(pb.Title.ValueType, rules.TITLES[len(seating)]),
+        exchanges=map(convert.exchange_message, exchanges),
+        promise=promise.hex(),
+    ).SerializeToString()
 
 
 def _fill_round(message: pb.Round, table: "Table", match: Match, round: rules.Round) -> None:
     view = rules.view_of(round, rules.SPECTATOR)
-    message.MergeFromString(_setting_of_round(table, match, view))
+    message.MergeFromString(_setting_of_round(view.round, match.seating, view.exchanges, match.promise))
     message.cards_left.extend(view.cards_left)
     if view.turn is not None:
         message.turn = view.turn
@@ -147,13 +149,15 @@ def _phase(match: Match | None) -> pb.Phase.ValueType:
 
 def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     env, roster = table.env, table.roster
-    message.id, message.name, message.phase = table.id, table.name, _phase(match)
-    message.settings.CopyFrom(match.opening.settings if match else table.settings)
-    message.dedicated = bool(table.dedicated_pin)
+    message.id, message.name, message.phase = table.id, table.plan.name, _phase(match)
+    message.settings.CopyFrom(match.opening.settings if match else table.plan.settings)
+    message.dedicated = bool(table.policy.dedicated_pin)
     message.match_number = match.opening.match_number if match else table.match_number
     message.invite = env.invite(table.number)
     message.host.CopyFrom(_keeper(table, env.identity.pin, env.name, in_reach=True))
     message.standings.extend(table.standings)
+    message.features.extend(match.opening.features if match else table.features)
+    message.host_features.extend(features.KNOWN)
     if owner := roster.acting_owner:
         message.owner_id = owner.id
     for each in roster.spectators:
@@ -166,6 +170,9 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
         if viewer := roster.viewers.get(member.id):
             player.connected, player.stand_in = viewer.connected, viewer.stand_in
             player.ready = viewer.ready and (match is None or match.over)
+            player.missing_features.extend(
+                () if viewer.house_bot else features.lacking(features.KNOWN, viewer.features)
+            )
 
     # The waiting room is still on show until the first deal is final, and the table can stall before that.
     message.stalled = bool(table.dealer and table.dealer.replica.stalled)

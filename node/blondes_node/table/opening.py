@@ -52,27 +52,30 @@ class Start:
 
 def next_opening(table: "Table") -> Opening:
     """For a table's first match, or a rematch. Its keepers are the host and at most one node a machine."""
-    env, roster = table.env, table.roster
+    env, roster, needed = table.env, table.roster, table.features
     keepers = [KeeperIdentity(certificate=env.identity.certificate, name=env.name)]
     taken = {"", env.identity.pin}
     for player in roster.humans:
         offer = player.offer
-        if offer and not offer.unreachable and taken.isdisjoint((offer.machine, offer.pin)):
+        if not offer or offer.unreachable or not offer.features.issuperset(needed):
+            continue
+        if taken.isdisjoint((offer.machine, offer.pin)):
             taken.update((offer.machine, offer.pin))
             keepers.append(KeeperIdentity(certificate=offer.certificate, name=player.name))
     return Opening(
         table_id=table.id,
-        table_name=table.name,
+        table_name=table.plan.name,
         match_number=table.match_number,
         parent_id=table.replica.match.id if table.replica else "",
-        settings=table.settings,
+        settings=table.plan.settings,
         owner_id=roster.owner_id,
         members=[player.member() for player in roster.players],
         keepers=keepers,
         standings=table.standings,
-        passphrase=table.passphrase,
-        dedicated_pin=table.dedicated_pin,
+        passphrase=table.plan.passphrase,
+        dedicated_pin=table.policy.dedicated_pin,
         removed=roster.removed,
+        features=needed,
     )
 
 

@@ -1,4 +1,4 @@
-"""A table before it is opened."""
+"""A table before it is opened: as somebody asks for it, and as its host keeps it."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,15 +11,26 @@ from blondes_node.table.settings import DEFAULTS, changed
 
 @dataclass(frozen=True)
 class TablePlan:
-    """What a host asks for in opening a table."""
-
     name: str
     settings: game_pb2.Settings
     bots: Sequence[str] = ()
     passphrase: journal_pb2.PassphraseVerifier | None = None
 
+    @classmethod
+    def of(cls, opening: journal_pb2.Opening) -> "TablePlan":
+        return cls(opening.table_name, opening.settings, (), opening.passphrase if opening.passphrase.salt else None)
 
-async def plan_of(name: str, settings: game_pb2.Settings, bots: Sequence[str], passphrase: str) -> TablePlan:
-    """Raises Refused for settings that are out of bounds."""
-    verifier = await asyncio.to_thread(verifier_of, passphrase) if passphrase.strip() else None
-    return TablePlan(name, changed(DEFAULTS, settings), tuple(bots), verifier)
+
+@dataclass(frozen=True)
+class TableRequest:
+    """Settings that it leaves unset take their defaults."""
+
+    name: str
+    settings: game_pb2.Settings
+    bots: Sequence[str] = ()
+    passphrase: str = ""
+
+    async def plan(self) -> TablePlan:
+        """Raises Refused for settings that are out of bounds."""
+        verifier = await asyncio.to_thread(verifier_of, self.passphrase) if self.passphrase.strip() else None
+        return TablePlan(self.name, changed(DEFAULTS, self.settings), tuple(self.bots), verifier)

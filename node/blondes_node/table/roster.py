@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from blondes.v1 import journal_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_node.match.match import Match
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import same_key, unique_name
@@ -33,19 +34,26 @@ class OfferedNode:
     pin: str
     machine: str
     """Equal for nodes on one machine; empty for the host's own."""
+    features: frozenset[str] = frozenset()
     unreachable: bool = False
 
 
 @dataclass(eq=False)
 class Viewer:
+    """A player, a house bot or a spectator."""
+
     id: str
     name: str
     token_hash: bytes = b""
     house_bot: str = ""
     vacated: bool = False
     spectator: bool = False
+    features: frozenset[str] = frozenset()
+    """Those that her client listed."""
 
     stream: Stream | None = None
+    arrived: bool = False
+    """She has had a stream at this host."""
     run: str = ""
     replaced_runs: tuple[str, ...] = ()
     offer: OfferedNode | None = None
@@ -71,9 +79,19 @@ class Viewer:
     def connected(self) -> bool:
         return bool(self.house_bot) or self.stream is not None
 
+    @classmethod
+    def of(cls, member: journal_pb2.Member) -> "Viewer":
+        listed = frozenset(member.features)
+        return cls(member.id, member.name, member.token_hash, member.house_bot, member.vacated, features=listed)
+
     def member(self) -> journal_pb2.Member:
         return journal_pb2.Member(
-            id=self.id, name=self.name, house_bot=self.house_bot, token_hash=self.token_hash, vacated=self.vacated
+            id=self.id,
+            name=self.name,
+            house_bot=self.house_bot,
+            token_hash=self.token_hash,
+            vacated=self.vacated,
+            features=sorted(self.features),
         )
 
     def change_run(self, run: str) -> None:
@@ -91,18 +109,24 @@ class Viewer:
 
 
 class Roster:
-    def __init__(self, random_bytes: Callable[[int], bytes]) -> None:
+    """Everybody at one table, its owner, and the tokens that are dead there."""
+
+    def __init__(self, random_bytes: Callable[[int], bytes], bots: Iterable[str] = ()) -> None:
         self._random_bytes = random_bytes
         self.viewers: dict[str, Viewer] = {}
         """By id, longest seated first."""
         self.owner_id = ""
         self.removed: deque[bytes] = deque(maxlen=MAX_REMOVED)
+        self.reseat_bots(bots)
 
-    def restore(self, members: Iterable[journal_pb2.Member], owner_id: str, removed: Iterable[bytes]) -> None:
-        """Seats a match's players, none of them connected yet."""
-        self.viewers = {m.id: Viewer(m.id, m.name, m.token_hash, m.house_bot, m.vacated) for m in members}
-        self.owner_id = owner_id
-        self.removed.extend(removed)
+    @classmethod
+    def of(cls, random_bytes: Callable[[int], bytes], match: Match) -> "Roster":
+        """A match's players, none of them connected yet."""
+        roster = cls(random_bytes)
+        roster.viewers = {member.id: Viewer.of(member) for member in match.members.values()}
+        roster.owner_id = match.owner_id
+        roster.removed.extend(match.removed)
+        return roster
 
     @property
     def players(self) -> list[Viewer]:
@@ -144,6 +168,26 @@ class Roster:
         name = next((name for name in _BOT_NAMES if same_key(name) not in taken), _BOT_NAMES[0])
         return self.admit(name, house_bot=strategy)
 
+    def reseat_bots(self, strategies: Iterable[str]) -> None:
+        """At a table with no human player."""
+        for bot in self.players:
+            self.dismiss(bot, removed=False)
+        for strategy in strategies:
+            self.admit_bot(strategy)
+
+    def make_owner(self, player_id: str) -> None:
+        self.owner_id = player_id or self.owner_id
+
+    def end_match(self, finished: bool) -> None:
+        """After a finished match, each player stays on its podium until she asks for another."""
+        for viewer in list(self.viewers.values()):
+            if viewer.vacated:
+                self.dismiss(viewer, removed=False)
+            viewer.ready = bool(viewer.house_bot) or not finished
+            if finished:
+                viewer.away_for = 0.0
+            viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
+
     def seat(self, spectator: Viewer) -> None:
         """Makes a spectator the newest player."""
         spectator.spectator, spectator.wants_seat, spectator.promised, spectator.ready = False, False, "", True
@@ -153,7 +197,7 @@ class Roster:
         self._revoke(viewer, removed)
         del self.viewers[viewer.id]
 
-    def replace(self, replacement: journal_pb2.Replacement) -> Viewer:
+    def replace(self, replacement: journal_pb2.Replacement, owner_id: str) -> Viewer:
         """Gives a place to a house bot, or to the spectator whose token the replacement names."""
         member = replacement.member
         before = self.viewers[member.id]
@@ -164,8 +208,8 @@ class Roster:
             place.id, place.name = member.id, member.name
             place.spectator, place.wants_seat, place.promised = False, False, ""
         else:
-            place = Viewer(member.id, member.name, member.token_hash, member.house_bot, member.vacated)
-        self.viewers[member.id] = place
+            place = Viewer.of(member)
+        self.viewers[member.id], self.owner_id = place, owner_id
         return place
 
     def _revoke(self, viewer: Viewer, removed: bool) -> None:

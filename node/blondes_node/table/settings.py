@@ -1,7 +1,9 @@
 """A table's settings: their defaults and their bounds."""
 
+from google.protobuf.unknown_fields import UnknownFieldSet
+
 from blondes.v1 import game_pb2 as pb
-from blondes.v1.table_pb2 import REASON_MALFORMED
+from blondes.v1.table_pb2 import REASON_MALFORMED, REASON_MISSING_FEATURE
 from blondes_node import rules
 from blondes_node.match import bounds
 from blondes_node.wire.convert import house_rules_from, house_rules_message
@@ -14,6 +16,8 @@ _BOUNDS = {"seats": bounds.SEATS, "rounds": bounds.ROUNDS, "clock_seconds": boun
 
 def changed(settings: pb.Settings, changes: pb.Settings) -> pb.Settings:
     """The settings with every field that `changes` sets. Raises Refused for a value out of bounds."""
+    if len(UnknownFieldSet(changes.house_rules)):
+        raise Refused(REASON_MISSING_FEATURE, "this host does not know one of those house rules")
     try:
         house = house_rules_from((changes if changes.HasField("house_rules") else settings).house_rules)
     except rules.BadHouseRule as error:

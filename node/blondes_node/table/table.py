@@ -1,21 +1,23 @@
 """One table at its host: who comes and goes, and one entry at a time from the waiting room to the podium."""
 
 from collections import deque
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Final, NamedTuple, Protocol
 
-from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_node.match import features
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import TICK_SECONDS, Environment
-from blondes_node.replication.replica import Replica
 from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.table import actions, messages
 from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Keeping, Start, next_opening
+from blondes_node.table.phase import Held, Lifecycle, Phase, Reserved, Retired, Starting, Waiting
 from blondes_node.table.plan import TablePlan
-from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
-from blondes_node.table.standings import standings_after
+from blondes_node.table.policy import Policy
+from blondes_node.table.roster import AWAY_SECONDS, OfferedNode, Roster, Viewer
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused, too_many
 
@@ -30,83 +32,72 @@ NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
 Done = Callable[[Refused | None], None]
 
 
+class Host(Keeping, Protocol):
+    """What a table needs of the node that hosts it."""
+
+    env: Environment
+    quitting: bool
+    """No more entries are made."""
+    on_listing: Callable[[], None]
+
+
 class _Job(NamedTuple):
     viewer: Viewer
     run: Callable[[], Entry | None]
     done: Done
 
 
-class Table:
-    def __init__(self, env: Environment, keeping: Keeping, table_id: str, number: int, plan: TablePlan) -> None:
-        self.env = env
-        self._keeping = keeping
-        self.id = table_id
-        self.number = number
-        self.name = plan.name
-        self.settings = plan.settings
-        self.passphrase = plan.passphrase
-        self.dedicated_pin = ""
-        self.roster = Roster(env.random_bytes)
-        for strategy in plan.bots:
-            self.roster.admit_bot(strategy)
-        self.standings: list[game_pb2.Standing] = []
-        self.match_number = 1
-        """That of the match under way, or else of the next."""
-        self.dealer: Dealer | None = None
-        """Set while a match is under way."""
-        self.replica: Replica | None = None
-        """That of the match under way, or else of the last."""
-        self.last: Match | None = None
-        """The finished match whose podium is on show."""
-        self.starting: Start | None = None
-        self.held = False
-        """No match may start."""
-        self.spent = False
-        """It has played all the matches that its host asked for, and seats nobody new."""
-        self.closing = False
-        """No more entries are made: the host is quitting."""
-        self.speech = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, too_many("chat lines"))
-        self.nudges = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, too_many("nudges"))
-        self.pauses = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("pauses"))
-        self.last_setting: tuple[object, bytes] | None = None
-        """What the round's setting was last built from, and the result."""
+class Table(Lifecycle):
+    """Takes its viewers' actions in turn, makes an entry of those that need one, and shows each once it is final."""
+
+    def __init__(
+        self, host: Host, table_id: str, number: int, plan: TablePlan, policy: Policy, roster: Roster, phase: Phase
+    ) -> None:
+        super().__init__(phase)
+        self.env: Final = host.env
+        self.id: Final = table_id
+        self.number: Final = number
+        self.policy: Final = policy
+        self.roster: Final = roster
+        self.speech: Final = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, too_many("chat lines"))
+        self.nudges: Final = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, too_many("nudges"))
+        self.pauses: Final = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("pauses"))
+        self._host = host
+        self._plan = plan
         self._jobs: deque[_Job] = deque()
         self._in_flight: _Job | None = None
         self._advancing = False
+        if phase.last:
+            roster.end_match(phase.last.match.finished)
+        elif self.dealer and self.dealer.match.over:
+            self._conclude(self.dealer)
 
-    @classmethod
-    def of(cls, env: Environment, keeping: Keeping, number: int, match: Match) -> "Table":
-        """The table as a match's journal describes it, for a node that did not open it."""
-        opening = match.opening
-        plan = TablePlan(
-            opening.table_name, opening.settings, (), opening.passphrase if opening.passphrase.salt else None
-        )
-        table = cls(env, keeping, opening.table_id, number, plan)
-        table.dedicated_pin = opening.dedicated_pin
-        table.standings = list(opening.standings)
-        table.match_number = opening.match_number
-        table.roster.restore(match.members.values(), match.owner_id, match.removed)
-        return table
+    @property
+    def plan(self) -> TablePlan:
+        """Its name, its passphrase and its settings as they now are."""
+        return self._plan
+
+    @property
+    def features(self) -> list[str]:
+        """Those that a viewer must have."""
+        if dealer := self.dealer:
+            return list(dealer.match.opening.features)
+        return features.needed_by(self._plan.settings.house_rules)
 
     @property
     def free_seats(self) -> int:
-        return 0 if self.dealer or self.starting or self.spent else self.settings.seats - len(self.roster.players)
-
-    @property
-    def open(self) -> bool:
-        """Whether viewers are served. A table that carries on from a stalled one has no waiting room to show."""
-        if self.starting:
-            return not self.starting.replica.match.opening.continues
-        return not (self.dealer and self.dealer.match.opening.continues and not self.dealer.match.round)
+        seats_newcomers = self.in_waiting_room and not isinstance(self.phase, Retired)
+        return self._plan.settings.seats - len(self.roster.players) if seats_newcomers else 0
 
     def shown_to(self, viewer: Viewer) -> Match | None:
         """None is the waiting room."""
-        if self.dealer and self.dealer.match.round:
-            return self.dealer.match
-        return None if viewer.ready else self.last
+        if (dealer := self.dealer) and dealer.match.round:
+            return dealer.match
+        last = self.phase.last
+        return last.match if last and last.match.finished and not viewer.ready else None
 
     def awaited(self) -> dict[str, str]:
-        return self.dealer.awaited() if self.dealer else {}
+        return dealer.awaited() if (dealer := self.dealer) else {}
 
     def announce(self, *events: game_pb2.Event, with_table: bool = True, but: Viewer | None = None) -> None:
         viewers = [viewer for viewer in self.roster.viewers.values() if viewer is not but]
@@ -114,12 +105,29 @@ class Table:
 
     # What viewers do.
 
-    def join(self, name: str, token_hash: bytes, *, spectator: bool) -> Viewer:
-        """Admits a newcomer. Raises Refused."""
-        if not spectator and not self.free_seats:
-            raise Refused(pb.REASON_MATCH_UNDER_WAY if self.dealer or self.starting else pb.REASON_TABLE_FULL)
-        viewer = self.roster.admit(name, token_hash, spectator=spectator)
-        self.announce(*([] if spectator else [actions.joined(viewer)]))
+    def check_features(self, listed: Collection[str]) -> None:
+        """Raises Refused unless a client that lists these may come in."""
+        if missing := features.lacking(self.features, listed):
+            raise Refused(pb.REASON_MISSING_FEATURE, f"this table needs {', '.join(missing)}")
+
+    def join(
+        self, name: str, token_hash: bytes, spectator: bool, listed: Collection[str], node: OfferedNode | None
+    ) -> Viewer:
+        """Admits a newcomer, or notes what the holder of that token now runs. Raises Refused."""
+        self.check_features(listed)
+        viewer, events = self.roster.holder_of(token_hash), []
+        changed = not viewer or viewer.features != frozenset(listed)
+        if not viewer:
+            if not spectator and not self.free_seats:
+                raise Refused(pb.REASON_TABLE_FULL if self.in_waiting_room else pb.REASON_MATCH_UNDER_WAY)
+            viewer = self.roster.admit(name, token_hash, spectator=spectator)
+            events = [] if spectator else [actions.joined(viewer)]
+        viewer.features, viewer.offer = frozenset(listed), node
+        if changed:
+            self.announce(*events)
+        if isinstance(self.phase, Reserved):
+            self._claim()
+            self._host.on_listing()
         return viewer
 
     def attach(self, viewer: Viewer, stream: Stream, run: str = "") -> None:
@@ -127,7 +135,7 @@ class Table:
         viewer.change_run(run)
         others_see_a_change = not viewer.spectator and (viewer.stream is None or viewer.stand_in)
         viewer.show_out(pb.REASON_REPLACED)
-        viewer.stream, viewer.away_for, viewer.stand_in = stream, 0.0, False
+        viewer.stream, viewer.away_for, viewer.stand_in, viewer.arrived = stream, 0.0, False, True
         messages.send_snapshot(self, viewer, stream)
         if others_see_a_change:
             self.announce(but=viewer)
@@ -165,59 +173,40 @@ class Table:
         viewer.leaving = True
         self._enqueue(_Job(viewer, lambda: actions.show_out(self, viewer, removed=False), done))
 
+    def configure(self, settings: game_pb2.Settings) -> None:
+        """Raises TooOld if a player lacks a feature that they need. A spectator who does is shown out."""
+        needed = features.needed_by(settings.house_rules)
+        if too_old := [human.name for human in self.roster.humans if features.lacking(needed, human.features)]:
+            raise features.TooOld(too_old, needed)
+        for spectator in self.roster.spectators:
+            if features.lacking(needed, spectator.features):
+                spectator.show_out(pb.REASON_MISSING_FEATURE)
+                self.roster.dismiss(spectator, removed=False)
+        self._plan = replace(self._plan, settings=settings)
+        self.announce()
+
+    def start(self) -> None:
+        self._begin(Start(self.env, self._host, next_opening(self)))
+
     # What the node does.
-
-    def start(self, opening: journal_pb2.Opening | None = None) -> None:
-        self.starting = Start(self.env, self._keeping, opening or next_opening(self))
-
-    def run(self, replica: Replica) -> None:
-        """Takes charge of a match that has started."""
-        self.replica, self.dealer = replica, Dealer(self.env, replica, self.roster, self.advance)
-        if replica.match.over:
-            self.conclude(replica.match)
-
-    def conclude(self, match: Match) -> None:
-        """Shows the podium, and opens the waiting room behind it."""
-        self.dealer, self.last = None, match if match.finished else None
-        self.standings = standings_after(match)
-        self.match_number = match.opening.match_number + 1
-        for viewer in list(self.roster.viewers.values()):
-            if viewer.vacated:
-                self.roster.dismiss(viewer, removed=False)
-            viewer.ready = bool(viewer.house_bot) or not match.finished
-            if match.finished:
-                viewer.away_for = 0.0
-            viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
-
-    def refurnish(self, plan: TablePlan) -> None:
-        """Undoes what a dedicated table's last owner changed, once everybody has gone."""
-        self.passphrase = plan.passphrase
-        if self.settings != plan.settings or [bot.house_bot for bot in self.roster.players] != list(plan.bots):
-            self.settings = plan.settings
-            for bot in self.roster.players:
-                self.roster.dismiss(bot, removed=False)
-            for strategy in plan.bots:
-                self.roster.admit_bot(strategy)
-            self.announce()
 
     def folded(self, entry: Entry, events: list[game_pb2.Event]) -> None:
         """Shows an entry that has become final, and only then acknowledges it."""
-        assert self.dealer
-        match, kind = self.dealer.match, entry.WhichOneof("kind")
-        with_table, newcomer = kind != "move", None
+        dealer, kind = self.dealer, entry.WhichOneof("kind")
+        assert dealer
+        match, with_table, newcomer = dealer.match, kind != "move", None
         if kind == "deal" and match.rounds_played == len(match.opening.carried):
-            self.last = None
+            self._forget_last_match()
             events.insert(0, game_pb2.Event(match_started=game_pb2.MatchStarted(match_id=match.id)))
         elif kind == "replacement":
-            place = self.roster.replace(entry.replacement)
-            events.append(actions.left(place) if place.house_bot else actions.joined(place))
-            newcomer, self.roster.owner_id = place, match.owner_id
+            newcomer = self.roster.replace(entry.replacement, match.owner_id)
+            events.append(actions.left(newcomer) if newcomer.house_bot else actions.joined(newcomer))
         elif game_pb2.ACTOR_CLOCK in (entry.move.actor, entry.gift.actor):
             player = self.roster.viewers[match.seating[entry.move.seat or entry.gift.seat]]
             if player.time_outs >= TIME_OUTS_FOR_A_STAND_IN:
                 player.stand_in = with_table = True
         if match.over:
-            self.conclude(match)
+            self._conclude(dealer)
         if newcomer and newcomer.stream:
             messages.send_snapshot(self, newcomer, newcomer.stream)
         self.announce(*events, with_table=with_table, but=newcomer)
@@ -228,7 +217,8 @@ class Table:
 
     def tick(self, seconds: float) -> None:
         """`seconds` leaves out any time that the host spent asleep."""
-        heartbeat = messages.HEARTBEATS[bool(self.dealer and self.dealer.replica.stalled)]
+        dealer = self.dealer
+        heartbeat = messages.HEARTBEATS[bool(dealer and dealer.replica.stalled)]
         for viewer in list(self.roster.viewers.values()):
             if stream := viewer.stream:
                 stream.silent_for += seconds
@@ -236,16 +226,20 @@ class Table:
                     self.detach(viewer, stream)
                 elif stream.silent_for >= HEARTBEAT_SECONDS:
                     stream.send(heartbeat)
-            if not viewer.house_bot and not (stream and (viewer.ready or self.dealer)):
+            if not viewer.house_bot and not (stream and (viewer.ready or dealer)):
                 self._time_absence(viewer, seconds)
-        if self.dealer:
-            self.dealer.tick(seconds)
+        if dealer:
+            dealer.tick(seconds)
+        elif isinstance(self.phase, Held) and self.env.now() >= self.phase.until:
+            self._release()
+        elif self.policy.plan and self.in_waiting_room and not self.roster.humans:
+            self._go_back_to(self.policy.plan)
         self.advance()
 
     def close(self, reason: pb.Reason.ValueType) -> None:
-        self.closing = True
+        self._shut()
         jobs = [job for job in (self._in_flight, *self._jobs) if job]
-        self._in_flight, self._jobs, self.dealer = None, deque(), None
+        self._in_flight, self._jobs = None, deque()
         for job in jobs:
             job.done(Refused(reason))
         for viewer in self.roster.viewers.values():
@@ -257,17 +251,16 @@ class Table:
             return
         self._advancing = True
         try:
-            while not self.closing and self._step():
+            while not self._host.quitting and self._step():
                 pass
         finally:
             self._advancing = False
 
     def _step(self) -> bool:
-        if self.starting:
-            if not (replica := self.starting.started()):
+        if isinstance(self.phase, Starting):
+            if not (replica := self.phase.start.started()):
                 return False
-            self.starting = None
-            self.run(replica)
+            self._play(Dealer(self.env, replica, self.roster, self.policy))
         dealer = self.dealer
         if dealer and not (dealer.replica.serving and dealer.replica.settled):
             return False
@@ -277,19 +270,29 @@ class Table:
             job = self._jobs.popleft()
             job.viewer.waiting_actions -= 1
             self._run(job)
-        elif dealer and (entry := dealer.initiative()):
+        elif dealer and (entry := dealer.initiative(self.advance)):
             dealer.propose(entry)
-        elif not dealer and self._starts_by_itself():
+        elif isinstance(self.phase, Waiting) and self.policy.starts_by_itself and self._is_full_and_ready():
             self.start()
         else:
             return False
         return True
 
-    def _starts_by_itself(self) -> bool:
-        if not self.dedicated_pin or self.held or self.spent or self.free_seats:
-            return False
+    def _is_full_and_ready(self) -> bool:
         humans = self.roster.humans
-        return bool(humans) and all(human.ready and human.away_for < AWAY_SECONDS for human in humans)
+        return not self.free_seats and bool(humans) and all(h.ready and h.away_for < AWAY_SECONDS for h in humans)
+
+    def _conclude(self, dealer: Dealer) -> None:
+        """Shows the podium, and opens the waiting room behind it."""
+        self._finish(self.policy.rest_after(dealer.replica), self.env.now())
+        self.roster.end_match(dealer.match.finished)
+
+    def _go_back_to(self, plan: TablePlan) -> None:
+        """Undoes what the last owner changed."""
+        if self._plan != plan or [bot.house_bot for bot in self.roster.players] != list(plan.bots):
+            self._plan = plan
+            self.roster.reseat_bots(plan.bots)
+            self.configure(plan.settings)
 
     def _enqueue(self, job: _Job) -> None:
         if job.viewer.waiting_actions >= MAX_WAITING_ACTIONS:
@@ -316,9 +319,10 @@ class Table:
     def _time_absence(self, viewer: Viewer, seconds: float) -> None:
         if not viewer.stream:
             viewer.away_for += seconds
-        elif self.dedicated_pin and not viewer.spectator:
+        elif not viewer.spectator:
             viewer.silent_for += seconds
-        if max(viewer.away_for, viewer.silent_for) < AWAY_SECONDS or self.starting:
+        gone = viewer.away_for >= AWAY_SECONDS or viewer.silent_for >= self.policy.no_show_seconds
+        if not gone or isinstance(self.phase, Starting):
             return
         if viewer.spectator or not self.dealer:
             actions.show_out(self, viewer, removed=False)

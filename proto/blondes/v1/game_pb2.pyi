@@ -189,7 +189,9 @@ global___Move = Move
 
 @typing.final
 class HouseRules(google.protobuf.message.Message):
-    """Changes to the rules. A client need not know them: it is sent its legal plays."""
+    """Changes to the rules. A client need not know them: it is sent its legal plays. Each field after the fifth is a
+    feature, named like the field with hyphens for its underscores.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -281,6 +283,7 @@ class Player(google.protobuf.message.Message):
     STAND_IN_FIELD_NUMBER: builtins.int
     READY_FIELD_NUMBER: builtins.int
     SCORE_FIELD_NUMBER: builtins.int
+    MISSING_FEATURES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Public, and hers for as long as she is at the table. It proves nothing."""
     name: builtins.str
@@ -295,6 +298,10 @@ class Player(google.protobuf.message.Message):
     """Outside a match: she wants to play the next one."""
     score: builtins.int
     """Her points in this match, from the rounds that have a result."""
+    @property
+    def missing_features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Those of `Table.host_features` that her client lacks. None of them can be turned on while she is seated."""
+
     def __init__(
         self,
         *,
@@ -305,8 +312,9 @@ class Player(google.protobuf.message.Message):
         stand_in: builtins.bool = ...,
         ready: builtins.bool = ...,
         score: builtins.int = ...,
+        missing_features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["connected", b"connected", "house_bot", b"house_bot", "id", b"id", "name", b"name", "ready", b"ready", "score", b"score", "stand_in", b"stand_in"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["connected", b"connected", "house_bot", b"house_bot", "id", b"id", "missing_features", b"missing_features", "name", b"name", "ready", b"ready", "score", b"score", "stand_in", b"stand_in"]) -> None: ...
 
 global___Player = Player
 
@@ -508,6 +516,8 @@ class Table(google.protobuf.message.Message):
     PODIUM_FIELD_NUMBER: builtins.int
     STANDINGS_FIELD_NUMBER: builtins.int
     CONTINUES_MATCH_ID_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
+    HOST_FEATURES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Random, and the same through takeovers and rematches."""
     name: builtins.str
@@ -570,6 +580,17 @@ class Table(google.protobuf.message.Message):
     def standings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Standing]:
         """Totals over the finished matches, best first."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The features that the match needs or, in a waiting room, that the next will. A feature is a name for something
+        that changes how a match is folded or judged, such as a house rule that 1.0.0 does not have. A client that does
+        not know one of these cannot audit the match.
+        """
+
+    @property
+    def host_features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The features that the host knows. Ask for no other in `Configure`: 1.0.0 drops them without a word."""
+
     def __init__(
         self,
         *,
@@ -595,9 +616,11 @@ class Table(google.protobuf.message.Message):
         podium: collections.abc.Iterable[builtins.str] | None = ...,
         standings: collections.abc.Iterable[global___Standing] | None = ...,
         continues_match_id: builtins.str = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
+        host_features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["host", b"host", "settings", b"settings", "successor", b"successor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "draws", b"draws", "epoch", b"epoch", "host", b"host", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "draws", b"draws", "epoch", b"epoch", "features", b"features", "host", b"host", "host_features", b"host_features", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor"]) -> None: ...
 
 global___Table = Table
 

@@ -27,6 +27,7 @@ class Member(google.protobuf.message.Message):
     HOUSE_BOT_FIELD_NUMBER: builtins.int
     TOKEN_HASH_FIELD_NUMBER: builtins.int
     VACATED_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """As `Player.id`."""
     name: builtins.str
@@ -37,6 +38,10 @@ class Member(google.protobuf.message.Message):
     """The SHA-256 of her token. Empty for a house bot."""
     vacated: builtins.bool
     """The bot only minds the place of somebody who left, and is not kept for the next match."""
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As in her `JoinRequest`."""
+
     def __init__(
         self,
         *,
@@ -45,8 +50,9 @@ class Member(google.protobuf.message.Message):
         house_bot: builtins.str = ...,
         token_hash: builtins.bytes = ...,
         vacated: builtins.bool = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["house_bot", b"house_bot", "id", b"id", "name", b"name", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["features", b"features", "house_bot", b"house_bot", "id", b"id", "name", b"name", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
 
 global___Member = Member
 
@@ -116,6 +122,7 @@ class Opening(google.protobuf.message.Message):
     CONTINUES_FIELD_NUMBER: builtins.int
     CARRIED_FIELD_NUMBER: builtins.int
     STARTED_AT_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     table_id: builtins.str
     """As `Table.id`."""
     table_name: builtins.str
@@ -162,6 +169,10 @@ class Opening(google.protobuf.message.Message):
     def carried(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[blondes.v1.game_pb2.RoundResult]:
         """The rounds that the stalled parent had finished."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As `Table.features`. A node that lacks one neither keeps the match nor folds it."""
+
     def __init__(
         self,
         *,
@@ -181,9 +192,10 @@ class Opening(google.protobuf.message.Message):
         continues: builtins.bool = ...,
         carried: collections.abc.Iterable[blondes.v1.game_pb2.RoundResult] | None = ...,
         started_at: builtins.int = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
 
 global___Opening = Opening
 
@@ -311,14 +323,18 @@ class Break(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     PAUSED_FIELD_NUMBER: builtins.int
+    PLAYER_ID_FIELD_NUMBER: builtins.int
     paused: builtins.bool
     """True calls it."""
+    player_id: builtins.str
+    """Who called it. 1.0.0 does not say, and the owner is then taken to have."""
     def __init__(
         self,
         *,
         paused: builtins.bool = ...,
+        player_id: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["paused", b"paused"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["paused", b"paused", "player_id", b"player_id"]) -> None: ...
 
 global___Break = Break
 

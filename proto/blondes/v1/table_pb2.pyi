@@ -90,6 +90,10 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     """ABORTED. The host closed the table, with no match under way."""
     REASON_NOT_HOST: _Reason.ValueType  # 26
     """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
+    REASON_MISSING_FEATURE: _Reason.ValueType  # 27
+    """FAILED_PRECONDITION. The table needs a feature that the caller did not list, or the settings that she asks for
+    need one that a player or the host lacks. The detail says who lacks which.
+    """
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused or a stream ended. Each comment starts with the gRPC status that goes with it."""
@@ -148,6 +152,10 @@ REASON_TABLE_CLOSED: Reason.ValueType  # 25
 """ABORTED. The host closed the table, with no match under way."""
 REASON_NOT_HOST: Reason.ValueType  # 26
 """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
+REASON_MISSING_FEATURE: Reason.ValueType  # 27
+"""FAILED_PRECONDITION. The table needs a feature that the caller did not list, or the settings that she asks for
+need one that a player or the host lacks. The detail says who lacks which.
+"""
 global___Reason = Reason
 
 @typing.final
@@ -177,6 +185,7 @@ class TableSummary(google.protobuf.message.Message):
     FREE_SEATS_FIELD_NUMBER: builtins.int
     HAS_PASSPHRASE_FIELD_NUMBER: builtins.int
     DEDICATED_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     id: builtins.str
     """As `Table.id`."""
     number: builtins.int
@@ -199,6 +208,10 @@ class TableSummary(google.protobuf.message.Message):
     def player_names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The players' names. Empty if the table has a passphrase."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As `Table.features`: Join must list them all."""
+
     def __init__(
         self,
         *,
@@ -211,9 +224,10 @@ class TableSummary(google.protobuf.message.Message):
         free_seats: builtins.int = ...,
         has_passphrase: builtins.bool = ...,
         dedicated: builtins.bool = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["dedicated", b"dedicated", "free_seats", b"free_seats", "has_passphrase", b"has_passphrase", "id", b"id", "name", b"name", "number", b"number", "phase", b"phase", "player_names", b"player_names", "settings", b"settings"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["dedicated", b"dedicated", "features", b"features", "free_seats", b"free_seats", "has_passphrase", b"has_passphrase", "id", b"id", "name", b"name", "number", b"number", "phase", b"phase", "player_names", b"player_names", "settings", b"settings"]) -> None: ...
 
 global___TableSummary = TableSummary
 
@@ -228,6 +242,7 @@ class DescribeResponse(google.protobuf.message.Message):
     VERSION_FIELD_NUMBER: builtins.int
     TABLES_FIELD_NUMBER: builtins.int
     PLAINTEXT_PORT_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The name of the player on this machine. Empty for a dedicated host."""
     version: builtins.str
@@ -242,6 +257,10 @@ class DescribeResponse(google.protobuf.message.Message):
     def tables(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___TableSummary]:
         """The tables that it hosts now."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The features that it knows."""
+
     def __init__(
         self,
         *,
@@ -250,9 +269,10 @@ class DescribeResponse(google.protobuf.message.Message):
         version: builtins.str = ...,
         tables: collections.abc.Iterable[global___TableSummary] | None = ...,
         plaintext_port: builtins.int | None = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_plaintext_port", b"_plaintext_port", "node", b"node", "plaintext_port", b"plaintext_port"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_plaintext_port", b"_plaintext_port", "name", b"name", "node", b"node", "plaintext_port", b"plaintext_port", "tables", b"tables", "version", b"version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_plaintext_port", b"_plaintext_port", "features", b"features", "name", b"name", "node", b"node", "plaintext_port", b"plaintext_port", "tables", b"tables", "version", b"version"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_plaintext_port", b"_plaintext_port"]) -> typing.Literal["plaintext_port"] | None: ...
 
 global___DescribeResponse = DescribeResponse
@@ -266,6 +286,7 @@ class KeeperOffer(google.protobuf.message.Message):
     CERTIFICATE_FIELD_NUMBER: builtins.int
     PORT_FIELD_NUMBER: builtins.int
     ADDRESSES_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     certificate: builtins.bytes
     """Her node's certificate, in DER form."""
     port: builtins.int
@@ -274,14 +295,19 @@ class KeeperOffer(google.protobuf.message.Message):
     def addresses(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Her node's other addresses, as HOST:PORT."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As her node's `DescribeResponse.features`. It keeps only matches that need no other."""
+
     def __init__(
         self,
         *,
         certificate: builtins.bytes = ...,
         port: builtins.int = ...,
         addresses: collections.abc.Iterable[builtins.str] | None = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["addresses", b"addresses", "certificate", b"certificate", "port", b"port"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["addresses", b"addresses", "certificate", b"certificate", "features", b"features", "port", b"port"]) -> None: ...
 
 global___KeeperOffer = KeeperOffer
 
@@ -297,6 +323,7 @@ class JoinRequest(google.protobuf.message.Message):
     PASSPHRASE_FIELD_NUMBER: builtins.int
     SPECTATOR_FIELD_NUMBER: builtins.int
     KEEPER_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
     table: builtins.str
     """The table's id, or its number on this node in decimal. Empty means any table with a free seat."""
     name: builtins.str
@@ -313,6 +340,12 @@ class JoinRequest(google.protobuf.message.Message):
     def keeper(self) -> global___KeeperOffer:
         """Unset for a plain client."""
 
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The features that this client knows: at most 64, of at most 64 characters. A client that only follows `legal`,
+        and judges nothing, lists "*", which stands for all of them.
+        """
+
     def __init__(
         self,
         *,
@@ -322,9 +355,10 @@ class JoinRequest(google.protobuf.message.Message):
         passphrase: builtins.str = ...,
         spectator: builtins.bool = ...,
         keeper: global___KeeperOffer | None = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["keeper", b"keeper"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["keeper", b"keeper", "name", b"name", "passphrase", b"passphrase", "spectator", b"spectator", "table", b"table", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["features", b"features", "keeper", b"keeper", "name", b"name", "passphrase", b"passphrase", "spectator", b"spectator", "table", b"table", "token", b"token"]) -> None: ...
 
 global___JoinRequest = JoinRequest
 

@@ -12,7 +12,7 @@ import sys
 import time
 
 from blondes.v1 import game_pb2, table_pb2
-from blondes_client.app.session import Session
+from blondes_client.app.session import NodeOptions, Session, TableRequest
 from blondes_client.cli.frame import print_json, run_async
 from blondes_client.cli.log import logging_to_file
 from blondes_client.sdk.seats import Seat
@@ -29,7 +29,7 @@ class Witness:
         args, session = self.args, self.session
         if args.host:
             settings = game_pb2.Settings(seats=args.host, rounds=args.rounds, clock_seconds=args.clock, pace=args.pace)
-            self.client = await session.host(args.table, settings, ["lowest"] * args.bots)
+            self.client = await session.host(TableRequest(args.table, settings, ["lowest"] * args.bots))
         else:
             place = await session.seat_for(args.table, 30)
             self.client = await (session.resume(place) if isinstance(place, Seat) else session.join(place))
@@ -128,7 +128,7 @@ async def main(args):
     orders = asyncio.StreamReader()
     pipe = os.fdopen(os.open(args.orders, os.O_RDWR | os.O_NONBLOCK), "rb", buffering=0)
     await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(orders), pipe)
-    async with Session.open("player", args.name, [], node=not args.no_node) as session:
+    async with Session.open("player", args.name, [], node=None if args.no_node else NodeOptions()) as session:
         witness = Witness(session, args)
         witness.hold = args.hold
         await witness.sit()

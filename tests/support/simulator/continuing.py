@@ -1,7 +1,6 @@
 """ "Continue here", by the node's own coroutine, with the other keepers' replies already on their way."""
 
 import asyncio
-from types import SimpleNamespace
 
 from blondes.v1 import keeper_pb2
 from blondes_node.hosting import recovery
@@ -14,17 +13,15 @@ def continue_here(player, parent):
     async def fetch(pin, match_id):
         return replies.get(pin) if match_id == parent.match.id else None
 
-    async def locate(pin, table_id):
-        return party.by_pin[pin].run.manager.locate(table_id) if player.reaches(party.by_pin[pin]) else None
-
-    machine = SimpleNamespace(
-        links=SimpleNamespace(fetch=fetch, locate=locate), book=SimpleNamespace(hint=lambda pin, addresses: None)
-    )
+    async def locate(node, table_id):
+        keeper = party.by_pin[node.pin]
+        return keeper.run.manager.locate(table_id) if player.reaches(keeper) else None
 
     def decide():
+        run.fetch, run.locate = fetch, locate
         loop = asyncio.new_event_loop()
         try:
-            loop.run_until_complete(recovery.continue_here(run.manager, machine, party.table_id))
+            loop.run_until_complete(recovery.continue_here(run.manager, party.table_id))
         finally:
             loop.close()
 

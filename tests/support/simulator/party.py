@@ -1,4 +1,4 @@
-"""One seed's evening: real venues, tables and replicas on a simulated clock, network and disks."""
+"""One seed's evening: real tables and replicas on a simulated clock, network and disks."""
 
 import random
 from collections import Counter
@@ -87,8 +87,8 @@ class Party:
         """What a program does as it starts."""
         if run.laptop is self.laptops[0] and self._dedicated:
             own = [opening for opening in run.laptop.disk.started() if opening.dedicated_pin == run.identity.pin]
-            dedicated = run.manager.open_dedicated(self._plan, own[-1].match_id if own else None)
-            self.table_id = self.table_id or dedicated.table_id
+            table_id = run.manager.open_dedicated(self._plan, own[-1].match_id if own else None)
+            self.table_id = self.table_id or table_id
         elif not self.table_id:
             self.table_id = run.manager.open_table(self._plan).id
         elif run.manager:

@@ -98,17 +98,15 @@ class Player:
             own.expect(table.id, host.identity.pin)
             offer = OfferedNode(self.laptop.identity.certificate, own.me, own.me)
         try:
-            viewer = table.roster.holder_of(self.token_hash)
-            if not viewer and self._has_left:
+            if not table.roster.holder_of(self.token_hash) and self._has_left:
                 raise Refused(pb.REASON_LEFT)
-            viewer = viewer or table.join(self.name, self.token_hash, spectator=self.spectator)
+            viewer = table.join(self.name, self.token_hash, self.spectator, (), offer)
         except Refused:
             self.done = True  # She left, or was away so long that the others went on without her.
             return
         self._clock.note(f"{self.name} sits at {laptop.name}'s")
         self._hang_up()
-        viewer.offer, self.id = offer, viewer.id
-        host.manager.claim(table)
+        self.id = viewer.id
         self.connection = Connection(self, host, table, viewer)
         table.attach(viewer, self.connection.stream)
 

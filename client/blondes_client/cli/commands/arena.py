@@ -4,9 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from blondes_client.cli.commands.host import add_house_rules, between
-from blondes_client.cli.frame import INTERRUPTED, Failure, command, print_json, run_async
+from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
+from blondes_client.cli.options import add_house_rules, between
 from blondes_client.locale import _, ngettext
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure
 from blondes_node.rules import MAX_PLAYERS, MIN_PLAYERS, HouseRules
 from blondes_node.strategies import NAMES
 
@@ -44,18 +46,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.bots.loading import BadBot
-
     if args.strategies and (args.challenger or args.field):
         args.wrong_usage(_("give either strategies to rank, or --challenger and --field"))
     if not args.strategies and not args.challenger:
         args.wrong_usage(_("give --challenger, or several strategies to rank"))
     if args.save:
         _check_writable(args.save)
-    try:
-        return run_async(_compete(args), interrupted=INTERRUPTED)
-    except BadBot as error:
-        raise Failure(str(error)) from None
+    return run_async(_compete(args), interrupted=INTERRUPTED)
 
 
 def _check_writable(path: Path) -> None:

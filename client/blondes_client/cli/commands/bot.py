@@ -3,9 +3,8 @@
 import argparse
 import sys
 
-from blondes_client.cli.commands.host import between
-from blondes_client.cli.frame import Failure, add_interface, run_async
-from blondes_client.cli.screen import add_passphrase, one_line
+from blondes_client.cli.frame import run_async
+from blondes_client.cli.options import add_interface, add_passphrase, between, one_line
 from blondes_client.locale import _
 from blondes_node.strategies import NAMES
 from blondes_node.wire.text import MAX_NAME_CHARACTERS
@@ -40,12 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.bots.loading import BadBot
-
-    try:
-        return run_async(_play(args))
-    except BadBot as error:
-        raise Failure(str(error)) from None
+    return run_async(_play(args))
 
 
 async def _play(args: argparse.Namespace) -> None:
@@ -53,13 +47,15 @@ async def _play(args: argparse.Namespace) -> None:
 
     from blondes_client.app.bot_visit import Errand, Visit
     from blondes_client.app.printer import Printer
-    from blondes_client.app.session import Session
+    from blondes_client.app.session import NodeOptions, Session
     from blondes_client.bots.loading import short_name
     from blondes_client.bots.mind import open_mind
 
     errand = Errand(args.table, args.matches, args.wait, args.passphrase, args.any_table)
     name = "Bot" if args.strategy in NAMES else short_name(args.strategy)
     with closing(await open_mind(args.strategy)) as mind:
-        opening = Session.open("bot", args.name, args.interfaces, node=not args.no_node, default_name=name)
+        opening = Session.open(
+            "bot", args.name, args.interfaces, node=None if args.no_node else NodeOptions(), default_name=name
+        )
         async with Printer(sys.stdout) as out, Printer(sys.stderr) as err, opening as session:
             await Visit(session, mind, errand, out.print, err.print).run()

@@ -4,19 +4,18 @@ import argparse
 import contextlib
 import os
 from collections.abc import AsyncGenerator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.commands.host import between
-from blondes_client.cli.frame import INTERRUPTED, Failure, add_interface, command, print_json, run_async
-from blondes_client.cli.screen import add_passphrase
+from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
+from blondes_client.cli.options import add_interface, add_passphrase, between
 from blondes_client.locale import _, ngettext
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure
 
 if TYPE_CHECKING:
     from blondes_client.conformance.cases import Case, Verdict
     from blondes_client.conformance.wire import Trace
     from blondes_client.sdk.listing import Listing
-    from blondes_node.node import Node
 
 LOOPBACK = "127.0.0.1"
 # It only bounds a failure, so it is far more than a slow machine needs.
@@ -89,14 +88,6 @@ def run(args: argparse.Namespace) -> int:
     return run_async(_judge(args, cases), INTERRUPTED)
 
 
-async def start_node(folder: Path, name: str) -> "Node":
-    """For the client kit: on loopback, and with no mDNS."""
-    from blondes_node.discovery import Discovery
-    from blondes_node.node import Node
-
-    return await Node.start(folder, Discovery([LOOPBACK]), name=name, interfaces=[LOOPBACK], port=0, local_keepers=True)
-
-
 async def _judge(args: argparse.Namespace, cases: "Sequence[Case]") -> None:
     from blondes_client.conformance.cases import Status, Verdict
     from blondes_client.conformance.report import Report, as_json
@@ -133,7 +124,7 @@ async def _try_client(
     from blondes_client.conformance.program import CannotStart
 
     host = args.interfaces[0] if args.interfaces else LOOPBACK
-    trial = ClientTrial(args.program, start_node, args.patience, host, args.plaintext, trace)
+    trial = ClientTrial(args.program, args.patience, host, args.plaintext, trace)
     try:
         async with contextlib.aclosing(trial.run(cases, 1 if args.trace else args.jobs)) as verdicts:
             async for verdict in verdicts:
@@ -160,9 +151,5 @@ async def _find(args: argparse.Namespace) -> "Listing":
     from blondes_client.sdk.finder import Finder
     from blondes_node.discovery import Discovery
 
-    discovery = Discovery(args.interfaces)
-    await discovery.start()
-    try:
+    async with Discovery(args.interfaces) as discovery:
         return await Finder(discovery).find(args.table, FIND_SECONDS)
-    finally:
-        await discovery.close()

@@ -5,7 +5,8 @@ import shutil
 import textwrap
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import INTERRUPTED, add_interface, print_json, run_async
+from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
+from blondes_client.cli.options import add_interface
 from blondes_client.locale import _
 
 if TYPE_CHECKING:
@@ -47,12 +48,8 @@ async def _doctor(args: argparse.Namespace) -> None:
         if prompt := prompt_to_explain(Preferences.load(), args.interfaces):
             _say(prompt)
         _say(_("Listening to the network for a few seconds…"))
-    discovery = Discovery(args.interfaces)
-    try:
-        await discovery.start()
+    async with Discovery(args.interfaces) as discovery:
         facts = await examine(discovery, target, known_nodes(), LISTEN_SECONDS)
-    finally:
-        await discovery.close()
     (_print_json if args.json else _print_words)(facts, diagnose(facts))
 
 

@@ -4,8 +4,9 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import Failure, command
 from blondes_client.locale import _
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure
 
 if TYPE_CHECKING:
     from blondes_client.app.history import Outcome
@@ -33,7 +34,8 @@ def run(args: argparse.Namespace) -> int:
 def find_match(text: str | None) -> "Outcome":
     """The match of this home that `text` names, or the latest."""
     from blondes_client.app.history import History
-    from blondes_client.locale.errors import explain, quote
+    from blondes_client.locale.errors import explain
+    from blondes_client.locale.failure import quote
 
     history = History()
     latest = history.latest() if text is None else None

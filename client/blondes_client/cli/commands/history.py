@@ -4,8 +4,9 @@ import argparse
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import command, print_json
+from blondes_client.cli.frame import print_json
 from blondes_client.locale import _, ngettext
+from blondes_client.locale.command import command
 from blondes_node.wire.text import clean
 
 if TYPE_CHECKING:

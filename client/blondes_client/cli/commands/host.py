@@ -1,23 +1,31 @@
 """`blondes host`: opens a table, with or without a player at it."""
 
 import argparse
-from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+import math
+from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import add_interface
-from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen, one_line
+from blondes_client.app.tuning import tune_for
+from blondes_client.cli.frame import run_async
+from blondes_client.cli.options import (
+    add_display,
+    add_house_rules,
+    add_interface,
+    add_name,
+    add_passphrase,
+    between,
+    one_line,
+)
+from blondes_client.cli.screen import loading, on_screen
 from blondes_client.locale import _
 from blondes_node.match import bounds
-from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, BadHouseRule, HouseRules
-from blondes_node.rules.house import SPELLINGS
+from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, HouseRules
 from blondes_node.strategies import NAMES
-from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS
+from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
 
 if TYPE_CHECKING:
-    from blondes.v1 import game_pb2
+    from blondes_client.app.session import TableRequest
 
-Number = TypeVar("Number", int, float)
-
+DEDICATED_TABLE_NAME = "Les blondes"
 # One process serves them all, and an invite has 16 bits for a table's number.
 MAX_TABLES = 10_000
 
@@ -61,66 +69,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(wrong_usage=parser.error)
 
 
-def add_house_rules(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--rule",
-        dest="rules",
-        action="append",
-        default=[],
-        type=_house_rule,
-        metavar=_("RULE"),
-        help=_("a house rule, which may be repeated: {rules}").format(rules=", ".join(SPELLINGS)),
-    )
-
-
 def run(args: argparse.Namespace) -> int:
     if args.bots >= args.seats:
         args.wrong_usage(_("--bots must leave a seat for a player: at most {most} here").format(most=args.seats - 1))
     if args.dedicated:
-        from blondes_client.app import dedicated
-
-        return dedicated.run(args)
+        tune_for(args.tables)
+        return run_async(_host_dedicated(args))
     if args.json or args.matches or args.tables > 1:
         args.wrong_usage(_("--json, --matches and --tables go with --dedicated"))
 
     with loading():
         from blondes_client.tui.flows import host
-        from blondes_client.tui.session import TableRequest
 
-    plan = TableRequest(args.table or "", settings_from(args), (args.level,) * args.bots, args.passphrase)
-    return on_screen(args, lambda shell, opener: host(shell, opener, plan))
+    return on_screen(args, lambda shell, opener: host(shell, opener, _request(args, "")))
 
 
-def settings_from(args: argparse.Namespace) -> "game_pb2.Settings":
-    from blondes.v1 import game_pb2
+async def _host_dedicated(args: argparse.Namespace) -> None:
+    from blondes_client.app.dedicated import host_dedicated
+    from blondes_client.app.session import NodeOptions, Session
+
+    request, node = _request(args, DEDICATED_TABLE_NAME), NodeOptions(args.port, args.plaintext, args.local_keepers)
+    async with Session.open("dedicated", same_key(request.name), args.interfaces, node=node) as session:
+        await host_dedicated(session, request, args.tables, args.matches or math.inf, args.json)
+
+
+def _request(args: argparse.Namespace, default_name: str) -> "TableRequest":
+    from blondes.v1.game_pb2 import Settings
+    from blondes_client.app.session import TableRequest
     from blondes_node.wire.convert import house_rules_message
 
     house = house_rules_message(HouseRules.parse(args.rules))
-    return game_pb2.Settings(
+    settings = Settings(
         seats=args.seats, rounds=args.rounds, clock_seconds=args.clock, pace=args.pace, house_rules=house
     )
-
-
-def between(least: Number, most: Number) -> Callable[[str], Number]:
-    def read(text: str) -> Number:
-        try:
-            # The French write a decimal comma.
-            number = type(least)(text.replace(",", "."))
-            if least <= number <= most:
-                return number
-        except ValueError:
-            pass
-        problem = _("{text!r} is not a number from {least} to {most}")
-        raise argparse.ArgumentTypeError(problem.format(text=text, least=int(least), most=int(most)))
-
-    return read
-
-
-def _house_rule(text: str) -> str:
-    try:
-        HouseRules.parse([text])
-    except BadHouseRule as error:
-        from blondes_client.locale.errors import explain
-
-        raise argparse.ArgumentTypeError(explain(error)) from None
-    return text
+    return TableRequest(args.table or default_name, settings, (args.level,) * args.bots, args.passphrase)

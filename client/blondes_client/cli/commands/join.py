@@ -2,9 +2,8 @@
 
 import argparse
 
-from blondes_client.cli.commands.host import between
-from blondes_client.cli.frame import add_interface
-from blondes_client.cli.screen import add_display, add_name, add_passphrase, loading, on_screen
+from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase, between
+from blondes_client.cli.screen import loading, on_screen
 from blondes_client.locale import _
 
 # Time for a friend who typed her command a moment later, and not so long that silence looks like a hang.

@@ -7,9 +7,10 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import Failure, command
 from blondes_client.kit.targets import OLDEST_MINOR, SYSTEMS, USUAL_SYSTEMS, Target, supported_pythons
 from blondes_client.locale import _
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure
 
 if TYPE_CHECKING:
     from blondes_client.kit.fetch import NotFetched

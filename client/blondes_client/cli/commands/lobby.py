@@ -2,8 +2,8 @@
 
 import argparse
 
-from blondes_client.cli.frame import add_interface
-from blondes_client.cli.screen import add_display, add_name, loading, on_screen
+from blondes_client.cli.options import add_display, add_interface, add_name
+from blondes_client.cli.screen import loading, on_screen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from blondes_client.cli.frame import Failure
 from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,9 +4,10 @@ import argparse
 import re
 from pathlib import Path
 
-from blondes_client.cli.frame import Failure, run_async
-from blondes_client.cli.screen import add_display
+from blondes_client.cli.frame import run_async
+from blondes_client.cli.options import add_display
 from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,11 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import Failure, add_interface, command, print_json, run_async
+from blondes_client.cli.frame import print_json, run_async
+from blondes_client.cli.options import add_interface
 from blondes_client.locale import _, language
+from blondes_client.locale.command import command
+from blondes_client.locale.failure import Failure
 
 if TYPE_CHECKING:
     from blondes_client.guests.invitation import Invitation
@@ -40,23 +43,21 @@ async def _share(args: argparse.Namespace) -> None:
     if args.kit and kit is None:
         sentence = _("{folder} holds no whole kit: gather one with “{command} kit”.")
         raise Failure(sentence.format(folder=args.kit, command=command()))
-    discovery = Discovery(args.interfaces)
-    await discovery.start()
-    try:
-        ports = {"ssh_port": args.ssh_port, "http_port": args.http_port}
-        async with sharing(Finder(discovery), args.interfaces, kit=kit, **ports) as offer, keep_awake() as warning:
-            if warning:
-                print(warning, file=sys.stderr)
-            moved, shown = asyncio.Event(), None
-            discovery.subscribe(moved.set)
-            while True:
-                if offer.host != shown:
-                    shown = offer.host
-                    _announce(offer, args.json)
-                await moved.wait()
-                moved.clear()
-    finally:
-        await discovery.close()
+    async with (
+        Discovery(args.interfaces) as discovery,
+        sharing(Finder(discovery), kit=kit, ssh_port=args.ssh_port, http_port=args.http_port) as offer,
+        keep_awake() as warning,
+    ):
+        if warning:
+            print(warning, file=sys.stderr)
+        moved, shown = asyncio.Event(), None
+        discovery.subscribe(moved.set)
+        while True:
+            if offer.host != shown:
+                shown = offer.host
+                _announce(offer, args.json)
+            await moved.wait()
+            moved.clear()
 
 
 def _announce(offer: "Invitation", as_json: bool) -> None:

@@ -4,8 +4,10 @@ import argparse
 import math
 from typing import TYPE_CHECKING
 
-from blondes_client.cli.frame import INTERRUPTED, add_interface, command, print_json, run_async
+from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
+from blondes_client.cli.options import add_interface
 from blondes_client.locale import _, ngettext
+from blondes_client.locale.command import command
 
 if TYPE_CHECKING:
     from blondes_client.sdk.finder import Listing
@@ -47,14 +49,9 @@ async def _list_tables(args: argparse.Namespace) -> None:
     from blondes_client.sdk.finder import Finder
     from blondes_node.discovery import Discovery
 
-    discovery = Discovery(args.interfaces)
-    try:
-        await discovery.start()
-        async with Finder(discovery, known_nodes()).browse() as finder:
-            await asyncio.sleep(args.wait)
-            listings = finder.tables
-    finally:
-        await discovery.close()
+    async with Discovery(args.interfaces) as discovery, Finder(discovery, known_nodes()).browse() as finder:
+        await asyncio.sleep(args.wait)
+        listings = finder.tables
     for listing in listings:
         if args.json:
             print_json(_facts(listing))
@@ -82,6 +79,7 @@ def _facts(listing: "Listing") -> dict[str, object]:
         "playing": summary.phase != game_pb2.PHASE_WAITING,
         "passphrase": summary.has_passphrase,
         "dedicated": summary.dedicated,
+        "features": list(summary.features),
     }
 
 

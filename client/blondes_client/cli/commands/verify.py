@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from blondes_client.cli.frame import Failure
 from blondes_client.locale import _, ngettext
+from blondes_client.locale.failure import Failure
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

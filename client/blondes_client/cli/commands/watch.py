@@ -3,8 +3,8 @@
 import argparse
 import contextlib
 
-from blondes_client.cli.frame import add_interface, print_json, run_async
-from blondes_client.cli.screen import add_display, add_name, add_passphrase
+from blondes_client.cli.frame import print_json, run_async
+from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase
 from blondes_client.locale import _
 
 # A script may start it together with the host.
@@ -35,18 +35,21 @@ async def _print_messages(args: argparse.Namespace) -> None:
     from blondes_client.sdk.client import Client
     from blondes_client.sdk.finder import Finder
     from blondes_node.discovery import Discovery
+    from blondes_node.match.features import ANY
 
     def show(message: table_pb2.SitResponse) -> None:
         print_json(MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True))
 
     async with contextlib.AsyncExitStack() as stack:
-        discovery = Discovery(args.interfaces)
-        stack.push_async_callback(discovery.close)
-        await discovery.start()
-        finder = Finder(discovery)
+        finder = Finder(await stack.enter_async_context(Discovery(args.interfaces)))
         listing = await finder.find(args.table, WAIT_SECONDS)
         client = await Client.join(
-            listing, args.name or _("Spectator"), finder=finder, passphrase=args.passphrase, spectator=True
+            listing,
+            args.name or _("Spectator"),
+            finder=finder,
+            passphrase=args.passphrase,
+            spectator=True,
+            features=[ANY],
         )
         await stack.enter_async_context(client)
         stack.push_async_callback(client.leave)

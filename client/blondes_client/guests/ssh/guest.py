@@ -9,10 +9,11 @@ from pathlib import Path
 from blondes.v1 import table_pb2 as pb
 from blondes_client.guests.limits import Attempts
 from blondes_client.locale import _
-from blondes_client.locale.errors import Explained
+from blondes_client.locale.failure import Failure
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import Finder, Listing
 from blondes_client.sdk.seats import Seats
+from blondes_node.runtime.private_files import saves_done
 from blondes_node.wire.refusal import Refused
 
 # No two of these look alike. Six of them make 480 million codes: at the rate below, decades of guessing for one.
@@ -90,6 +91,7 @@ class SshGuest:
             if passphrase and isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSPHRASE:
                 self._codes.guesses.count(self._visitor)
             if not self.code:
+                await saves_done()
                 self._codes.discard(code)
             raise
         self.code = code
@@ -100,7 +102,7 @@ class SshGuest:
         known = self._codes.recognise(code)
         if known is None or not (seats := self._codes.seats(known)).all():
             self._codes.guesses.count(self._visitor)
-            raise Explained(_("No seat has this code: check it, or sit down afresh."))
+            raise Failure(_("No seat has this code: check it, or sit down afresh."))
         seat = seats.all()[0]
         self.code, self.name = known, seat.name
         return Client.rejoin(seat, seats=seats, finder=self.finder)
@@ -122,4 +124,4 @@ class SshGuest:
 
     def _may_guess(self) -> None:
         if not self._codes.guesses.allowed(self._visitor):
-            raise Explained(_("Too many wrong tries: wait a minute."))
+            raise Failure(_("Too many wrong tries: wait a minute."))

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Protocol
 
 from prompt_toolkit.application import get_app_session
 
+from blondes_client.guests.ssh.guest import SshGuest
 from blondes_client.home import Preferences
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
@@ -15,7 +15,6 @@ from blondes_client.tui.joining import sit_down
 from blondes_client.tui.run import look_of, run_flow
 from blondes_client.tui.screens.dialogs import Ask, wait_for
 from blondes_client.tui.screens.lobby import Lobby, ask_name
-from blondes_client.tui.session import Joiner
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.screen import stay_at_table
 from blondes_client.tui.widgets.choices import Choice
@@ -25,22 +24,14 @@ MAX_CODE_CHARACTERS = 32
 REDRAW_SECONDS = 0.05
 
 
-class Guest(Joiner, Protocol):
-    @property
-    def code(self) -> str:
-        """Gives her seat back after a drop. Empty until she has one."""
-
-    async def reclaim(self, code: str) -> Client: ...
-
-
-async def play_as_guest(guest: Guest, environment: Mapping[str, str]) -> None:
+async def play_as_guest(guest: SshGuest, environment: Mapping[str, str]) -> None:
     """In her prompt_toolkit session and her language, until she quits. Her preferences are never saved."""
     shell = Shell(Preferences(), look_of(environment))
     front = shell.front = FullScreen(shell, get_app_session().output, None, REDRAW_SECONDS)
     await run_flow(shell, front.run(), partial(_visit, guest=guest))
 
 
-async def _visit(shell: Shell, guest: Guest) -> None:
+async def _visit(shell: Shell, guest: SshGuest) -> None:
     first = True
     while True:
         lobby = Lobby(shell, guest, partial(sit_down, shell, guest))
@@ -59,7 +50,7 @@ async def _visit(shell: Shell, guest: Guest) -> None:
             shell.notify(sentence, "bad")
 
 
-def _extras(lobby: Lobby[Client], guest: Guest) -> list[Choice]:
+def _extras(lobby: Lobby[Client], guest: SshGuest) -> list[Choice]:
     shell, label = lobby.shell, _("Take my seat back with its code")
 
     async def reclaim() -> Client | None:

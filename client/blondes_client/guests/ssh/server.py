@@ -16,6 +16,7 @@ from blondes_client.guests.limits import Attempts, Crowd
 from blondes_client.guests.ssh.remote_terminal import RemoteTerminal
 from blondes_client.locale import LANGUAGES, _, language, speaking
 from blondes_client.locale.errors import explain
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import ip_of
 
 # Three full tables and their spectators. One address may be a shared laptop, or hold a dead connection or two.
@@ -54,7 +55,7 @@ class _Door:
         default_factory=lambda: Attempts(MAX_ARRIVALS_A_MINUTE_AN_ADDRESS, MAX_ARRIVALS_A_MINUTE, seconds=60)
     )
     connections: set[asyncssh.SSHServerConnection] = field(default_factory=set)
-    games: set[asyncio.Task[None]] = field(default_factory=set)
+    games: Tasks = field(default_factory=Tasks)
     closing: bool = False
 
 
@@ -87,8 +88,7 @@ async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game
         for listener in listeners:
             listener.close()
         # The games end first, so that each can put its guest's screen back in order.
-        for task in door.games:
-            task.cancel()
+        door.games.cancel()
         try:
             # OpenSSH drops what it has yet to show if we hang up first.
             with suppress(TimeoutError):
@@ -150,9 +150,7 @@ class _Session(asyncssh.SSHServerSession[str]):
             self._deadline.cancel()
             self._terminal = RemoteTerminal(self._send, kind)
             self._terminal.resize(*self._channel.get_terminal_size()[:2])
-        self._game = asyncio.create_task(self._play())
-        self._door.games.add(self._game)
-        self._game.add_done_callback(self._door.games.discard)
+        self._game = self._door.games.start(self._play())
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if self._terminal:

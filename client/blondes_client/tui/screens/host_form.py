@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from blondes.v1 import game_pb2
+from blondes_client.app.session import TableRequest
 from blondes_client.locale.formality import _
 from blondes_client.locale.house_rules import WORDINGS
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Ask, Menu
 from blondes_client.tui.screens.options import PACES, bot_level, cycled, pace, setting, yes_or_no
-from blondes_client.tui.session import TableRequest
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.widgets.choices import Choice
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, MIN_PLAYERS, HouseRules

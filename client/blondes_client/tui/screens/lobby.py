@@ -7,6 +7,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from blondes.v1 import game_pb2
+from blondes_client.app.joiner import Joiner
 from blondes_client.locale import LANGUAGES, language
 from blondes_client.locale.formality import _
 from blondes_client.sdk.finder import Listing
@@ -17,7 +18,6 @@ from blondes_client.tui.pane import Shortcut, roomy
 from blondes_client.tui.screens.dialogs import Ask
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options, cycled, switch_language
-from blondes_client.tui.session import Joiner
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.style import badge
 from blondes_client.tui.text import Span, clip, wrap

@@ -2,7 +2,7 @@
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.locale.errors import Explained
+from blondes_client.locale.failure import Failure
 from blondes_client.locale.formality import _
 from blondes_client.tui import words
 from blondes_client.tui.screens.dialogs import Pick
@@ -44,7 +44,7 @@ async def give_seat(sitting: Sitting) -> None:
         (each for each in _others(sitting) if each.house_bot or not each.connected), key=lambda e: e.connected
     )
     if not places:
-        raise Explained(_("Only a bot's seat or an absent player's can be given, and there is none."))
+        raise Failure(_("Only a bot's seat or an absent player's can be given, and there is none."))
     options = [(each.name, f"{_state(each)}, {words.points(each.score)}", each.id) for each in places]
     text = _("{name} takes its score too: an absent player's seat at once, a bot's when the round ends.")
     if place := await _pick(sitting, title, options, text.format(name=spectator.name)):
@@ -53,7 +53,7 @@ async def give_seat(sitting: Sitting) -> None:
 
 async def _pick(sitting: Sitting, title: str, options: list[tuple[str, str, str]], text: str) -> str | None:
     if not options:
-        raise Explained(_("There is nobody for whom that can be done."))
+        raise Failure(_("There is nobody for whom that can be done."))
     return await sitting.shell.show(Pick(sitting.shell, title, options, text))
 
 

@@ -66,7 +66,7 @@ class TableScreen(Screen[bool]):
         self._scene: Scene | None = None
         self._drawn_for = self._rung_for = self._given_up = ""
         self._lost = self._stalled = False
-        self._awake: asyncio.Task[None] | None = None
+        self._awake: asyncio.Task[object] | None = None
         if laptop:
             laptop.session.on_trouble(self._node_trouble)
         elif code():

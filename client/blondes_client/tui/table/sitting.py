@@ -6,12 +6,11 @@ from typing import Any
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_client.sdk.client import Client, Link
+from blondes_client.sdk.state import IN_MATCH
 from blondes_client.tui.laptop import Laptop
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.table.story import Story, title_order
 from blondes_node.rules import TITLES, Title
-
-IN_MATCH = (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS, pb.PHASE_BETWEEN_ROUNDS)
 
 
 class Sitting:
@@ -48,7 +47,9 @@ class Sitting:
     @property
     def keeps(self) -> bool:
         """Her node has a copy of the match, so she could host it."""
-        return bool(self.laptop and self.client.link is not Link.ENDED and self.laptop.session.keeps(self.client))
+        return bool(
+            self.laptop and self.client.link is not Link.ENDED and self.laptop.session.kept(self.client.seat.table_id)
+        )
 
     @property
     def in_match(self) -> bool:
