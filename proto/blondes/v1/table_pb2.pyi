@@ -91,9 +91,7 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     REASON_NOT_HOST: _Reason.ValueType  # 26
     """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
     REASON_MISSING_FEATURE: _Reason.ValueType  # 27
-    """FAILED_PRECONDITION. The table needs a feature that the caller did not list, or the settings that she asks for
-    need one that a player or the host lacks. The detail says who lacks which.
-    """
+    """FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused or a stream ended. Each comment starts with the gRPC status that goes with it."""
@@ -153,9 +151,7 @@ REASON_TABLE_CLOSED: Reason.ValueType  # 25
 REASON_NOT_HOST: Reason.ValueType  # 26
 """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
 REASON_MISSING_FEATURE: Reason.ValueType  # 27
-"""FAILED_PRECONDITION. The table needs a feature that the caller did not list, or the settings that she asks for
-need one that a player or the host lacks. The detail says who lacks which.
-"""
+"""FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
 global___Reason = Reason
 
 @typing.final
