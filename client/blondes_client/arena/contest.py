@@ -5,7 +5,6 @@ import os
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
 
 from blondes_client.arena.referee import Referee
 from blondes_client.arena.schedule import Schedule
@@ -34,20 +33,17 @@ async def find_entrants(typed: Sequence[str], skipped: Callable[[BadBot], None])
             if text not in NAMES and folder.is_dir():
                 before = len(entrants)
                 for path in sorted(folder.glob("[!_.]*.py")):
-                    found = await _ask(referee, "read_file", path)
-                    if isinstance(found, BadBot):
-                        skipped(found)
-                    else:
-                        entrants += found
+                    try:
+                        entrants += await referee.call("read_file", path)
+                    except BadBot as error:
+                        skipped(error)
                 if len(entrants) == before:
                     raise BadBot(_("There is no bot in the folder {path}.").format(path=folder))
             elif text in NAMES or split(text)[1]:
                 entrants.append(text)
             else:
-                found = await _ask(referee, "read_file", split(text)[0])
-                if isinstance(found, BadBot):
-                    raise found
-                entrants += found or [text]  # Loading it then says what it lacks.
+                # With none in the file, loading it says what it lacks.
+                entrants += await referee.call("read_file", split(text)[0]) or [text]
     return list(dict.fromkeys(entrants))
 
 
@@ -70,12 +66,11 @@ class Contest:
     async def _work(self, jobs: int, progress: Callable[[], None]) -> None:
         clock, size = asyncio.get_running_loop().time, 1
         async with _referee() as referee:
-            if error := await _ask(referee, "prepare", self.schedule):
-                raise error
+            await referee.call("prepare", self.schedule)
             while left := self.schedule.deals - self._dealt:
                 start, started = self._dealt, clock()
                 self._dealt += min(size, max(1, left // jobs))
-                self.tally.add(await _ask(referee, "play", range(start, self._dealt)), self.schedule.keep)
+                self.tally.add(await referee.call("play", range(start, self._dealt)), self.schedule.keep)
                 size = size * 2 if clock() - started < BATCH_SECONDS else max(1, size // 2)
                 size = min(size, self.schedule.deals)
                 progress()
@@ -87,12 +82,7 @@ async def _referee() -> AsyncIterator[Worker]:
     try:
         yield referee
         patience = EXIT_SECONDS
-    finally:
-        referee.close(patience)
-
-
-async def _ask(referee: Worker, method: str, argument: object) -> Any:
-    try:
-        return await referee.call(method, argument)
     except WorkerDied:
         raise BadBot(_("A bot crashed its process or could not be stopped, so the arena cannot go on.")) from None
+    finally:
+        referee.close(patience)

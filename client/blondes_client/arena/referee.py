@@ -12,7 +12,7 @@ from blondes_client.arena.stopwatch import Stopwatch
 from blondes_client.arena.tally import Kept, Score, Tally
 from blondes_client.bots.bot import RoundEnd
 from blondes_client.bots.guard import Guard, failure, hooks_of
-from blondes_client.bots.loading import BadBot, bots_in, class_of, maker_of
+from blondes_client.bots.loading import bots_in, class_of, maker_of
 from blondes_client.locale import set_language
 from blondes_node import rules
 from blondes_node.rules import Cards, Round, view_of
@@ -25,25 +25,18 @@ class Referee:
         set_language(language)
         faulthandler.enable()
 
-    def read_file(self, path: Path) -> list[str] | BadBot:
-        """The strategies in a file."""
-        try:
-            return [f"{path}:{name}" for name in bots_in(path)]
-        except BadBot as error:
-            return error
+    def read_file(self, path: Path) -> list[str]:
+        """The strategies in a file. Raises BadBot, as `prepare` does."""
+        return [f"{path}:{name}" for name in bots_in(path)]
 
-    def prepare(self, schedule: Schedule) -> BadBot | None:
-        try:
-            self._makers = [maker_of(entrant) for entrant in schedule.entrants]
-        except BadBot as error:
-            return error
+    def prepare(self, schedule: Schedule) -> None:
+        self._makers = [maker_of(entrant) for entrant in schedule.entrants]
         self._schedule = schedule
         self._classes = [None if entrant in NAMES else class_of(entrant) for entrant in schedule.entrants]
         self._hooks: dict[type, frozenset[str]] = defaultdict(
             frozenset, {kind: hooks_of(kind) for kind in self._classes if kind}
         )
         self._stopwatch = Stopwatch(schedule.move_limit)
-        return None
 
     def play(self, deals: range) -> Tally:
         schedule, started = self._schedule, time.process_time()

@@ -99,12 +99,10 @@ class _InAProcess:
     async def start(self) -> Worker:
         worker = self._worker = Worker(_Resident, language())
         try:
-            loaded = await worker.call("load", self._strategy)
+            self.hooks = await worker.call("load", self._strategy)
         except WorkerDied:
-            loaded = BadBot(_("{strategy} ended its process as it was loaded.").format(strategy=self._strategy))
-        if isinstance(loaded, BadBot):
-            raise loaded
-        self.hooks, self._idle = loaded, True
+            raise BadBot(_("{strategy} ended its process as it was loaded.").format(strategy=self._strategy)) from None
+        self._idle = True
         return worker
 
     async def ask(self, calls: Sequence[Call]) -> Reply:
@@ -135,13 +133,11 @@ class _Resident:
         set_language(code)
         faulthandler.enable()
 
-    def load(self, strategy: str) -> frozenset[str] | BadBot:
-        try:
-            kind = class_of(strategy)
-        except BadBot as error:
-            return error
+    def load(self, strategy: str) -> frozenset[str]:
+        """The hooks that the bot has. Raises BadBot."""
+        kind = class_of(strategy)
         try:
             self.answer = Guarded(kind()).answer
         except Exception as error:
-            return BadBot(word_mistake(failure(kind, "__init__", error)).splitlines()[0] + ".")
+            raise BadBot(word_mistake(failure(kind, "__init__", error)).splitlines()[0] + ".") from None
         return hooks_of(kind)

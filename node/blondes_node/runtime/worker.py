@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
@@ -40,7 +41,7 @@ class Worker:
         self._caller.submit(self._ask, (factory, arguments))
 
     async def call(self, method: str, *arguments: object) -> Any:
-        """What the object's method returns. Raises Gone, also when the method raised: that ends the process."""
+        """What the object's method returns. Raises what it raises, or WorkerDied."""
         return await asyncio.wrap_future(self._caller.submit(self._ask, (method, arguments)))
 
     def close(self, patience: float = 0.0) -> None:
@@ -59,9 +60,12 @@ class Worker:
         try:
             self._process.stdin.write(pickle.dumps(question))
             self._process.stdin.flush()
-            return pickle.load(self._process.stdout)
+            answer, fault = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise WorkerDied from error
+        if fault:
+            raise fault
+        return answer
 
     def _close_pipes(self) -> None:
         for pipe in (self._process.stdin, self._process.stdout):
@@ -90,13 +94,19 @@ def _serve() -> None:
     factory, arguments = pickle.load(incoming)
     questions: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, questions), daemon=True).start()
-    resident, answer = factory(*arguments), None
+    resident = factory(*arguments)
+    outcome: tuple[object, Exception | None] = None, None
     while True:
-        outgoing.write(pickle.dumps(answer))
+        outgoing.write(pickle.dumps(outcome))
         outgoing.flush()
         if (question := questions.get()) is None:
             return
-        answer = getattr(resident, question[0])(*question[1])
+        try:
+            outcome = getattr(resident, question[0])(*question[1]), None
+        except Exception as fault:
+            # A traceback does not cross to the other process by itself.
+            fault.add_note(traceback.format_exc())
+            outcome = None, fault
 
 
 if __name__ == "__main__":

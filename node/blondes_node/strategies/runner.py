@@ -7,7 +7,7 @@ from typing import cast
 
 from blondes_node.rules import Play, View
 from blondes_node.rules.cards import without
-from blondes_node.runtime.worker import Worker
+from blondes_node.runtime.worker import Worker, WorkerDied
 from blondes_node.strategies import SLOW, Strategy, create
 from blondes_node.strategies.strategy import Choice
 
@@ -77,7 +77,7 @@ class StrategyRunner:
                 self._worker = self._worker or Worker(_Bench, quiet=True)
                 async with asyncio.timeout(THINKING_SECONDS):
                     return cast(Choice, await self._worker.call("choose", name, view, owed))
-            except Exception:
+            except (WorkerDied, TimeoutError):
                 self._dismiss()
                 raise
 
