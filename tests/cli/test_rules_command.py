@@ -31,7 +31,7 @@ def test_every_house_rule_is_described_on_screen_and_in_the_docs():
 
 
 def test_the_docs_mark_each_rule_as_the_screen_does():
-    for section in sections():
-        for rule in section.rules:
+    for rules in sections().values():
+        for rule in rules:
             mark = "*Ours.*" if rule.ours else "**Game.**"
             assert f"{mark} {re.split('[.,:]', rule.text)[0]}" in PAGE

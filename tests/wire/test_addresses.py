@@ -3,6 +3,7 @@ from ipaddress import ip_interface
 
 import pytest
 
+from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import (
     DEFAULT_PORT,
     MAX_ADDRESSES,
@@ -11,7 +12,6 @@ from blondes_node.wire.addresses import (
     Interface,
     hosts_of,
     lan_first,
-    own_hosts,
     peer_host,
     usable_hints,
 )
@@ -146,5 +146,5 @@ def test_a_machine_with_many_addresses_keeps_the_best_and_loopback():
 
 
 def test_own_hosts_end_with_loopback_or_are_those_chosen():
-    assert own_hosts()[-1] == "127.0.0.1"
-    assert own_hosts(["127.0.0.1"]) == ["127.0.0.1"]
+    assert Discovery().hosts[-1] == "127.0.0.1"
+    assert Discovery(["127.0.0.1"]).hosts == ["127.0.0.1"]

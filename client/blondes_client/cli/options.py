@@ -13,6 +13,9 @@ from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTER
 
 Number = TypeVar("Number", int, float)
 
+# The most of an option that has no real limit.
+FOR_EVER = 10**9
+
 
 def add_interface(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(

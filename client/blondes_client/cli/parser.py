@@ -2,8 +2,9 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
-from typing import Protocol, cast
+from types import ModuleType
 
 from blondes_client import locale
 from blondes_client.locale import LANGUAGES, N_, _
@@ -51,12 +52,6 @@ _ARGPARSE_MESSAGES = (
     N_("invalid %(type)s value: %(value)r"),
     N_("invalid choice: %(value)r (choose from %(choices)s)"),
 )
-
-
-class Command(Protocol):
-    def configure(self, parser: argparse.ArgumentParser) -> None: ...
-
-    def run(self, args: argparse.Namespace) -> int: ...
 
 
 def take_language(arguments: Sequence[str]) -> tuple[str | None, list[str]]:
@@ -128,11 +123,12 @@ def _unknown(name: str) -> str:
     return _("There is no command {name!r}: “{command} --help” lists them.").format(name=name, command=command())
 
 
-def _load(name: str) -> Command:
-    return cast(Command, import_module(f"blondes_client.cli.commands.{name}"))
+def _load(name: str) -> ModuleType:
+    return import_module(f"blondes_client.cli.commands.{name}")
 
 
 def _configure(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.set_defaults(wrong_usage=parser.error)
     _load(name).configure(parser)
     parser.add_argument("--lang", choices=list(LANGUAGES), help=_("the language (default: yours)"))
 
@@ -142,7 +138,7 @@ def _main_parser() -> argparse.ArgumentParser:
         prog=command().replace("%", "%%"),
         description=_("Les blondes, a card game for friends on one network. With no command, it opens the lobby."),
         epilog=_("“{command} COMMAND --help” describes one command.").format(command=command()),
-        formatter_class=_CommandListFormatter,
+        formatter_class=partial(argparse.HelpFormatter, max_help_position=26),
         allow_abbrev=False,
     )
     _configure(parser, LOBBY)
@@ -153,11 +149,6 @@ def _main_parser() -> argparse.ArgumentParser:
 def _add_commands(parser: argparse.ArgumentParser) -> dict[str, argparse.ArgumentParser]:
     commands = parser.add_subparsers(title=_("commands"), metavar=_("[COMMAND]"))
     return {name: commands.add_parser(name, help=_(summary)) for name, summary in COMMANDS.items()}
-
-
-class _CommandListFormatter(argparse.HelpFormatter):
-    def __init__(self, prog: str) -> None:
-        super().__init__(prog, max_help_position=26)
 
 
 class _ShowVersion(argparse.Action):

@@ -3,9 +3,10 @@
 from blondes.v1 import table_pb2 as pb
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure, quote
-from blondes_client.locale.faults import word_cannot_judge
+from blondes_client.locale.faults import word_cannot_judge, word_fault
 from blondes_client.locale.formality import N_, _
 from blondes_node import rules
+from blondes_node.match.audit import AuditFault
 from blondes_node.match.features import CannotJudge, TooOld
 from blondes_node.rules.house import MAX_TARGET_SCORE, SWITCHES
 from blondes_node.storage.saved import JournalError, Trouble
@@ -53,49 +54,53 @@ _TO_BEAT = (
     N_("A Carré is on the table: play four cards higher than {rank}."),
     N_("A Quinté is on the table: play five cards higher than {rank}."),
 )
-
-
-def explain(error: BaseException) -> str | None:
-    """None for an error that nobody foresaw."""
-    if isinstance(error, Failure):
-        return error.sentence()
-    if isinstance(error, TooOld):
-        names = ", ".join(clean(name) or _("the server") for name in error.names)
-        return _("That rule cannot be turned on until the game is updated by: {names}.").format(names=names)
-    if isinstance(error, CannotJudge):
-        return word_cannot_judge(error)
-    if isinstance(error, Refused):
-        if error.reason in REASONS:
-            return _(REASONS[error.reason])
-        return _("The table refused ({reason}): its host may run a newer version.").format(reason=error.name)
-    if isinstance(error, rules.IllegalMove):
-        return explain(Refused.by_rules(error))
-    if isinstance(error, rules.BadHouseRule):
-        return _("“{text}” is not a house rule: choose among {rules} and target-score=N, with N up to {most}.").format(
-            text=quote(str(error)), rules=", ".join(SWITCHES), most=MAX_TARGET_SCORE
-        )
-    return _explain_network(error) or _explain_disk(error)
+_TROUBLES = {
+    Trouble.NEWER: N_("A newer version of the game wrote {path}: update the game to open it."),
+    Trouble.DAMAGED: N_("The journal {path} is damaged, and was left untouched: move it away to start afresh."),
+    Trouble.FULL: N_("The disk is full, so no move can be saved in {path}: free some space."),
+    Trouble.UNUSABLE: N_("The journal {path} cannot be read or written: check its permissions and the disk."),
+}
 
 
 def what_beats(to_beat: rules.Play) -> str:
     return _(_TO_BEAT[to_beat.count - 1]).format(rank=to_beat.rank)
 
 
-def _explain_network(error: BaseException) -> str | None:
-
+def explain(error: BaseException) -> str | None:
+    """None for an error that nobody foresaw."""
     match error:
+        case Failure():
+            return error.sentence()
+        case TooOld():
+            names = ", ".join(clean(name) or _("the server") for name in error.names)
+            return _("That rule cannot be turned on until the game is updated by: {names}.").format(names=names)
+        case Refused() if error.reason in REASONS:
+            return _(REASONS[error.reason])
+        case Refused():
+            return _("The table refused ({reason}): its host may run a newer version.").format(reason=error.name)
+        case rules.IllegalMove():
+            return explain(Refused.by_rules(error))
+        case rules.BadHouseRule():
+            sentence = _("“{text}” is not a house rule: choose among {rules} and target-score=N, with N up to {most}.")
+            return sentence.format(text=quote(str(error)), rules=", ".join(SWITCHES), most=MAX_TARGET_SCORE)
+        case AuditFault():
+            return word_fault(error)
+        case CannotJudge():
+            return word_cannot_judge(error)
+        case JournalError():
+            return _(_TROUBLES[error.kind]).format(path=error.path)
+        case DamagedIdentity():
+            sentence = _("The identity file {path} is damaged: move it away, and the game will make another.")
+            return sentence.format(path=error.path)
         case PortTaken():
-            return _("Port {port} cannot be used: choose another with --port, or leave that out.").format(
-                port=error.port
-            )
+            sentence = _("Port {port} cannot be used: choose another with --port, or leave that out.")
+            return sentence.format(port=error.port)
         case BadInvite():
-            return _("“{text}” is not a valid invite: check it letter by letter against the host's screen.").format(
-                text=quote(error.text)
-            )
+            sentence = _("“{text}” is not a valid invite: check it letter by letter against the host's screen.")
+            return sentence.format(text=quote(error.text))
         case BadAddress():
-            return _("“{text}” is not an address: type it as the host's screen shows it, HOST:PORT.").format(
-                text=quote(error.text)
-            )
+            sentence = _("“{text}” is not an address: type it as the host's screen shows it, HOST:PORT.")
+            return sentence.format(text=quote(error.text))
         case WrongPin():
             return _("Another machine than the one you expect answers there: ask the host for a fresh invite.")
         case Unreachable() if error.addresses:
@@ -105,21 +110,4 @@ def _explain_network(error: BaseException) -> str | None:
             ).format(address=quote(error.addresses[0]), command=command())
         case Unreachable():
             return _("The table does not answer: check that you are on the same network as its host.")
-    return None
-
-
-def _explain_disk(error: BaseException) -> str | None:
-
-    if isinstance(error, JournalError):
-        sentences = {
-            Trouble.NEWER: _("A newer version of the game wrote {path}: update the game to open it."),
-            Trouble.DAMAGED: _("The journal {path} is damaged, and was left untouched: move it away to start afresh."),
-            Trouble.FULL: _("The disk is full, so no move can be saved in {path}: free some space."),
-            Trouble.UNUSABLE: _("The journal {path} cannot be read or written: check its permissions and the disk."),
-        }
-        return sentences[error.kind].format(path=error.path)
-    if isinstance(error, DamagedIdentity):
-        return _("The identity file {path} is damaged: move it away, and the game will make another.").format(
-            path=error.path
-        )
     return None

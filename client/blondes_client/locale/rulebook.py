@@ -18,11 +18,6 @@ class Rule(NamedTuple):
     text: str
 
 
-class Section(NamedTuple):
-    heading: str
-    rules: tuple[Rule, ...]
-
-
 def _game(text: str) -> Rule:
     return Rule(False, text)
 
@@ -38,121 +33,104 @@ def summary() -> str:
     )
 
 
-def sections() -> tuple[Section, ...]:
-    return (
-        Section(
-            _("Players and titles"),
-            (
-                _game(
-                    _(
-                        "Every title is a hair colour. From the darkest: Brune, Châtain, Auburn, Rousse, Blonde "
-                        "Vénitienne, Blonde. That is also the order of the seats."
-                    )
-                ),
-                _game(
-                    _(
-                        "The Brune presides from the best armchair, and is addressed as “vous”. The Blonde gets a "
-                        "cardboard box or a stool, and the wig."
-                    )
-                ),
-                _ours(
-                    _(
-                        "The game takes three to six players, usually five. There is always a Brune, a Châtain and a "
-                        "Blonde. A fourth player brings the Rousse, a fifth the Auburn, a sixth the Vénitienne."
-                    )
-                ),
-                _game(_("For the first titles everybody draws a card: the higher the card, the darker the hair.")),
-                _ours(_("Those who draw the same rank draw again, only to settle the order between them.")),
+def sections() -> dict[str, list[Rule]]:
+    """By heading."""
+    return {
+        _("Players and titles"): [
+            _game(
+                _(
+                    "Every title is a hair colour. From the darkest: Brune, Châtain, Auburn, Rousse, Blonde "
+                    "Vénitienne, Blonde. That is also the order of the seats."
+                )
             ),
-        ),
-        Section(
-            _("The cards"),
-            (
-                _game(_("The weakest rank is 1, and the strongest is 10.")),
-                _ours(
-                    _(
-                        "The deck has five cards of each rank, and no suits. Three players get 16 cards each, four get "
-                        "12, five get 10 and six get 8. Any left over stay face down."
-                    )
-                ),
+            _game(
+                _(
+                    "The Brune presides from the best armchair, and is addressed as “vous”. The Blonde gets a "
+                    "cardboard box or a stool, and the wig."
+                )
             ),
-        ),
-        Section(
-            _("The tribute"),
-            (
-                _game(
-                    _(
-                        "After every deal, even the first, the Blonde pays the Brune her two highest cards, and the "
-                        "Rousse pays the Châtain her highest. Each receiver gives back as many, of her own choosing."
-                    )
-                ),
-                _ours(
-                    _(
-                        "She may give back a card that she has just received. Both exchanges happen at once, each seen "
-                        "only by its two players. Three players have no Rousse, and so one exchange."
-                    )
-                ),
+            _ours(
+                _(
+                    "The game takes three to six players, usually five. There is always a Brune, a Châtain and a "
+                    "Blonde. A fourth player brings the Rousse, a fifth the Auburn, a sixth the Vénitienne."
+                )
             ),
-        ),
-        Section(
-            _("The tricks"),
-            (
-                _game(
-                    _(
-                        "The Blonde opens the round with a single card, or with several of one rank: a Paire (2), a "
-                        "Brelan (3), a Carré (4) or a Quinté (5)."
-                    )
-                ),
-                _ours(_("Whoever leads must play. She need not play all her cards of that rank.")),
-                _game(
-                    _(
-                        "From the Châtain on, each player either beats the rank on the table or passes. An equal rank "
-                        "is not enough, and passing is always allowed."
-                    )
-                ),
-                _ours(_("An answer has the same number of cards as the lead.")),
-                _ours(
-                    _(
-                        "Only the round's opening lead sends the turn to the Châtain. Otherwise it goes to the next "
-                        "seat, skipping whoever holds the trick, has no cards left, or has passed since the last cards "
-                        "were played. So a player who passed is back in as soon as somebody plays."
-                    )
-                ),
-                _game(_("Once all the others have passed, whoever played highest takes the trick and leads afresh.")),
-                _ours(_("If those were her last cards, the lead goes to the next seat that has some.")),
+            _game(_("For the first titles everybody draws a card: the higher the card, the darker the hair.")),
+            _ours(_("Those who draw the same rank draw again, only to settle the order between them.")),
+        ],
+        _("The cards"): [
+            _game(_("The weakest rank is 1, and the strongest is 10.")),
+            _ours(
+                _(
+                    "The deck has five cards of each rank, and no suits. Three players get 16 cards each, four get "
+                    "12, five get 10 and six get 8. Any left over stay face down."
+                )
             ),
-        ),
-        Section(
-            _("The end of a round"),
-            (
-                _game(
-                    _(
-                        "The order in which the players run out of cards gives the next titles, from the Brune down to "
-                        "the Blonde. Everybody moves to her new seat, and the wig changes heads."
-                    )
-                ),
-                _ours(_("Play stops when only one player still has cards. The new Brune calls the next round.")),
+        ],
+        _("The tribute"): [
+            _game(
+                _(
+                    "After every deal, even the first, the Blonde pays the Brune her two highest cards, and the "
+                    "Rousse pays the Châtain her highest. Each receiver gives back as many, of her own choosing."
+                )
             ),
-        ),
-        Section(
-            _("The match"),
-            (
-                _game(_("Whoever has the most points at the end wins, and whoever has the fewest is the Blonde.")),
-                _ours(
-                    _(
-                        "A round gives each player one point for every player who finishes after her. A match has five "
-                        "rounds, unless the host chooses another number."
-                    )
-                ),
-                _ours(
-                    _(
-                        "On the podium the titles go by points, and the last round breaks a tie. A rematch begins with "
-                        "a new draw."
-                    )
-                ),
+            _ours(
+                _(
+                    "She may give back a card that she has just received. Both exchanges happen at once, each seen "
+                    "only by its two players. Three players have no Rousse, and so one exchange."
+                )
             ),
-        ),
-    )
+        ],
+        _("The tricks"): [
+            _game(
+                _(
+                    "The Blonde opens the round with a single card, or with several of one rank: a Paire (2), a "
+                    "Brelan (3), a Carré (4) or a Quinté (5)."
+                )
+            ),
+            _ours(_("Whoever leads must play. She need not play all her cards of that rank.")),
+            _game(
+                _(
+                    "From the Châtain on, each player either beats the rank on the table or passes. An equal rank is "
+                    "not enough, and passing is always allowed."
+                )
+            ),
+            _ours(_("An answer has the same number of cards as the lead.")),
+            _ours(
+                _(
+                    "Only the round's opening lead sends the turn to the Châtain. Otherwise it goes to the next seat, "
+                    "skipping whoever holds the trick, has no cards left, or has passed since the last cards were "
+                    "played. So a player who passed is back in as soon as somebody plays."
+                )
+            ),
+            _game(_("Once all the others have passed, whoever played highest takes the trick and leads afresh.")),
+            _ours(_("If those were her last cards, the lead goes to the next seat that has some.")),
+        ],
+        _("The end of a round"): [
+            _game(
+                _(
+                    "The order in which the players run out of cards gives the next titles, from the Brune down to "
+                    "the Blonde. Everybody moves to her new seat, and the wig changes heads."
+                )
+            ),
+            _ours(_("Play stops when only one player still has cards. The new Brune calls the next round.")),
+        ],
+        _("The match"): [
+            _game(_("Whoever has the most points at the end wins, and whoever has the fewest is the Blonde.")),
+            _ours(
+                _(
+                    "A round gives each player one point for every player who finishes after her. A match has five "
+                    "rounds, unless the host chooses another number."
+                )
+            ),
+            _ours(
+                _(
+                    "On the podium the titles go by points, and the last round breaks a tie. A rematch begins with a "
+                    "new draw."
+                )
+            ),
+        ],
+    }
 
 
 def rulebook(width: int) -> Iterator[tuple[bool, str]]:
@@ -168,9 +146,9 @@ def rulebook(width: int) -> Iterator[tuple[bool, str]]:
     yield False, ""
     yield from paragraph(_("a rule that comes with the game"), f"{GAME_MARK} ")
     yield from paragraph(_("a rule of ours, where the game says nothing"), f"{OUR_MARK} ")
-    for section in sections():
-        yield from ((False, ""), (True, section.heading))
-        for rule in section.rules:
+    for heading, rules in sections().items():
+        yield from ((False, ""), (True, heading))
+        for rule in rules:
             yield from paragraph(rule.text, f"{OUR_MARK if rule.ours else GAME_MARK} ")
     yield from ((False, ""), (True, _("House rules")))
     yield from paragraph(_("All are off unless the host chooses them, and everybody sees them before the match."))

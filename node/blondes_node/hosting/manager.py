@@ -146,7 +146,7 @@ class TableManager(Keeper):
             self.host_rematch(parent, match=match)
             return
         parent.leave_for(self._successor())
-        self._add_table_of(match, lambda *_: Starting(Start(self.env, self, continuation(match, self.me, journals))))
+        self._add_table_of(match, lambda *_: Starting(Start(self, continuation(match, self.me, journals))))
 
     def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> None:
         """Opens the waiting room that follows a match that is over, and calls its players here."""

@@ -95,13 +95,13 @@ def read_record(data: bytes) -> Record:
     if (claimed := clean(claimed)[:MAX_TEXT_CHARACTERS]) not in (FORMAT, FORMAT_WITH_FEATURES):
         raise BadRecord(Flaw.NEWER if claimed.startswith("blondes-match/") else Flaw.NOT_A_RECORD, claimed)
     top = _Value(document, "")
-    names = top.get("house_rules", []).texts()
     if claimed == FORMAT_WITH_FEATURES:
-        newer = (name for name in names if not rules.HouseRules.is_known(name))
-        features.must_know(dict.fromkeys([*top.get("features", []).texts(), *newer]))
+        features.must_know(top.get("features", []).texts())
     try:
-        house = rules.HouseRules.parse(names)
-    except rules.BadHouseRule:
+        house = rules.HouseRules.parse(top.get("house_rules", []).texts())
+    except rules.BadHouseRule as unknown:
+        if claimed == FORMAT_WITH_FEATURES:
+            raise features.CannotJudge(unknown.args) from None
         raise BadRecord(Flaw.BAD_VALUE, "house_rules") from None
     return Record(
         tuple(_round(value, position) for position, value in enumerate(top["rounds"].items(), 1)),

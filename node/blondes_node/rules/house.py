@@ -31,7 +31,7 @@ class HouseRules:
         """Reads names such as `pass-locks-out` and `target-score=12`."""
         rules = cls()
         for text in names:
-            name, equals, value = _parts(text)
+            name, equals, value = (part.strip() for part in text.lower().replace("_", "-").partition("="))
             if name == "target-score" and value.isdecimal() and len(value) < 9:
                 rules = replace(rules, target_score=int(value))
             elif name in SWITCHES and not equals:
@@ -41,19 +41,10 @@ class HouseRules:
                 raise BadHouseRule(text)
         return rules
 
-    @staticmethod
-    def is_known(text: str) -> bool:
-        """Whether this version has a rule of that name, whatever value the text gives it."""
-        return _parts(text)[0] in (*SWITCHES, "target-score")
-
     def names(self) -> list[str]:
         """The rules that are on, as `parse` reads them."""
         names = [name for name in SWITCHES if getattr(self, name.replace("-", "_"))]
         return names if self.target_score is None else [*names, f"target-score={self.target_score}"]
-
-
-def _parts(text: str) -> list[str]:
-    return [part.strip() for part in text.lower().replace("_", "-").partition("=")]
 
 
 SWITCHES = tuple(field.name.replace("_", "-") for field in fields(HouseRules) if field.default is False)

@@ -1,7 +1,7 @@
 """What every public call goes through: reading its request, and turning a refusal into a status."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError, Message
@@ -11,6 +11,7 @@ from blondes_node.server.meter import Meter
 from blondes_node.wire.refusal import REASON_KEY, STATUS, Refused
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
+StreamHandler = Callable[[Any, Context], Awaitable[None]]
 Request = TypeVar("Request", bound=Message)
 
 # The largest honest request is a Join with a certificate and sixteen addresses: under 3 kB.
@@ -27,15 +28,25 @@ def parse(kind: type[Request], encoded: bytes) -> Request:
         raise Refused(pb.REASON_MALFORMED, f"not a {kind.__name__}") from None
 
 
-async def refuse(context: Context, refusal: Refused) -> None:
+async def refuse(context: Context, refusal: Refused) -> NoReturn:
     await context.abort(grpc.StatusCode[STATUS[refusal.reason]], str(refusal), ((REASON_KEY, refusal.name),))
 
 
-def end_stream(context: Context, refusal: Refused) -> None:
-    """For a handler that then returns. An abort's traceback would keep the whole connection until a collection."""
-    context.set_code(grpc.StatusCode[STATUS[refusal.reason]])
-    context.set_details(str(refusal))
-    context.set_trailing_metadata(((REASON_KEY, refusal.name),))
+def streaming(handle: StreamHandler, meter: Meter) -> StreamHandler:
+    """A stream counts against its caller, and a refusal ends it."""
+
+    async def behave(requests: Any, context: Context) -> None:
+        try:
+            await meter.charge(context.peer())
+            with meter.stream(context.peer()):
+                await handle(requests, context)
+        except Refused as refusal:
+            # Not an abort, whose traceback would keep the whole connection until a collection.
+            context.set_code(grpc.StatusCode[STATUS[refusal.reason]])
+            context.set_details(str(refusal))
+            context.set_trailing_metadata(((REASON_KEY, refusal.name),))
+
+    return behave
 
 
 def unary(
@@ -55,6 +66,5 @@ def unary(
             return (await handle(request, context)).SerializeToString()
         except Refused as refusal:
             await refuse(context, refusal if charged else await meter.charge_for(refusal, context.peer()))
-            raise
 
     return grpc.unary_unary_rpc_method_handler(behave)

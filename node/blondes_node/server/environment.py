@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TypeVar
 
-from blondes.v1 import game_pb2, keeper_pb2, table_pb2
+from blondes.v1 import game_pb2, table_pb2
 from blondes_node.match.audit import AuditFault
 from blondes_node.rules import View
 from blondes_node.runtime.subscribers import Subscribers
@@ -16,7 +16,7 @@ from blondes_node.runtime.tasks import Tasks
 from blondes_node.server.address_book import AddressBook, Surroundings
 from blondes_node.server.links import Links
 from blondes_node.storage.reader import JournalReader
-from blondes_node.storage.saved import JournalError, Saved, Write
+from blondes_node.storage.saved import JournalError, Saved
 from blondes_node.storage.schema import FILE_NAME, open_to_write
 from blondes_node.storage.writer import JournalWriter
 from blondes_node.strategies.runner import StrategyRunner
@@ -48,12 +48,14 @@ class SystemEnvironment:
         self.tasks = Tasks(self.report)
         self.links = Links(self.identity, self.book, Tasks(self.report))
         self.on_trouble: Subscribers[[Exception]] = Subscribers()
-        self._random_bytes = random_bytes
         self._writer = JournalWriter(db, self.reader.path, self.report)
         self._runner = StrategyRunner()
         self._reported, self._reported_at = "", 0.0
         self._loop = asyncio.get_running_loop()
         self._closed = False
+        # These parts of an Environment exist already.
+        self.now, self.random_bytes, self.write = time.monotonic, random_bytes, self._writer.write
+        self.send, self.fetch = self.links.send, self.links.fetch
 
     async def close(self) -> None:
         self._closed = True
@@ -64,32 +66,17 @@ class SystemEnvironment:
         self.reader.close()
         await self._writer.close()
 
-    def now(self) -> float:
-        return time.monotonic()
-
     def date(self) -> int:
         return int(time.time())
 
     def call_later(self, seconds: float, callback: Callable[[], None]) -> None:
         self._loop.call_later(seconds, lambda: None if self._closed else callback())
 
-    def random_bytes(self, count: int) -> bytes:
-        return self._random_bytes(count)
-
-    def write(self, write: Write, synced: Callable[[], None]) -> None:
-        self._writer.write(write, synced)
-
     def load(self, match_id: str) -> Saved | None:
         return self._read(self.reader.load, match_id)
 
     def latest(self, table_id: str) -> str | None:
         return self._read(self.reader.latest, table_id)
-
-    def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
-        self.links.send(pin, match_id, message)
-
-    async def fetch(self, pin: str, match_id: str) -> keeper_pb2.FetchResponse | None:
-        return await self.links.fetch(pin, match_id)
 
     async def locate(self, node: game_pb2.Node, table_id: str) -> table_pb2.LocateResponse | None:
         self.book.hint(node.pin, node.addresses)

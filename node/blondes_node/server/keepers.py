@@ -1,11 +1,12 @@
 """KeeperService: only for the other keepers of a match, and only on TLS."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import TypeVar
 
 import grpc
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, Message
 
 from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
@@ -18,6 +19,8 @@ from blondes_node.wire.addresses import Address, peer_host
 from blondes_node.wire.identity import is_signed_by
 from blondes_node.wire.pin import pin_of
 from blondes_node.wire.refusal import Refused
+
+Request = TypeVar("Request", pb.DeliverRequest, pb.FetchRequest)
 
 NAME = pb.DESCRIPTOR.services_by_name["KeeperService"].full_name
 # Bounds what the cache of checked signatures holds.
@@ -34,9 +37,9 @@ class KeeperService:
         self._env = env
 
     def handlers(self) -> grpc.GenericRpcHandler:
-        methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-            "Deliver": grpc.unary_unary_rpc_method_handler(self._deliver),
-            "Fetch": grpc.unary_unary_rpc_method_handler(self._fetch),
+        methods = {
+            "Deliver": self._for_keepers(pb.DeliverRequest, self._deliver),
+            "Fetch": self._for_keepers(pb.FetchRequest, self._fetch),
         }
         return grpc.method_handlers_generic_handler(NAME, methods)
 
@@ -45,28 +48,32 @@ class KeeperService:
         with contextlib.suppress(Refused), self._contained():
             self._manager.receive(sender, match_id, message)
 
-    async def _deliver(self, encoded: bytes, context: Context) -> bytes:
-        try:
-            request = pb.DeliverRequest.FromString(encoded or b"")
-        except DecodeError:
-            request = pb.DeliverRequest()
-        sender = self._signer(request.caller, context)
-        if not sender or not request.messages:
-            return await self._deny(context)
-        try:
-            with self._contained():
-                response = self._take(request, sender, peer_host(context.peer()))
-        except Refused as refusal:
-            await refuse(context, await self._meter.charge_for(refusal, context.peer()))
-            raise
-        return await self._deny(context) if response is None else response.SerializeToString()
+    def _for_keepers(
+        self, kind: type[Request], handle: Callable[[Request, str, str], Message | None]
+    ) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        """`handle` gets the request, its signer and the peer. It returns None for a stranger to the match."""
 
-    def _take(self, request: pb.DeliverRequest, sender: str, host: str) -> pb.DeliverResponse | None:
-        """None if the sender is a stranger to the match."""
+        async def behave(encoded: bytes, context: Context) -> bytes:
+            peer = context.peer()
+            try:
+                with contextlib.suppress(DecodeError):
+                    request = kind.FromString(encoded or b"")
+                    sender = self._signer(request.caller, context)
+                    with self._contained():
+                        if sender and (response := handle(request, sender, peer)) is not None:
+                            return response.SerializeToString()
+                self._meter.spend(peer)
+            except Refused as refusal:
+                await refuse(context, await self._meter.charge_for(refusal, peer))
+            await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")
+
+        return grpc.unary_unary_rpc_method_handler(behave)
+
+    def _deliver(self, request: pb.DeliverRequest, sender: str, peer: str) -> pb.DeliverResponse | None:
         match_id = request.caller.match_id
-        if not (replica := self._manager.admit(sender, match_id, request.messages[0])):
+        if not request.messages or not (replica := self._manager.admit(sender, match_id, request.messages[0])):
             return None
-        self._env.book.met(sender, str(Address(host, request.caller.port)))
+        self._env.book.met(sender, str(Address(peer_host(peer), request.caller.port)))
         for hint in request.hints:
             if hint.pin in replica.pins:
                 self._env.book.hint(hint.pin, hint.addresses)
@@ -75,24 +82,18 @@ class KeeperService:
                 self._manager.receive(sender, match_id, message)
         return pb.DeliverResponse(messages=answers)
 
-    async def _fetch(self, encoded: bytes, context: Context) -> bytes:
-        try:
-            caller = pb.FetchRequest.FromString(encoded or b"").caller
-        except DecodeError:
-            caller = pb.Caller()
-        sender = self._signer(caller, context)
-        if not sender or not (replica := self._manager.kept_with(sender, caller.match_id)):
-            return await self._deny(context)
-        await self._charge(context)
+    def _fetch(self, request: pb.FetchRequest, sender: str, peer: str) -> pb.FetchResponse | None:
+        if not (replica := self._manager.kept_with(sender, request.caller.match_id)):
+            return None
+        self._meter.spend(peer)
         self._manager.resume(replica.match.opening.table_id)
         # Only what is synced: a host never lets out an entry that it could still lose.
         entries = replica.log.entries[: replica.log.synced]
-        return pb.FetchResponse(entries=entries, successor=replica.successor or replica.offered).SerializeToString()
+        return pb.FetchResponse(entries=entries, successor=replica.successor or replica.offered)
 
     def _signer(self, caller: pb.Caller, context: Context) -> str | None:
-        if caller.ByteSize() > MAX_CALLER_BYTES or b"ssl" not in context.auth_context().get(
-            "transport_security_type", ()
-        ):
+        on_tls = b"ssl" in context.auth_context().get("transport_security_type", ())
+        if not on_tls or caller.ByteSize() > MAX_CALLER_BYTES:
             return None
         pin = pin_of(caller.certificate)
         text = signed_text(caller.match_id, pin, self._manager.me)
@@ -108,13 +109,3 @@ class KeeperService:
         except Exception as fault:
             self._env.report(fault)
             raise Refused(REASON_MALFORMED, "this node could not follow that message") from None
-
-    async def _charge(self, context: Context) -> None:
-        try:
-            await self._meter.charge(context.peer())
-        except Refused as too_many:
-            await refuse(context, too_many)
-
-    async def _deny(self, context: Context) -> bytes:
-        await self._charge(context)
-        await context.abort(grpc.StatusCode.PERMISSION_DENIED, "only for the keepers of a match, on TLS")

@@ -1,7 +1,7 @@
 """The standard health and reflection services, under the same limits as ours."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import Any
 
 import grpc
@@ -9,9 +9,8 @@ from grpc_health.v1 import health_pb2
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from blondes_node.server import keepers, tables
-from blondes_node.server.calls import Context, end_stream, parse, unary
+from blondes_node.server.calls import Context, StreamHandler, parse, streaming, unary
 from blondes_node.server.meter import Meter
-from blondes_node.wire.refusal import Refused
 
 _HEALTH = health_pb2.DESCRIPTOR.services_by_name["Health"].full_name
 # The two versions have the same messages, and tools differ in which they ask for.
@@ -35,16 +34,8 @@ class StandardServices(grpc.GenericRpcHandler):
     def service(self, handler_call_details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any]":
         return self._methods.get(handler_call_details.method) or self._streaming(self._unknown)
 
-    def _streaming(self, handle: Callable[..., Any]) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        async def behave(requests: AsyncIterator[bytes], context: Context) -> None:
-            try:
-                await self._meter.charge(context.peer())
-                with self._meter.stream(context.peer()):
-                    await handle(requests, context)
-            except Refused as refusal:
-                end_stream(context, refusal)
-
-        return grpc.stream_stream_rpc_method_handler(behave)
+    def _streaming(self, handle: StreamHandler) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        return grpc.stream_stream_rpc_method_handler(streaming(handle, self._meter))
 
     async def _check(self, request: health_pb2.HealthCheckRequest, context: Context) -> _Health:
         if request.service not in ("", *_SERVICES):

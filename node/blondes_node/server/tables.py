@@ -10,7 +10,7 @@ from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.server.admission import Admission
-from blondes_node.server.calls import Context, end_stream, parse, unary
+from blondes_node.server.calls import Context, parse, streaming, unary
 from blondes_node.server.description import Description
 from blondes_node.server.meter import HOLD_SECONDS, Meter
 from blondes_node.table.roster import Viewer, hash_token
@@ -40,8 +40,8 @@ class TableService:
             "Act": unary(pb.ActRequest, self._act, self._meter, self._is_move),
             "Leave": unary(pb.LeaveRequest, self._leave, self._meter),
             "Locate": unary(pb.LocateRequest, self._locate, self._meter),
-            "Watch": grpc.unary_stream_rpc_method_handler(self._watch),
-            "Sit": grpc.stream_stream_rpc_method_handler(self._sit),
+            "Watch": grpc.unary_stream_rpc_method_handler(streaming(self._watch, self._meter)),
+            "Sit": grpc.stream_stream_rpc_method_handler(streaming(self._sit, self._meter)),
         }
         return grpc.method_handlers_generic_handler(NAME, methods)
 
@@ -72,10 +72,11 @@ class TableService:
         return answer
 
     async def _watch(self, request: bytes, context: Context) -> None:
-        await self._stream(context, request or b"")
+        parse(pb.WatchRequest, request or b"")
+        await self._serve(context, two_way=False)
 
     async def _sit(self, requests: AsyncIterator[bytes], context: Context) -> None:
-        await self._stream(context, None)
+        await self._serve(context, two_way=True)
 
     def _caller(self, context: Context) -> tuple[Table, Viewer, str]:
         metadata = {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
@@ -100,16 +101,6 @@ class TableService:
         if not self._manager.guarded(table.id, ask, done):
             done(Refused(pb.REASON_NOT_HOST, _FAULT))
 
-    async def _stream(self, context: Context, watch_request: bytes | None) -> None:
-        try:
-            await self._meter.charge(context.peer())
-            if watch_request is not None:
-                parse(pb.WatchRequest, watch_request)
-            with self._meter.stream(context.peer()):
-                await self._serve(context, two_way=watch_request is None)
-        except Refused as refusal:
-            end_stream(context, refusal)
-
     async def _serve(self, context: Context, two_way: bool) -> None:
         work = asyncio.Event()
         stream = Stream(work.set)
@@ -131,7 +122,8 @@ class TableService:
         finally:
             reader.cancel()
             self._manager.guarded(table.id, table.detach, viewer, stream)
-        end_stream(context, stream.ending)
+        # A new one, since the stream would otherwise hold a traceback that holds the stream.
+        raise Refused(stream.ending.reason, stream.ending.detail)
 
     def _fail(self, stream: Stream, fault: Exception) -> None:
         """Nobody reads her actions any more, so she had better open another stream."""
@@ -151,7 +143,7 @@ class TableService:
 
     def _take(self, request: pb.SitRequest, peer: str, table: Table, viewer: Viewer, stream: Stream) -> bool:
         """False if she is past her limit."""
-        done = stream.outcome_for(request.number)
+        done = partial(stream.send_outcome, request.number)
         try:
             if not table.takes_as_move(viewer, request.action):
                 self._meter.spend(peer)

@@ -1,6 +1,6 @@
 """The start of a match: its first entry, and the wait until every keeper has it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Protocol
 
 from blondes.v1.journal_pb2 import KeeperIdentity, Opening
@@ -17,8 +17,13 @@ if TYPE_CHECKING:
 START_SECONDS = 3.0
 
 
-class Keeping(Protocol):
-    """The node's part in starting a match."""
+class Host(Protocol):
+    """What a table needs of the node that hosts it."""
+
+    env: Environment
+    quitting: bool
+    """No more entries are made."""
+    on_listing: Callable[[], None]
 
     def create(self, opening: Opening) -> Replica: ...
 
@@ -28,15 +33,14 @@ class Keeping(Protocol):
 class Start:
     """Whoever fails to sync the first entry is left out of a fresh one, since a match's keepers never change."""
 
-    def __init__(self, env: Environment, keeping: Keeping, opening: Opening) -> None:
-        self._env = env
-        self._keeping = keeping
+    def __init__(self, host: Host, opening: Opening) -> None:
+        self._host, self._env = host, host.env
         self._try(opening, left_out=())
 
     def started(self) -> Replica | None:
         lacking = self.replica.lacking_opening()
         if lacking and self._env.now() > self._deadline:
-            self._keeping.discard(self.replica)
+            self._host.discard(self.replica)
             self._try(self.replica.match.opening, lacking)
         return self.replica if self.replica.serving and not self.replica.lacking_opening() else None
 
@@ -47,7 +51,7 @@ class Start:
         del opening.keepers[:]
         opening.keepers.extend(keeper for keeper in draft.keepers if pin_of(keeper.certificate) not in left_out)
         self._deadline = self._env.now() + START_SECONDS
-        self.replica = self._keeping.create(opening)
+        self.replica = self._host.create(opening)
 
 
 def next_opening(table: "Table") -> Opening:

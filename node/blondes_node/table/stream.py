@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.wire.refusal import Refused
@@ -35,10 +34,7 @@ class Stream:
         self.silent_for = 0.0
         self._wake()
 
-    def outcome_for(self, number: int) -> Callable[[Refused | None], None]:
-        return partial(self._send_outcome, number)
-
-    def _send_outcome(self, number: int, refusal: Refused | None) -> None:
+    def send_outcome(self, number: int, refusal: Refused | None) -> None:
         outcome = pb.Outcome(number=number)
         if refusal:
             outcome.reason, outcome.detail = refusal.reason, refusal.detail

@@ -3,17 +3,17 @@
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Final, NamedTuple, Protocol
+from typing import Final, NamedTuple
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node.match import features
 from blondes_node.match.match import Match
-from blondes_node.replication.environment import TICK_SECONDS, Environment
+from blondes_node.replication.environment import TICK_SECONDS
 from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.table import actions, messages
 from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
-from blondes_node.table.opening import Keeping, Start, next_opening
+from blondes_node.table.opening import Host, Start, next_opening
 from blondes_node.table.phase import Held, Lifecycle, Phase, Reserved, Retired, Starting, Waiting
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
@@ -30,15 +30,6 @@ PAUSE_BURST, PAUSES_A_SECOND = 10, 0.1
 NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
 
 Done = Callable[[Refused | None], None]
-
-
-class Host(Keeping, Protocol):
-    """What a table needs of the node that hosts it."""
-
-    env: Environment
-    quitting: bool
-    """No more entries are made."""
-    on_listing: Callable[[], None]
 
 
 class _Job(NamedTuple):
@@ -186,7 +177,7 @@ class Table(Lifecycle):
         self.announce()
 
     def start(self) -> None:
-        self._begin(Start(self.env, self._host, next_opening(self)))
+        self._begin(Start(self._host, next_opening(self)))
 
     # What the node does.
 

@@ -195,12 +195,8 @@ def own_interfaces(chosen: Sequence[str] = ()) -> list[Interface]:
     return lan_first(filter(_can_bind, found))
 
 
-def own_hosts(interfaces: Sequence[str] = ()) -> list[str]:
-    """This machine's IP addresses, or just those given, the LAN's first and loopback last. Never empty."""
-    return hosts_of(own_interfaces(interfaces), interfaces)
-
-
 def hosts_of(interfaces: Sequence[Interface], chosen: Sequence[str] = ()) -> list[str]:
+    """Their IP addresses, and any others that were chosen. Never empty."""
     hosts = list(dict.fromkeys([*(i.host for i in interfaces), *(str(ip_of(host) or host) for host in chosen)]))
     if len(hosts) > MAX_ADDRESSES:
         hosts[MAX_ADDRESSES - 1 : -1] = []

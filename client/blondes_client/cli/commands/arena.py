@@ -42,7 +42,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--keep", type=between(1, MAX_KEPT_ROUNDS), default=20, metavar="N", help=_("rounds to save (default: 20)"))
     add("--jobs", type=between(1, MAX_JOBS), metavar="N", help=_("processes (default: one for each core)"))
     add("--json", action="store_true", help=_("print the result as one line of JSON"))
-    parser.set_defaults(wrong_usage=parser.error)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,14 +4,10 @@ import argparse
 import sys
 
 from blondes_client.cli.frame import run_async
-from blondes_client.cli.options import add_interface, add_passphrase, between, one_line
+from blondes_client.cli.options import FOR_EVER, add_interface, add_passphrase, between, one_line
 from blondes_client.locale import _
 from blondes_node.strategies import NAMES
 from blondes_node.wire.text import MAX_NAME_CHARACTERS
-
-# Both stand for "for ever".
-MAX_MATCHES = 10**9
-MAX_WAIT_SECONDS = 1e9
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=_("STRATEGY"),
         help=_("FILE.py:Class, or one of {names} (default: casual)").format(names=", ".join(NAMES)),
     )
-    add("--matches", type=between(1, MAX_MATCHES), default=1, metavar="N", help=_("matches to play (default: 1)"))
+    add("--matches", type=between(1, FOR_EVER), default=1, metavar="N", help=_("matches to play (default: 1)"))
     add(
         "--wait",
-        type=between(0.0, MAX_WAIT_SECONDS),
+        type=between(0.0, FOR_EVER),
         default=30.0,
         metavar=_("SECONDS"),
         help=_("how long to wait for the table, and for a seat at it (default: 30)"),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from blondes_client.app.tuning import tune_for
 from blondes_client.cli.frame import run_async
 from blondes_client.cli.options import (
+    FOR_EVER,
     add_display,
     add_house_rules,
     add_interface,
@@ -63,10 +64,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_display(parser)
     add = parser.add_argument_group(_("with no player and no screen")).add_argument
     add("--dedicated", action="store_true", help=_("only host; a match starts when the seats are full"))
-    add("--matches", type=between(1, 10**9), metavar="N", help=_("exit after N matches at each table (default: never)"))
+    add(
+        "--matches",
+        type=between(1, FOR_EVER),
+        metavar="N",
+        help=_("exit after N matches at each table (default: never)"),
+    )
     add("--tables", type=between(1, MAX_TABLES), default=1, metavar="N", help=_("open that many tables (default: 1)"))
     add("--json", action="store_true", help=_("print one JSON object a line"))
-    parser.set_defaults(wrong_usage=parser.error)
 
 
 def run(args: argparse.Namespace) -> int:

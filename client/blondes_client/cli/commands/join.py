@@ -26,22 +26,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
     add_interface(parser)
     add_display(parser)
+    parser.set_defaults(spectator=False)
 
 
 def run(args: argparse.Namespace) -> int:
-    return _sit(args, spectator=False)
-
-
-def watch_on_screen(args: argparse.Namespace) -> int:
-    return _sit(args, spectator=True)
-
-
-def _sit(args: argparse.Namespace, *, spectator: bool) -> int:
     with loading():
         from blondes_client.tui.flows import join
 
-    wait, passphrase = getattr(args, "wait", WAIT_SECONDS), getattr(args, "passphrase", "")
-    any_table = getattr(args, "any_table", False)
     return on_screen(
-        args, lambda shell, opener: join(shell, opener, args.table, wait, passphrase, spectator, any_table)
+        args,
+        lambda shell, opener: join(
+            shell, opener, args.table, args.wait, args.passphrase, args.spectator, args.any_table
+        ),
     )

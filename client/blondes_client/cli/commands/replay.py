@@ -20,10 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from blondes_client.cli.commands.export import find_match
     from blondes_client.home import Preferences
-    from blondes_client.locale.faults import word_bad_record, word_fault
+    from blondes_client.locale.faults import word_bad_record
     from blondes_client.tui.run import run_here
     from blondes_client.tui.screens.replay import Replay
-    from blondes_node.match.audit import AuditFault
     from blondes_node.match.record import verify
     from blondes_node.match.record_file import BadRecord, load_record
 
@@ -33,8 +32,6 @@ def run(args: argparse.Namespace) -> int:
         verify(record)
     except BadRecord as error:
         raise Failure(word_bad_record(error, args.file)) from error
-    except AuditFault as fault:
-        raise Failure(word_fault(fault)) from fault
     if not record.rounds:
         raise Failure(_("This record has no finished round, so there is nothing to replay."))
     screens = run_here(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import print_json, run_async
-from blondes_client.cli.options import add_interface
+from blondes_client.cli.options import add_interface, between
 from blondes_client.locale import _, language
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kit", type=Path, metavar=_("DIR"), help=_("the kit to serve (default: the last gathered)"))
-    parser.add_argument("--ssh-port", type=_port, metavar="PORT", help=_("the port for ssh guests"))
-    parser.add_argument("--http-port", type=_port, metavar="PORT", help=_("the port of the web page"))
+    parser.add_argument("--ssh-port", type=between(0, 65535), metavar="PORT", help=_("the port for ssh guests"))
+    parser.add_argument("--http-port", type=between(0, 65535), metavar="PORT", help=_("the port of the web page"))
     parser.add_argument("--json", action="store_true", help=_("print the ports and addresses as a JSON line"))
     add_interface(parser)
 
@@ -81,9 +81,3 @@ def _announce(offer: "Invitation", as_json: bool) -> None:
         _("Open a table from another window, with “{command}”. Ctrl-C stops sharing.").format(command=command())
     )
     print("", f"    {ssh_line}", "", *rest, sep="\n", flush=True)
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 2**16):
-        raise argparse.ArgumentTypeError(_("{text!r} is not a port from 0 to 65535").format(text=text))
-    return int(text)

@@ -1,11 +1,10 @@
 """`blondes tables`."""
 
 import argparse
-import math
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
-from blondes_client.cli.options import add_interface
+from blondes_client.cli.options import FOR_EVER, add_interface, between
 from blondes_client.locale import _, ngettext
 from blondes_client.locale.command import command
 
@@ -19,7 +18,7 @@ WAIT_SECONDS = 2.0
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--wait",
-        type=_seconds,
+        type=between(0.0, FOR_EVER),
         default=WAIT_SECONDS,
         metavar=_("SECONDS"),
         help=_("how long to look (default: 2)"),
@@ -30,16 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     return run_async(_list_tables(args), interrupted=INTERRUPTED)
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text.replace(",", "."))
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds < math.inf:
-        raise argparse.ArgumentTypeError(_("{text!r} is not a number of seconds").format(text=text))
-    return seconds
 
 
 async def _list_tables(args: argparse.Namespace) -> None:

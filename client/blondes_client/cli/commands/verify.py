@@ -16,8 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from blondes_client.locale.faults import word_bad_record, word_fault
-    from blondes_node.match.audit import AuditFault
+    from blondes_client.locale.faults import word_bad_record
     from blondes_node.match.record import verify
     from blondes_node.match.record_file import MAX_RECORD_BYTES, BadRecord, load_record, read_record
 
@@ -27,8 +26,6 @@ def run(args: argparse.Namespace) -> int:
         verify(record, args.require_proofs)
     except BadRecord as error:
         raise Failure(word_bad_record(error, _("Standard input") if piped else args.file)) from error
-    except AuditFault as fault:
-        raise Failure(word_fault(fault)) from fault
 
     rounds = len(record.rounds)
     if not rounds:

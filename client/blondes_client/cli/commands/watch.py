@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 
+from blondes_client.cli.commands import join
 from blondes_client.cli.frame import print_json, run_async
 from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase
 from blondes_client.locale import _
@@ -18,14 +19,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help=_("print every message received until the match ends"))
     add_interface(parser)
     add_display(parser)
+    parser.set_defaults(spectator=True, wait=join.WAIT_SECONDS, any_table=False)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.json:
-        return run_async(_print_messages(args))
-    from blondes_client.cli.commands.join import watch_on_screen
-
-    return watch_on_screen(args)
+    return run_async(_print_messages(args)) if args.json else join.run(args)
 
 
 async def _print_messages(args: argparse.Namespace) -> None:

@@ -29,6 +29,6 @@ def _paragraphs() -> list[Span]:
     )
     lines: list[Span] = [(rulebook.summary(), "bold"), ("", ""), (_("Keys"), "gold bold")]
     lines += [(f"{key:<{_KEY_COLUMNS}}{meaning}", "") for key, meaning in keys]
-    for section in rulebook.sections():
-        lines += [("", ""), (section.heading, "gold bold"), (" ".join(rule.text for rule in section.rules), "")]
+    for heading, rules in rulebook.sections().items():
+        lines += [("", ""), (heading, "gold bold"), (" ".join(rule.text for rule in rules), "")]
     return lines
