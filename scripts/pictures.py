@@ -5,7 +5,6 @@ python3 scripts/pictures.py [FOLDER]
 
 import re
 import sys
-import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,32 +14,11 @@ from _environment import ROOT, enter
 enter("dev")
 sys.path.insert(0, str(ROOT))
 
-from _photograph import photograph
+from photography.studio import Studio
 from tests.support.terminal import ENTER, PODIUM, YOUR_TURN, Terminal
 
-SIZE = (120, 31)
 MAX_MATCHES = 10
 CHAT = ("Who shuffled these?", "That wig looks great!")
-
-
-class Studio:
-    def __init__(self, stack: ExitStack, folder: Path) -> None:
-        self._stack, self._folder = stack, folder
-        self._homes = stack.enter_context(tempfile.TemporaryDirectory())
-
-    def start(self, name: str, *arguments: str) -> Terminal:
-        home = Path(tempfile.mkdtemp(dir=self._homes))
-        (home / "settings.toml").write_text("guide = false")
-        flags = ("--name", name, "--lang", "en", "--interface", "127.0.0.1")
-        player = Terminal(*arguments, *flags, home=home, size=SIZE, env={"COLORTERM": "truecolor"})
-        self._stack.callback(player.close)
-        return player
-
-    def take(self, player: Terminal, name: str) -> None:
-        time.sleep(0.3)
-        player.wait_for("Les blondes")
-        photograph(player.screen, self._folder / f"{name}.png")
-        print(self._folder / f"{name}.png")
 
 
 def worth_a_picture(player: Terminal) -> bool:

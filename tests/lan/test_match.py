@@ -1,4 +1,4 @@
-"""Whole matches across a LAN, and players who drop out of them. scripts/measure_lan.py times the returns."""
+"""Whole matches across a LAN, and players who drop out of them. scripts/measure/lan.py times the returns."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""The match outlives its host. scripts/measure_takeover.py times the same trials."""
+"""The match outlives its host. scripts/measure/takeover.py times the same trials."""
 
 import time
 

@@ -4,16 +4,11 @@ Needs root, nftables, vde-switch and vde-wirefilter. Between the host and each g
 a 5% chance of being lost and takes 50 ± 30 ms; between two guests it takes twice that.
 """
 
-from _environment import enter
-
-enter()
-
 import argparse
 import itertools
-import sys
 import time
 
-from _lan import require_root
+from measure.trials import require_root
 from tests.support.lan.network import LAG_PROGRAMS, PROGRAMS
 from tests.support.lan.party import party_on_a_lan
 
@@ -49,7 +44,3 @@ def main() -> int:
     turns_lost = sum({line["round"]: line["moves_made_for_others"] for line in seen[0]}.values())
     print(f"{moves} moves, {takeovers} takeovers, {drops} reconnections, {stalls} stalls, {turns_lost} turns lost")
     return 0 if alive and moves and not takeovers else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

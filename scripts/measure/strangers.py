@@ -1,4 +1,4 @@
-"""Simple bots that `master` never met in training, to measure it against: `--field scripts/strangers.py:Miser`."""
+"""Simple bots that `master` never met in training, for the arena's `--field scripts/measure/strangers.py:Miser`."""
 
 from blondes_client import Bot, Play, View
 

@@ -1,7 +1,4 @@
-"""Measures the real terminal through a pseudo-terminal, on loopback. Linux only. Exits 1 if a target is missed.
-
-python3 scripts/measure_terminal.py [--starts 10] [--keys 200] [--idle 30]
-"""
+"""Measures the real terminal through a pseudo-terminal, on loopback. Linux only. Exits 1 if a target is missed."""
 
 import argparse
 import os
@@ -14,11 +11,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-
-from _environment import ROOT, enter
-
-enter("dev")
-sys.path.insert(0, str(ROOT))
 
 from tests.support.terminal import ENTER, LEFT, PODIUM, RIGHT, Terminal
 
@@ -97,7 +89,7 @@ def report(what: str, figures: str, met: bool) -> bool:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=10, help="how often to open the lobby")
     parser.add_argument("--keys", type=int, default=200, help="keys to press at each size")
     parser.add_argument("--idle", type=float, default=30, help="seconds to wait for a turn")
@@ -127,7 +119,3 @@ def main() -> int:
         for who, share in idle_shares(start, args.idle).items():
             met.append(report(f"waiting for a turn, {who}", f"{share:.2%} of a core", share < IDLE_SHARE))
     return 0 if all(met) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,15 +1,10 @@
 """Times finding a table and getting a seat back, with real processes in network namespaces. Needs root."""
 
-from _environment import enter
-
-enter()
-
 import argparse
 import random
-import sys
 import time
 
-from _lan import meets, require_root
+from measure.trials import meets, require_root
 from tests.support.lan.network import PROGRAMS
 from tests.support.lan.party import party_on_a_lan
 
@@ -76,7 +71,3 @@ def main() -> int:
     trials = max(1, parser.parse_args().trials)
     require_root(PROGRAMS)
     return 0 if all(measure_lobby(trials) + measure_returns(trials)) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,15 +1,10 @@
-"""What the scripts that measure on a LAN of namespaces share."""
+"""What trials on a LAN of namespaces need, and how they are reported."""
 
 import os
 import shutil
 import statistics
 import sys
 from collections.abc import Sequence
-
-from _environment import ROOT
-
-# The LAN and its players are the tests' own.
-sys.path.insert(0, str(ROOT))
 
 
 def require_root(programs: Sequence[str]) -> None:

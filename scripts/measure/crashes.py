@@ -3,14 +3,9 @@
 import argparse
 import asyncio
 import os
-import sys
 import tempfile
 from pathlib import Path
 
-from _environment import ROOT, enter
-
-enter("dev")
-sys.path.insert(0, str(ROOT))
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
@@ -28,7 +23,3 @@ def main() -> int:
     print(f"{tally.kills} kills: the file opened every time.")
     print(f"{tally.acknowledged:,} moves acknowledged, {len(tally.lost)} lost.", *sorted(tally.lost))
     return 1 if tally.lost else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -4,16 +4,11 @@ A trial runs from the fault to the last survivor's snapshot from the new host, a
 All the trials are in one match: the old host comes back as a player before the next.
 """
 
-from _environment import enter
-
-enter()
-
 import argparse
 import random
-import sys
 import time
 
-from _lan import meets, require_root
+from measure.trials import meets, require_root
 from tests.support.lan.network import PROGRAMS
 from tests.support.lan.party import FAULTS, MOMENTS, party_on_a_lan
 
@@ -48,7 +43,3 @@ def main() -> int:
     if hand_overs:
         results += [meets("Hand-over", hand_overs, worst=0.5), meets("Exit after Ctrl-C", exits, worst=3)]
     return 0 if all(results) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,16 +1,12 @@
 """Times a guest with a bare Python and no internet, from her first command to her seat. Needs root."""
 
-from _environment import enter
-
-enter("dev")
-
 import argparse
 import os
 import sys
 import tempfile
 from pathlib import Path
 
-from _lan import meets, require_root
+from measure.trials import meets, require_root
 from tests.support.kits import HERE
 from tests.support.lan.network import PROGRAMS, Lan
 from tests.support.lan.newcomer import play_from_a_shared_kit
@@ -41,7 +37,3 @@ def main() -> int:
             with Lan() as lan, Processes(folder) as processes:
                 seconds.append(play_from_a_shared_kit(lan, processes, kit, folder)[0])
     return 0 if meets("From her first command to her first turn", seconds, TARGET_SECONDS) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
