@@ -1,4 +1,4 @@
-"""A node that only keeps a match, for a player in the load process: `keeper TABLE_ID HOST_PIN` prints its offer."""
+"""A node that only keeps matches, for players in the load process: `keeper HOST_PIN TABLE_ID...` prints its offers."""
 
 import asyncio
 import sys
@@ -7,10 +7,11 @@ from blondes_client.app.session import Session
 from blondes_client.cli.frame import run_async
 
 
-async def keep(table_id: str, host: str) -> None:
+async def keep(host: str, *table_ids: str) -> None:
     async with Session.open("bot", "Keeper", ["127.0.0.1"]) as session:
         assert session.node
-        print(session.node.offer(table_id, host).SerializeToString().hex(), flush=True)
+        for table_id in table_ids:
+            print(session.node.offer(table_id, host).SerializeToString().hex(), flush=True)
         await asyncio.Event().wait()
 
 

@@ -8,7 +8,8 @@ Run = dict[str, Any]
 
 _FIGURES = ("moves_per_s", "latency_p50_ms", "latency_p99_ms", "server_rss_mib", "server_cpu_ms_per_move")
 _HEADINGS = ("moves/s", "p50 ms", "p99 ms", "peak MiB", "CPU ms")
-_COLOURS = ("#d9a521", "#b5543c", "#dba08f", "#8b949e")
+# By how a kind's name starts. The first that fits is taken.
+_COLOURS = {"blondes,": "#ecd28f", "blondes": "#d9a521", "boardgame.io": "#b5543c", "": "#8b949e"}
 
 
 def line(run: Run) -> str:
@@ -27,6 +28,9 @@ def summary(runs: list[Run]) -> str:
             lines.append(f"{tables:>4} tables  {kind:<38}" + "".join(f"{figures[f]:>10.2f}" for f in _FIGURES))
             if figures is not ours:
                 lines.append(f"{'first / this':>51}" + "".join(f"{ours[f] / figures[f]:>9.2f}×" for f in _FIGURES))
+    lengths = {run.get("rounds") for run in runs if run["peer"] == "blondes" and "moves" in run}
+    if any(run["peer"].startswith("boardgame.io") and run.get("rounds") not in lengths for run in runs):
+        lines.append("This boardgame.io does not report matches as long as ours. That of a bare --peers plays them.")
     return "\n".join(lines) if len(lines) > 1 else ""
 
 
@@ -38,7 +42,8 @@ def chart(runs: list[Run]) -> str:
     for tables, kinds in medians.items():
         y += 22
         shapes.append(f'<text x="0" y="{y}" font-weight="bold">{tables} table{"s" * (tables > 1)}</text>')
-        for (kind, figures), colour in zip(kinds.items(), _COLOURS, strict=False):
+        for kind, figures in kinds.items():
+            colour = next(colour for start, colour in _COLOURS.items() if kind.startswith(start))
             y += 20
             width = round(380 * figures["moves_per_s"] / most)
             shapes += [

@@ -19,6 +19,8 @@ from blondes_client.app.tuning import tune_for
 from blondes_client.cli.frame import run_async
 from blondes_node.wire.pin import pin_of
 
+# peers/boardgameio/load.js plays as many.
+ROUNDS = 5
 WARM_UP = 0.4
 # After the deadline, for the moves in flight. A table that has stalled fails the run.
 FINISH_SECONDS = 30
@@ -40,23 +42,21 @@ class KeeperProcess:
 async def load(args: argparse.Namespace, home: Path) -> dict[str, object]:
     tally = Tally()
     async with contextlib.AsyncExitStack() as stack:
-        flags = ["--local-keepers"] * (args.keepers > 1)
+        flags = ["--rounds", str(ROUNDS)] + ["--local-keepers"] * (args.keepers > 1)
         host = await stack.enter_async_context(dedicated(home, args.tables + bool(args.nuisance), *flags))
-        first, nodes = host.listings[0], []
+        listings = host.listings[: args.tables]
+        nodes: dict[str, list[KeeperProcess]] = {listing.summary.id: [] for listing in listings}
         for _ in range(args.keepers - 1):
-            keeper = await stack.enter_async_context(
-                child("benchmarking.keeper", first.summary.id, first.pin, home=home)
-            )
+            keeper = await stack.enter_async_context(child("benchmarking.keeper", listings[0].pin, *nodes, home=home))
             assert keeper.stdout
-            offer = bytes.fromhex((await keeper.stdout.readline()).decode())
-            nodes.append(KeeperProcess(table_pb2.KeeperOffer.FromString(offer)))
-        tables = [Players(tally) for _ in range(args.tables)]
-        for players, listing in zip(tables, host.listings, strict=False):
-            await players.sit(listing, nodes)
+            for offered in nodes.values():
+                offer = bytes.fromhex((await keeper.stdout.readline()).decode())
+                offered.append(KeeperProcess(table_pb2.KeeperOffer.FromString(offer)))
+        tables = [Players(tally) for _ in listings]
+        for players, listing in zip(tables, listings, strict=True):
+            await players.sit(listing, nodes[listing.summary.id])
             for client in players.clients:
                 stack.push_async_callback(client.close)
-        if len(tables[0].clients[0].state.table.keepers) != args.keepers:
-            raise RuntimeError("a keeper was left out")
         nuisance = None
         if args.nuisance:
             other = host.listings[-1]
@@ -65,9 +65,11 @@ async def load(args: argparse.Namespace, home: Path) -> dict[str, object]:
             assert nuisance.stdout
             await nuisance.stdout.readline()
         figures = await _measure(host, tables, tally, args.seconds, args.every)
+        if any(len(players.clients[0].state.table.keepers) != args.keepers for players in tables):
+            raise RuntimeError("a keeper was left out")
         if nuisance and nuisance.returncode is not None:
             raise RuntimeError("the nuisance stopped early")
-    asked = {"keepers": args.keepers, "every": args.every, "nuisance": args.nuisance}
+    asked = {"rounds": ROUNDS, "keepers": args.keepers, "every": args.every, "nuisance": args.nuisance}
     return {"peer": "blondes", "tables": args.tables, **figures, **asked}
 
 

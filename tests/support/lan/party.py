@@ -104,7 +104,7 @@ class Party:
         return self.processes.start(*arguments, prefix=machine.prefix, home=self.folder / f"machine-{machine.pid}")
 
     def terminal(self, machine, *arguments):
-        from tests.support.terminal import Terminal  # The measuring scripts do without its libraries.
+        from tests.support.terminal import Terminal  # Most parties do without its libraries.
 
         home = self.folder / f"machine-{machine.pid}"
         return self.stack.enter_context(Terminal(*arguments, prefix=machine.prefix, home=home))
