@@ -49,7 +49,7 @@ async def serve() -> None:
         while (table := await context.read()) is not grpc.aio.EOF:  # type: ignore[comparison-overlap]
             await move(table, context)
 
-    methods: dict[str, "grpc.RpcMethodHandler[bytes, bytes]"] = {
+    methods: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
         "Play": grpc.stream_stream_rpc_method_handler(play),
         "Watch": grpc.unary_stream_rpc_method_handler(watch),
         "Move": grpc.unary_unary_rpc_method_handler(move),
