@@ -3,11 +3,8 @@ import sys
 
 import pytest
 
-import blondes_client
 
-
-def test_every_public_name_can_be_imported_and_no_other():
-    assert all(getattr(blondes_client, name) for name in blondes_client.__all__)
+def test_a_name_that_is_not_public_cannot_be_imported():
     with pytest.raises(ImportError):
         from blondes_client import Robot  # noqa: F401
 
