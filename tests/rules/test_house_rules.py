@@ -9,7 +9,7 @@ from blondes.v1 import game_pb2
 from blondes_client.locale.house_rules import WORDINGS
 from blondes_node import rules
 from blondes_node.match.audit import AuditFault, audit_play
-from blondes_node.rules import HouseRules, Play, trick
+from blondes_node.rules import HouseRules, Play, cards, trick
 from blondes_node.rules.house import SPELLINGS, SWITCHES
 from blondes_node.wire.convert import house_rules_from, house_rules_message, result_message
 from tests.support.rounds import play_out
@@ -29,7 +29,8 @@ def test_a_house_rule_crosses_the_wire_unchanged(name):
 def test_legal_plays_moves_forced_passes_and_the_audit_all_ask_what_beats_what(monkeypatch):
     hands, aside = rules.split_deck(Random(1).sample(rules.DECK, len(rules.DECK)), 5)
     with monkeypatch.context() as patch:
-        patch.setattr(trick, "ranks_that_beat", lambda to_beat, house, moves: frozenset(range(1, to_beat.rank)))
+        for module in (cards, trick):
+            patch.setattr(module, "ranks_that_beat", lambda to_beat, house, moves: frozenset(range(1, to_beat.rank)))
         position = rules.Round(HouseRules(), 1, ((2, 9), (4,), (5,)), turn=0, to_beat=Play(10, 1), holder=2)
         assert rules.view_of(position, 0).legal == (Play(2, 1), Play(9, 1))
         assert not rules.pass_is_forced(position) and rules.pass_is_forced(position._replace(to_beat=Play(1, 1)))

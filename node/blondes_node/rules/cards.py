@@ -1,8 +1,9 @@
-"""The cards, and the sets in which they are played."""
+"""The cards, the sets in which they are played, and what beats what."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from blondes_node.rules.house import USUAL_RULES, HouseRules
 from blondes_node.rules.refusals import CardsNotHeld, MalformedPlay
 
 RANKS = range(1, 11)
@@ -34,6 +35,10 @@ class Play:
 
 # Every play, built once: PLAYS[rank][count - 1].
 PLAYS = {rank: tuple(Play(rank, count) for count in range(1, COPIES + 1)) for rank in RANKS}
+_ABOVE = {rank: frozenset(RANKS[rank:]) for rank in RANKS}
+
+Moves = Sequence[tuple[int, Play | None]]
+"""Each seat, with its play or pass."""
 
 
 def hand_size(players: int) -> int:
@@ -54,3 +59,24 @@ def without(hand: Cards, cards: Cards) -> Cards:
             raise CardsNotHeld(cards)
         left.remove(card)
     return tuple(left)
+
+
+def ranks_that_beat(to_beat: Play, rules: HouseRules, moves: Moves) -> frozenset[int]:
+    """The one place that says what beats what. `moves` are the round's so far, for a rule that depends on them."""
+    return _ABOVE[to_beat.rank]
+
+
+def legal_plays(
+    hand: Cards, to_beat: Play | None, rules: HouseRules = USUAL_RULES, moves: Moves = ()
+) -> tuple[Play, ...]:
+    """The plays that this hand may make, by rank and then by count. A pass is not among them."""
+    plays: list[Play] = []
+    if to_beat is None:
+        for rank in dict.fromkeys(hand):
+            plays += PLAYS[rank][: hand.count(rank)]
+        return tuple(plays)
+    winning, count = ranks_that_beat(to_beat, rules, moves), to_beat.count
+    for rank in dict.fromkeys(hand):
+        if rank in winning and hand.count(rank) >= count:
+            plays.append(PLAYS[rank][count - 1])
+    return tuple(plays)

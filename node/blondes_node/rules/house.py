@@ -47,6 +47,7 @@ class HouseRules:
         return names if self.target_score is None else [*names, f"target-score={self.target_score}"]
 
 
+USUAL_RULES = HouseRules()
 SWITCHES = tuple(field.name.replace("_", "-") for field in fields(HouseRules) if field.default is False)
 SPELLINGS = (*SWITCHES, "target-score=N")
 """Every house rule, as help shows it."""

@@ -1,40 +1,15 @@
 """Tricks (plis): who may play what, and whose turn comes next."""
 
-from collections.abc import Sequence
-
-from blondes_node.rules.cards import PLAYS, RANKS, Cards, Play
-from blondes_node.rules.house import HouseRules
+from blondes_node.rules.cards import Cards, Moves, Play, ranks_that_beat
+from blondes_node.rules.house import USUAL_RULES, HouseRules
 from blondes_node.rules.refusals import CardsNotHeld, LeaderMustPlay, NotYourTurn, RankTooLow, WrongCount
 from blondes_node.rules.round import Event, Move, Round, TrickWon, WentOut
 
 _CHATAIN = 1
-_USUAL = HouseRules()
-_ABOVE = [frozenset(RANKS[rank:]) for rank in range(len(RANKS) + 1)]
-
-
-def ranks_that_beat(to_beat: Play, rules: HouseRules, moves: Sequence[Move]) -> frozenset[int]:
-    """The one place that says what beats what. `moves` are the round's so far, for a rule that depends on them."""
-    return _ABOVE[to_beat.rank]
-
-
-def legal_plays(
-    hand: Cards, to_beat: Play | None, rules: HouseRules = _USUAL, moves: Sequence[Move] = ()
-) -> tuple[Play, ...]:
-    """The plays that this hand may make, by rank and then by count. A pass is not among them."""
-    plays: list[Play] = []
-    if to_beat is None:
-        for rank in dict.fromkeys(hand):
-            plays += PLAYS[rank][: hand.count(rank)]
-        return tuple(plays)
-    winning, count = ranks_that_beat(to_beat, rules, moves), to_beat.count
-    for rank in dict.fromkeys(hand):
-        if rank in winning and hand.count(rank) >= count:
-            plays.append(PLAYS[rank][count - 1])
-    return tuple(plays)
 
 
 def check_play(
-    hand: Cards, to_beat: Play | None, play: Play | None, rules: HouseRules = _USUAL, moves: Sequence[Move] = ()
+    hand: Cards, to_beat: Play | None, play: Play | None, rules: HouseRules = USUAL_RULES, moves: Moves = ()
 ) -> None:
     """Raises the reason why this hand may not make this play, or pass (None), on its turn."""
     if play is None:

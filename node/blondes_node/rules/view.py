@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from blondes_node.rules.cards import Cards, Play
+from blondes_node.rules.cards import Cards, Play, legal_plays
 from blondes_node.rules.house import HouseRules
 from blondes_node.rules.round import Exchange, Move, Round
 from blondes_node.rules.titles import TITLES, Title
-from blondes_node.rules.trick import legal_plays
 
 SPECTATOR = -1
 """The seat of a viewer who has none."""
