@@ -6,6 +6,7 @@ from typing import NamedTuple
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.text import Span
+from blondes_client.tui.widgets.choices import Choices
 
 # Below this body, which 80×24 gives, screens use their compact layouts.
 FULL_COLUMNS, FULL_ROWS = 80, 21
@@ -21,6 +22,9 @@ class Shortcut(NamedTuple):
 
 class Pane:
     """It is shown twice over: painted for the full screen, and in words for the plain one."""
+
+    choices = Choices(list)
+    """Its list to choose from, if it has one, which gets each key before the shortcuts do."""
 
     def draw(self, canvas: Canvas) -> None:
         """By default in words, which is the compact layout."""
@@ -44,6 +48,8 @@ class Pane:
 
     def press(self, key: str) -> bool:
         """Whether the key meant something here."""
+        if self.choices.press(key):
+            return True
         for command in self.commands():
             if command.key and command.key == key.lower():
                 command.run()
@@ -55,7 +61,7 @@ class Pane:
 
     def hear(self, line: str) -> bool:
         """A line typed to the plain front. Whether it meant something here."""
-        return self.press(line or keys.ENTER)
+        return self.choices.hear(line) or self.press(line or keys.ENTER)
 
 
 def roomy(canvas: Canvas) -> bool:

@@ -187,6 +187,10 @@ class Shell:
         self.committed()
         return True
 
+    def once(self, run: Callable[[], object]) -> None:
+        if self.commit():
+            run()
+
     def committed(self) -> None:
         """The key now being handled has done its one thing, such as closing a dialog."""
         self._committed_at = self.pressed_at

@@ -75,11 +75,8 @@ class Menu(Dialog[Result]):
     def commands(self) -> list[Shortcut]:
         return [Shortcut(keys.ENTER, _("choose"), self.choices.take), *super().commands()]
 
-    def press(self, key: str) -> bool:
-        return self.choices.press(key) or super().press(key)
-
     def hear(self, line: str) -> bool:
-        return self.choices.hear(line) or super().hear(keys.ESCAPE if line == "0" else line)
+        return super().hear(keys.ESCAPE if line == "0" else line)
 
 
 class Pick(Menu[Result]):

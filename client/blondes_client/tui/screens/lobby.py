@@ -49,7 +49,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         self.resume: Callable[[Seat], Awaitable[Result | None]] | None = None
         self.note = ""
         self.hosts = False
-        self._choices = Choices(lambda: [*self._tables(), *self.extras()])
+        self.choices = Choices(lambda: [*self._tables(), *self.extras()])
         self._looked_at = time.monotonic() + FIRST_LOOK_SECONDS
         self._busy = self._eager = False
         self.spawn(self._browse())
@@ -74,7 +74,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
     def draw(self, canvas: Canvas) -> None:
         tables, extras = len(self._tables()), len(self.extras())
         if not roomy(canvas):
-            self._choices.draw(canvas.area(1, 1, canvas.width - 2, canvas.height - 1))
+            self.choices.draw(canvas.area(1, 1, canvas.width - 2, canvas.height - 1))
             return
         tall = canvas.height >= 28
         banner = 13 if tall else 9
@@ -82,7 +82,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         _draw_banner(canvas.area(0, 0, canvas.width, banner), tall)
         rows, left = canvas.height - banner, canvas.width - _SIDE_COLUMNS
         box = canvas.area(0, banner, left, rows - extras - 2).frame(_("Tables nearby"), margin=0)
-        self._choices.draw(box, slice(tables))
+        self.choices.draw(box, slice(tables))
         if not tables:
             looking = (
                 _("Looking for tables…")
@@ -91,7 +91,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
             )
             box.middle(44, box.height).paragraph((box.height - 1) // 2, looking, "dim", centred=True)
         box = canvas.area(0, canvas.height - extras - 2, left, extras + 2).frame(margin=0)
-        self._choices.draw(box, slice(tables, None))
+        self.choices.draw(box, slice(tables, None))
         box = canvas.area(left, banner, _SIDE_COLUMNS, rows).frame(_("Players nearby"))
         nearby = self._players()
         for y, name in enumerate(nearby):
@@ -103,13 +103,13 @@ class Lobby(Screen[Result | None], Generic[Result]):
 
     def describe(self) -> list[str]:
         nearby = _("Players nearby: {names}.").format(names=", ".join(self._players())) if self._players() else ""
-        listed = [] if self._looking else self._choices.describe()
+        listed = [] if self._looking else self.choices.describe()
         return [_("{game}: you play as {name}.").format(game=GAME, name=self.joiner.name), self.note, nearby, *listed]
 
     def prompt(self) -> Span:
-        if self._looking and not self._choices.moved:
+        if self._looking and not self.choices.moved:
             return _("Looking for tables…"), "dim"
-        selected = self._choices.selected
+        selected = self.choices.selected
         return selected.hint if selected else "", "text bold"
 
     def plain_prompt(self) -> str:
@@ -132,15 +132,9 @@ class Lobby(Screen[Result | None], Generic[Result]):
             Shortcut("q", _("quit"), partial(self.finish, None)),
         ]
 
-    def press(self, key: str) -> bool:
-        return self._choices.press(key) or super().press(key)
-
-    def hear(self, line: str) -> bool:
-        return self._choices.hear(line) or super().hear(line)
-
     @property
     def selected(self) -> str:
-        choice = self._choices.selected
+        choice = self.choices.selected
         return choice.id if choice else ""
 
     @property
@@ -156,8 +150,8 @@ class Lobby(Screen[Result | None], Generic[Result]):
 
     def _take(self) -> None:
         self.shell.committed()
-        if not self._looking or self._choices.moved:
-            self._choices.take()
+        if not self._looking or self.choices.moved:
+            self.choices.take()
         elif not self._eager:
             self._eager = True
             self.spawn(self._take_after_looking())
@@ -167,7 +161,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
             await asyncio.sleep(0.05)
         self._eager = False
         if self.shell.screens[-1] is self:
-            self._choices.take()
+            self.choices.take()
 
     async def _browse(self) -> None:
         unsubscribe = self.joiner.finder.subscribe(self.shell.refresh)

@@ -37,7 +37,7 @@ class TroubleStage(Pane):
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._declined: game_pb2.Successor | None = None
-        self._choices = Choices(self._offers)
+        self.choices = Choices(self._offers)
 
     @property
     def offered(self) -> bool:
@@ -51,8 +51,8 @@ class TroubleStage(Pane):
         return self.offered or not sitting.table.id or (sitting.client.stalled and not over)
 
     def follow(self) -> None:
-        if not self.active and self._choices.moved:
-            self._choices = Choices(self._offers)
+        if not self.active and self.choices.moved:
+            self.choices = Choices(self._offers)
 
     def draw(self, canvas: Canvas) -> None:
         title, text = self._words()
@@ -62,23 +62,21 @@ class TroubleStage(Pane):
         box.fill("panel")
         inside = box.frame(title, "info" if self.offered or not self._sitting.client.stalled else "bad")
         inside.paragraph(0, text)
-        self._choices.draw(inside.area(0, inside.height - offers, inside.width, offers))
+        self.choices.draw(inside.area(0, inside.height - offers, inside.width, offers))
 
     def describe(self) -> list[str]:
-        return [*self._words(), *self._choices.describe()]
+        return [*self._words(), *self.choices.describe()]
 
     def prompt(self) -> Span:
-        selected = self._choices.selected
+        selected = self.choices.selected
         return selected.hint if selected else _("Nothing to do but wait: play goes on by itself."), "text bold"
 
     def commands(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("choose"), self._take)] if self._offers() else []
-
-    def press(self, key: str) -> bool:
-        return self._choices.press(key) or super().press(key)
-
-    def hear(self, line: str) -> bool:
-        return self._choices.hear(line) or super().hear(line)
+        return (
+            [Shortcut(keys.ENTER, _("choose"), lambda: self._sitting.shell.once(self.choices.take))]
+            if self._offers()
+            else []
+        )
 
     def join_successor(self) -> None:
         sitting = self._sitting
@@ -89,10 +87,6 @@ class TroubleStage(Pane):
 
     def _decline(self) -> None:
         self._declined = self._sitting.table.successor
-
-    def _take(self) -> None:
-        if self._sitting.shell.commit():
-            self._choices.take()
 
     def _words(self) -> tuple[str, str]:
         client, table = self._sitting.client, self._sitting.table

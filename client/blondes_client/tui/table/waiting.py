@@ -21,7 +21,7 @@ _INVITE_COLUMNS = 43
 class WaitingStage(Pane):
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
-        self._choices = Choices(self._offers)
+        self.choices = Choices(self._offers)
 
     def draw(self, canvas: Canvas) -> None:
         sitting = self._sitting
@@ -29,7 +29,7 @@ class WaitingStage(Pane):
             y = 0
             for line in self._summary():
                 y = canvas.paragraph(y, line)
-            self._choices.draw(canvas.area(0, y, canvas.width, canvas.height - y))
+            self.choices.draw(canvas.area(0, y, canvas.width, canvas.height - y))
             return
         canvas = canvas.middle(100, 26)
         air = int(canvas.height > 22)
@@ -41,18 +41,18 @@ class WaitingStage(Pane):
             canvas.centre(y, line, "info")
         y += 1 + air
         box = canvas.area(0, y, canvas.width - _INVITE_COLUMNS, 9).frame(_("The waiting room"), margin=0)
-        self._choices.draw(box)
+        self.choices.draw(box)
         self._draw_invite(
             canvas.area(canvas.width - _INVITE_COLUMNS, y, _INVITE_COLUMNS, 9).frame(_("For your friends"))
         )
         sitting.story.draw(canvas.area(1, y + 9, canvas.width - 2, canvas.height - y - 9))
 
     def describe(self) -> list[str]:
-        return [*self._summary(), *self._choices.describe()]
+        return [*self._summary(), *self.choices.describe()]
 
     def prompt(self) -> Span:
-        sitting, selected = self._sitting, self._choices.selected
-        if selected and self._choices.moved and selected.hint:
+        sitting, selected = self._sitting, self.choices.selected
+        if selected and self.choices.moved and selected.hint:
             return selected.hint, "text bold"
         if sitting.me is None:
             return _("You are watching. Press a to ask for a seat."), "info"
@@ -68,13 +68,7 @@ class WaitingStage(Pane):
         ), "text bold"
 
     def commands(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("choose"), self._take)]
-
-    def press(self, key: str) -> bool:
-        return self._choices.press(key) or super().press(key)
-
-    def hear(self, line: str) -> bool:
-        return self._choices.hear(line) or super().hear(line)
+        return [Shortcut(keys.ENTER, _("choose"), lambda: self._sitting.shell.once(self.choices.take))]
 
     @property
     def _free(self) -> int:
@@ -84,10 +78,6 @@ class WaitingStage(Pane):
     def _may_start(self) -> bool:
         table = self._sitting.table
         return self._sitting.owner and len(table.players) >= MIN_PLAYERS and not (table.dedicated and not self._free)
-
-    def _take(self) -> None:
-        if self._sitting.shell.commit():
-            self._choices.take()
 
     def _offers(self) -> list[Choice]:
         """Enter alone starts a full table, and does no harm at any other."""

@@ -29,18 +29,17 @@ class Choice:
 
 
 class Choices:
-    """The list is asked for afresh each time. Until she moves, the first is preselected, or `preferred` if any."""
+    """The list is asked for afresh each time. Until she moves, the first is preselected."""
 
-    def __init__(self, source: Callable[[], Sequence[Choice]], preferred: Callable[[], str] = str) -> None:
-        self._source, self._preferred = source, preferred
+    def __init__(self, source: Callable[[], Sequence[Choice]]) -> None:
+        self._source = source
         self._chosen = ""
         self._scroll = 0
 
     def current(self) -> tuple[Sequence[Choice], int]:
         choices = self._source()
         names = [choice.name for choice in choices]
-        wanted = (name for name in (self._chosen, self._preferred()) if name in names)
-        return choices, next(map(names.index, wanted), 0)
+        return choices, names.index(self._chosen) if self._chosen in names else 0
 
     @property
     def selected(self) -> Choice | None:
