@@ -14,10 +14,10 @@ from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.sdk.listing import with_free_seats
 from blondes_client.sdk.seats import Seat
-from blondes_client.tui.joining import choose_among, sit_down
 from blondes_client.tui.laptop import Laptop, open_laptop
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
+from blondes_client.tui.screens.joining import choose_among, sit_down
 from blondes_client.tui.screens.lobby import Lobby
 from blondes_client.tui.screens.options import bot_level, pace
 from blondes_client.tui.shell import Shell
@@ -32,6 +32,7 @@ from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
 ADDRESS_SECONDS = 2.0
 # A table of the same name is the same table within one evening.
 SAME_EVENING_SECONDS = 6 * 3600
+MAX_RESUMES_LISTED = 3
 
 Private = Callable[[Session], Awaitable[Client]]
 """Sits her at a table that nobody else can reach."""
@@ -47,10 +48,8 @@ async def lobby(shell: Shell, opener: Opener) -> None:
         if chosen is None:
             return
         async with open_laptop(shell, opener, private=True) as laptop:
-            try:
+            with shell.notifying():
                 await _stay_then_return(shell, await chosen(laptop.session), laptop)
-            except Exception as error:
-                _notify(shell, error)
 
 
 async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
@@ -88,11 +87,12 @@ async def join(
             await stay_at_table(shell, client, laptop)
 
 
-class _HomeLobby(Lobby[Client | Private]):
+class _HomeLobby(Lobby[Private]):
+    hosts = True
+
     def __init__(self, shell: Shell, session: Session) -> None:
-        super().__init__(shell, session, partial(sit_down, shell, session))
+        super().__init__(shell, session)
         self._session, self._seats = session, session.unfinished()
-        self.hosts, self.extras, self.unfinished, self.resume = True, self._extras, lambda: self._seats, self._resume
 
     def press(self, key: str) -> bool:
         if key.lower() == "x" and (seat := next((s for s in self._seats if s.table_id == self.selected), None)):
@@ -100,7 +100,17 @@ class _HomeLobby(Lobby[Client | Private]):
             return True
         return super().press(key)
 
-    def _extras(self) -> list[Choice]:
+    def tables(self) -> list[Choice]:
+        """A match of hers that is in sight, then the other tables in sight, then the matches that she left."""
+        live = {listing.summary.id for listing in self._session.finder.tables}
+        mine = {seat.table_id: self._resume_choice(seat) for seat in self._seats}
+        return [
+            *(choice for choice in mine.values() if choice.id in live),
+            *(choice for choice in super().tables() if choice.id not in mine),
+            *[choice for choice in mine.values() if choice.id not in live][:MAX_RESUMES_LISTED],
+        ]
+
+    def extras(self) -> list[Choice]:
         shell = self.shell
         return [
             Choice(
@@ -155,6 +165,12 @@ class _HomeLobby(Lobby[Client | Private]):
                 return await sit_down(shell, self._session, listing, False) if listing else None
         return None
 
+    def _resume_choice(self, seat: Seat) -> Choice:
+        label = _("Resume: {table}").format(table=seat.table_name)
+        hint = _("Press Enter to take your seat back in this unfinished match, or x to forget it.")
+        resume = self.attempt(partial(self._resume, seat))
+        return Choice(label, resume, _("unfinished"), hint=hint, id=seat.table_id, ink="gold")
+
     async def _resume(self, seat: Seat) -> Client | Private:
         return (lambda session: session.resume(seat)) if seat.private else await self._session.resume(seat)
 
@@ -183,17 +199,9 @@ async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Clie
 
 
 async def _stay_then_return(shell: Shell, client: Client, laptop: Laptop) -> None:
-    try:
+    with shell.notifying():
         await stay_at_table(shell, client, laptop)
-    except Exception as error:
-        _notify(shell, error)
     shell.farewell = ""
-
-
-def _notify(shell: Shell, error: Exception) -> None:
-    if not (sentence := explain(error)):
-        raise error
-    shell.notify(sentence, "bad")
 
 
 def _usual_table_name(session: Session) -> str:

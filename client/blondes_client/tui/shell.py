@@ -128,7 +128,8 @@ class Shell:
         self.preferences.save()
         self._tasks.start(self._say_if_unsaved())
 
-    async def show(self, screen: Screen[Result]) -> Result:
+    async def show(self, screen: Screen[Result], *, unanswered: Exception | None = None) -> Result:
+        screen.unanswered = unanswered
         shown: Screen[object] = screen  # type: ignore[assignment]
         self.screens.append(shown)
         self.painted = None
@@ -179,6 +180,16 @@ class Shell:
             yield
         except Exception as error:
             self.quit(error)
+
+    @contextmanager
+    def notifying(self) -> Iterator[None]:
+        """Turns a foreseen error into a notice."""
+        try:
+            yield
+        except Exception as error:
+            if not (sentence := explain(error)):
+                raise
+            self.notify(sentence, "bad")
 
     def commit(self) -> bool:
         """Whether the key now being handled may do something that cannot be undone: a double press does one thing."""

@@ -7,11 +7,9 @@ from prompt_toolkit.application import get_app_session
 
 from blondes_client.guests.ssh.guest import SshGuest
 from blondes_client.home import Preferences
-from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.tui.fullscreen import FullScreen
-from blondes_client.tui.joining import sit_down
 from blondes_client.tui.run import look_of, run_flow
 from blondes_client.tui.screens.dialogs import Ask, wait_for
 from blondes_client.tui.screens.lobby import Lobby, ask_name
@@ -32,30 +30,26 @@ async def play_as_guest(guest: SshGuest, environment: Mapping[str, str]) -> None
 
 
 async def _visit(shell: Shell, guest: SshGuest) -> None:
-    first = True
-    while True:
-        lobby = Lobby(shell, guest, partial(sit_down, shell, guest))
-        lobby.note = _("You play through a friend's laptop: if it stops, so does your game.")
-        lobby.extras = partial(_extras, lobby, guest)
-        if first:
-            first = False
-            lobby.spawn(ask_name(shell, guest))
-        if (client := await shell.show(lobby)) is None:
-            return
-        try:
+    lobby = _GuestLobby(shell, guest)
+    lobby.spawn(ask_name(shell, guest))
+    while client := await shell.show(lobby):
+        with shell.notifying():
             await stay_at_table(shell, client, None, lambda: guest.code)
-        except Exception as error:
-            if not (sentence := explain(error)):
-                raise
-            shell.notify(sentence, "bad")
+        lobby = _GuestLobby(shell, guest)
 
 
-def _extras(lobby: Lobby[Client], guest: SshGuest) -> list[Choice]:
-    shell, label = lobby.shell, _("Take my seat back with its code")
+class _GuestLobby(Lobby[Client]):
+    def __init__(self, shell: Shell, guest: SshGuest) -> None:
+        super().__init__(shell, guest)
+        self._guest = guest
+        self.note = _("You play through a friend's laptop: if it stops, so does your game.")
 
-    async def reclaim() -> Client | None:
-        code = await shell.show(Ask(shell, label, _("It was at the top of your screen."), MAX_CODE_CHARACTERS))
-        return await wait_for(shell, _("Looking for the table…"), guest.reclaim(code)) if code else None
+    def extras(self) -> list[Choice]:
+        shell, label = self.shell, _("Take my seat back with its code")
 
-    hint = _("If your connection dropped, press Enter and type your code.")
-    return [Choice(label, lobby.attempt(reclaim), key="c", hint=hint, id="code")]
+        async def reclaim() -> Client | None:
+            code = await shell.show(Ask(shell, label, _("It was at the top of your screen."), MAX_CODE_CHARACTERS))
+            return await wait_for(shell, _("Looking for the table…"), self._guest.reclaim(code)) if code else None
+
+        hint = _("If your connection dropped, press Enter and type your code.")
+        return [Choice(label, self.attempt(reclaim), key="c", hint=hint, id="code")]

@@ -4,19 +4,19 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import TypeVar
 
-from blondes.v1 import game_pb2
 from blondes_client.app.joiner import Joiner
 from blondes_client.locale import LANGUAGES, language
 from blondes_client.locale.formality import _
+from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import Listing
-from blondes_client.sdk.seats import Seat
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Shortcut, roomy
 from blondes_client.tui.screens.dialogs import Ask
 from blondes_client.tui.screens.help import show_help
+from blondes_client.tui.screens.joining import seats_taken, sit_down
 from blondes_client.tui.screens.options import Options, cycled, switch_language
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.style import badge
@@ -24,6 +24,7 @@ from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import letters, portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
 from blondes_node.rules import Title
+from blondes_node.runtime.tasks import poll_until
 from blondes_node.wire.text import MAX_NAME_CHARACTERS
 
 Result = TypeVar("Result")
@@ -32,29 +33,32 @@ Result = TypeVar("Result")
 FIRST_LOOK_SECONDS = 1.5
 # More than anybody scrolls through; a dedicated host may have thousands.
 MAX_TABLES_LISTED = 50
-MAX_RESUMES_LISTED = 3
 
 _SIDE_COLUMNS = 26
 
 
-class Lobby(Screen[Result | None], Generic[Result]):
-    """It ends with what the choice that she takes gives, or with None if she quits."""
+class Lobby(Screen[Client | Result | None]):
+    """It ends with her place at a table, with what one of its extras gives, or with None if she quits."""
 
-    def __init__(self, shell: Shell, joiner: Joiner, join: Callable[[Listing, bool], Awaitable[Result | None]]) -> None:
+    hosts = False
+    note = ""
+
+    def __init__(self, shell: Shell, joiner: Joiner) -> None:
         super().__init__(shell)
-        self.joiner, self._join = joiner, join
-        self.extras: Callable[[], list[Choice]] = list
-        """What she can do besides joining a table."""
-        self.unfinished: Callable[[], list[Seat]] = list
-        self.resume: Callable[[Seat], Awaitable[Result | None]] | None = None
-        self.note = ""
-        self.hosts = False
-        self.choices = Choices(lambda: [*self._tables(), *self.extras()])
+        self.joiner = joiner
+        self.choices = Choices(lambda: [*self.tables(), *self.extras()])
         self._looked_at = time.monotonic() + FIRST_LOOK_SECONDS
         self._busy = self._eager = False
         self.spawn(self._browse())
 
-    def attempt(self, work: Callable[[], Awaitable[Result | None]]) -> Callable[[], object]:
+    def tables(self) -> list[Choice]:
+        return [self._table_choice(listing) for listing in self._listings()]
+
+    def extras(self) -> list[Choice]:
+        """What she can do besides joining a table."""
+        raise NotImplementedError
+
+    def attempt(self, work: Callable[[], Awaitable[Client | Result | None]]) -> Callable[[], object]:
         """The lobby ends if the work gives something, and stays if it gives None or fails."""
 
         async def run() -> None:
@@ -72,7 +76,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
         return [], [(_("Playing as "), "dim"), (self.joiner.name, "bold")]
 
     def draw(self, canvas: Canvas) -> None:
-        tables, extras = len(self._tables()), len(self.extras())
+        tables, extras = len(self.tables()), len(self.extras())
         if not roomy(canvas):
             self.choices.draw(canvas.area(1, 1, canvas.width - 2, canvas.height - 1))
             return
@@ -120,8 +124,8 @@ class Lobby(Screen[Result | None], Generic[Result]):
 
     def commands(self) -> list[Shortcut]:
         other = LANGUAGES[cycled(list(LANGUAGES), language(), 1)]
-        listing = next((each for each in self._listings() if self._is_selected(each.summary.id)), None)
-        watch = [Shortcut("w", _("watch"), self.attempt(partial(self._join, listing, True)))] if listing else []
+        listing = next((each for each in self._listings() if each.summary.id == self.selected), None)
+        watch = [Shortcut("w", _("watch"), self._sit(listing, spectator=True))] if listing else []
         return [
             Shortcut(keys.ENTER, _("choose"), self._take),
             *watch,
@@ -145,9 +149,6 @@ class Lobby(Screen[Result | None], Generic[Result]):
         self.shell.refresh_in(left)
         return True
 
-    def _is_selected(self, table_id: str) -> bool:
-        return self.selected == table_id
-
     def _take(self) -> None:
         self.shell.committed()
         if not self._looking or self.choices.moved:
@@ -157,8 +158,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
             self.spawn(self._take_after_looking())
 
     async def _take_after_looking(self) -> None:
-        while self._looking:
-            await asyncio.sleep(0.05)
+        await poll_until(lambda: not self._looking, FIRST_LOOK_SECONDS)
         self._eager = False
         if self.shell.screens[-1] is self:
             self.choices.take()
@@ -179,24 +179,8 @@ class Lobby(Screen[Result | None], Generic[Result]):
         finder = self.joiner.finder
         return [node.name for node in finder.nodes if node.name and node.node.pin != finder.discovery.pin]
 
-    def _tables(self) -> list[Choice]:
-        """A match of hers that is in sight, then the other tables in sight, then the matches that she left."""
-        listings, seats = self._listings(), self.unfinished()
-        live = {listing.summary.id for listing in self.joiner.finder.tables}
-        mine = {seat.table_id for seat in seats}
-        return [
-            *(self._resume_choice(seat) for seat in seats if seat.table_id in live),
-            *(self._table_choice(listing) for listing in listings if listing.summary.id not in mine),
-            *[self._resume_choice(seat) for seat in seats if seat.table_id not in live][:MAX_RESUMES_LISTED],
-        ]
-
-    def _resume_choice(self, seat: Seat) -> Choice:
-        assert self.resume
-        label = _("Resume: {table}").format(table=seat.table_name)
-        hint = _("Press Enter to take your seat back in this unfinished match, or x to forget it.")
-        return Choice(
-            label, self.attempt(partial(self.resume, seat)), _("unfinished"), hint=hint, id=seat.table_id, ink="gold"
-        )
+    def _sit(self, listing: Listing, *, spectator: bool) -> Callable[[], object]:
+        return self.attempt(partial(sit_down, self.shell, self.joiner, listing, spectator))
 
     def _table_choice(self, listing: Listing) -> Choice:
         summary = listing.summary
@@ -208,22 +192,7 @@ class Lobby(Screen[Result | None], Generic[Result]):
                 )
         else:
             hint = _("No seat is free now: press Enter to watch, and ask for one.")
-        return Choice(
-            summary.name,
-            self.attempt(partial(self._join, listing, False)),
-            seats_taken(listing),
-            hint=hint,
-            id=summary.id,
-        )
-
-
-def seats_taken(listing: Listing) -> str:
-    summary = listing.summary
-    seats = min(summary.settings.seats, len(Title))
-    free = min(summary.free_seats, seats)
-    state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
-    locked = (_("passphrase") + "  ") * summary.has_passphrase
-    return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
+        return Choice(summary.name, self._sit(listing, spectator=False), seats_taken(listing), hint=hint, id=summary.id)
 
 
 async def ask_name(shell: Shell, joiner: Joiner) -> None:

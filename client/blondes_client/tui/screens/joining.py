@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.app.joiner import Joiner
 from blondes_client.locale.errors import explain
@@ -9,19 +10,26 @@ from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
-from blondes_client.tui.screens.lobby import seats_taken
 from blondes_client.tui.shell import Shell
+from blondes_node.rules import Title
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS
+
+
+def seats_taken(listing: Listing) -> str:
+    summary = listing.summary
+    seats = min(summary.settings.seats, len(Title))
+    free = min(summary.free_seats, seats)
+    state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
+    locked = (_("passphrase") + "  ") * summary.has_passphrase
+    return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
 
 
 async def choose_among(shell: Shell, listings: list[Listing]) -> Listing | None:
     if len(listings) == 1:
         return listings[0]
     options = [(each.summary.name, f"{each.host_name or each.address}  {seats_taken(each)}", each) for each in listings]
-    pick = Pick(shell, _("Which table?"), options)
-    pick.unanswered = AmbiguousTable(listings)
-    return await shell.show(pick)
+    return await shell.show(Pick(shell, _("Which table?"), options), unanswered=AmbiguousTable(listings))
 
 
 async def sit_down(
@@ -45,8 +53,7 @@ async def sit_down(
             if refusal.reason == pb.REASON_WRONG_PASSPHRASE:
                 text = (passphrase and explain(refusal)) or _("{table} is for those who know it.").format(table=name)
                 ask = Ask(shell, _("Passphrase"), text, MAX_PASSPHRASE_CHARACTERS)
-                ask.unanswered = refusal
-                if not (answer := await shell.show(ask)):
+                if not (answer := await shell.show(ask, unanswered=refusal)):
                     return None
                 passphrase = answer
             elif others and refusal.reason in (pb.REASON_TABLE_FULL, pb.REASON_MATCH_UNDER_WAY):
@@ -54,16 +61,13 @@ async def sit_down(
             elif not spectator and (full or refusal.reason == pb.REASON_MATCH_UNDER_WAY):
                 options = [(_("Watch, and ask for a seat"), "", "ask"), (_("Only watch"), "", "watch")]
                 pick = Pick(shell, name, options, explain(refusal) or "")
-                pick.unanswered = refusal
-                if (choice := await shell.show(pick)) is None:
+                if (choice := await shell.show(pick, unanswered=refusal)) is None:
                     return None
                 spectator, wants_seat = True, choice == "ask"
             else:
                 raise
         else:
             if client and wants_seat:
-                try:
+                with shell.notifying():
                     await client.act(pb.Action(ask_seat=pb.AskSeat()))
-                except Refused as refusal:
-                    shell.notify(explain(refusal) or "", "bad")
             return client
