@@ -1,8 +1,9 @@
 """The full-screen front: prompt_toolkit reads the keys, and sends the terminal what changed in each frame."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.filters import Condition
@@ -15,11 +16,11 @@ from prompt_toolkit.layout.screen import Screen as Raster
 from prompt_toolkit.output import ColorDepth, Output
 
 from blondes_client.tui import keys
-from blondes_client.tui.canvas import Canvas, Cell
+from blondes_client.tui.canvas import Cell
 from blondes_client.tui.frame import paint
 from blondes_client.tui.output import TerminalWriter
 from blondes_client.tui.shell import GAME, Shell
-from blondes_client.tui.style import Colours, Look, style_of
+from blondes_client.tui.style import Look, style_of
 from blondes_client.tui.text import clip, in_ascii, printable
 
 # How long a lone Esc may still turn out to be the start of an arrow key.
@@ -28,12 +29,6 @@ MAX_TITLE_COLUMNS = 80
 # Chat can bring any number of different characters.
 MAX_KNOWN_CELLS = 8192
 
-_DEPTHS = {
-    Colours.NONE: ColorDepth.DEPTH_1_BIT,
-    Colours.SIXTEEN: ColorDepth.DEPTH_4_BIT,
-    Colours.PALETTE: ColorDepth.DEPTH_8_BIT,
-    Colours.TRUE: ColorDepth.DEPTH_24_BIT,
-}
 _NAMES: dict[str, str] = {
     Keys.ControlM: keys.ENTER,
     Keys.ControlJ: keys.ENTER,
@@ -74,7 +69,7 @@ class FullScreen:
             full_screen=True,
             erase_when_done=True,
             mouse_support=Condition(lambda: shell.wants("mouse")),
-            color_depth=_DEPTHS[shell.look.colours],
+            color_depth=ColorDepth(shell.look.colours.value),
             include_default_pygments_style=False,
             max_render_postpone_time=0,
             min_redraw_interval=redraw_seconds,
@@ -166,14 +161,14 @@ def read_mouse(report: str) -> tuple[str | None, int, int]:
     return None, 0, 0
 
 
-class _Chars(dict[Cell, Char]):
-    def __init__(self, look: Look) -> None:
-        self.look = look
-
-    def __missing__(self, cell: Cell) -> Char:
+@cache
+def _char_maker(look: Look) -> Callable[[Cell], Char]:
+    @lru_cache(maxsize=MAX_KNOWN_CELLS)
+    def char_of(cell: Cell) -> Char:
         text, pen, back = cell
-        char = self[cell] = Char(text if self.look.unicode else in_ascii(text), style_of(pen, back, self.look))
-        return char
+        return Char(text if look.unicode else in_ascii(text), style_of(pen, back, look))
+
+    return char_of
 
 
 class _Picture(Window):
@@ -182,7 +177,6 @@ class _Picture(Window):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
-        self._chars = _Chars(shell.look)
 
     def write_to_screen(
         self,
@@ -194,12 +188,8 @@ class _Picture(Window):
         z_index: int | None,
     ) -> None:
         with self._shell.in_callback():
-            self._shell.painted = paint(self._shell, write_position.width, write_position.height)
-            self._copy(self._shell.painted, screen)
-
-    def _copy(self, canvas: Canvas, screen: Raster) -> None:
-        if canvas.look != self._chars.look or len(self._chars) > MAX_KNOWN_CELLS:
-            self._chars = _Chars(canvas.look)
-        for y, row in enumerate(canvas.rows):
-            screen.data_buffer[y].update(enumerate(map(self._chars.__getitem__, row)))
-        screen.height = canvas.height
+            canvas = self._shell.painted = paint(self._shell, write_position.width, write_position.height)
+            char_of = _char_maker(canvas.look)
+            for y, row in enumerate(canvas.rows):
+                screen.data_buffer[y].update(enumerate(map(char_of, row)))
+            screen.height = canvas.height

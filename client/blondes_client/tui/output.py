@@ -29,20 +29,17 @@ class TerminalWriter:
         self.broken = False
         self.on_drained: Callable[[], object] = lambda: None
         self._loop = asyncio.get_running_loop()
-        self._drained = asyncio.Event()
-        self._drained.set()
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._work, name="terminal", daemon=True).start()
+        self._thread = threading.Thread(target=self._work, name="terminal", daemon=True)
+        self._thread.start()
 
     def submit(self, job: Callable[[], object]) -> None:
         self.waiting += 1
-        self._drained.clear()
         self._jobs.put(job)
 
     async def close(self) -> None:
         self._jobs.put(None)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._drained.wait(), LAST_WRITE_SECONDS)
+        await asyncio.to_thread(self._thread.join, LAST_WRITE_SECONDS)
 
     def _work(self) -> None:
         while job := self._jobs.get():
@@ -57,12 +54,11 @@ class TerminalWriter:
     def _done(self) -> None:
         self.waiting -= 1
         if not self.waiting:
-            self._drained.set()
             self.on_drained()
 
 
 class DeferredOutput:
-    """Stands for a prompt_toolkit Output, and hands each frame's calls to a Writer.
+    """Stands for a prompt_toolkit Output, and hands each frame's calls to a TerminalWriter.
 
     It defers calls rather than bytes because the Windows console is driven by calls.
     """

@@ -4,17 +4,19 @@ The game paints its own background, so it reads the same on a light terminal and
 """
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from functools import cache
 
 from blondes_node.rules import Title
 
 
 class Colours(Enum):
-    NONE = auto()
-    SIXTEEN = auto()
-    PALETTE = auto()
-    TRUE = auto()
+    """Each value is prompt_toolkit's name for that depth."""
+
+    NONE = "DEPTH_1_BIT"
+    SIXTEEN = "DEPTH_4_BIT"
+    PALETTE = "DEPTH_8_BIT"
+    TRUE = "DEPTH_24_BIT"
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ _LIGHT = {
     "tint5": "9a5520 875f5f magenta",
     "tint6": "7d6500 5f5f00 black",
 }
-_ATTRIBUTES = ("bold", "underline", "italic")
+_ATTRIBUTES = ("bold", "underline")
 # Without colours, these backgrounds are shown in reverse video.
 _STANDS_OUT = ("select", "picked", "alarm", "call")
 

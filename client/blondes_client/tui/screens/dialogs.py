@@ -1,6 +1,6 @@
 """Small screens that open over another: a menu, a question, a page to read, a wait."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.text import Span, tail, width, wrap
 from blondes_client.tui.widgets.choices import Choice, Choices
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.text import clean
 
 Result = TypeVar("Result")
@@ -193,22 +194,15 @@ class _Wait(Dialog[None]):
         return [Shortcut(keys.ESCAPE, _("cancel"), self.finish)]
 
 
-async def wait_for(shell: Shell, text: str, work: Awaitable[Result]) -> Result | None:
+async def wait_for(shell: Shell, text: str, work: Coroutine[object, object, Result]) -> Result | None:
     """Says what is going on meanwhile. Gives None if she cancels it, and raises what the work raises."""
     screen = _Wait(shell, "", text)
-    results: list[Result] = []
-
-    async def run() -> None:
-        try:
-            results.append(await work)
-            screen.finish()
-        except Exception as error:
-            if not screen.result.done():
-                screen.result.set_exception(error)
-
-    screen.spawn(run())
+    # The work's error is for the caller, so it must not become a notice.
+    screen.tasks = Tasks(lambda fault: None)
+    task = screen.tasks.start(work)
+    task.add_done_callback(lambda _task: screen.finish())
     await shell.show(screen)
-    return results[0] if results else None
+    return task.result() if task.done() else None
 
 
 async def tell(shell: Shell, title: str, text: str, ink: str = "line") -> None:
