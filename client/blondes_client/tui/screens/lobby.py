@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
@@ -19,7 +19,7 @@ from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.joining import seats_taken, sit_down
 from blondes_client.tui.screens.options import Options, cycled, switch_language
 from blondes_client.tui.shell import GAME, Screen, Shell
-from blondes_client.tui.style import badge
+from blondes_client.tui.style import badge, tint
 from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import letters, portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
@@ -203,18 +203,15 @@ async def ask_name(shell: Shell, joiner: Joiner) -> None:
 
 
 def _draw_banner(canvas: Canvas, tall: bool) -> None:
-    titles: Sequence[Title] = list(Title)
     name = GAME.upper()
     if canvas.look.pictures:
-        inks = tuple(f"tint{title.value}" for title in titles)
-        letters.draw_letters(canvas, (canvas.width - letters.columns(name)) // 2, 0, name, inks, low=True)
+        inks = tuple(map(tint, Title))
+        letters.draw_letters(canvas, (canvas.width - letters.columns(name)) // 2, 0, name, inks)
     else:
         canvas.centre(1, " ".join(name), "gold bold")
-    columns = canvas.width // len(titles)
-    for index, title in enumerate(titles):
-        column = canvas.area(canvas.width % len(titles) // 2 + index * columns, letters.ROWS + 1, columns, 8)
-        if tall:
-            portraits.draw_seated(column, (columns - portraits.FULL_COLUMNS) // 2, 0, title, index)
-        else:
-            portraits.draw_portrait(column, (columns - portraits.COLUMNS) // 2, 0, title, index)
-        column.centre(portraits.FULL_ROWS if tall else portraits.ROWS, words.TITLES[title].center(12), badge(title))
+    columns = canvas.width // len(Title)
+    draw, rows = (portraits.draw_seated, portraits.FULL_ROWS) if tall else (portraits.draw_portrait, portraits.ROWS)
+    for index, title in enumerate(Title):
+        column = canvas.area(canvas.width % len(Title) // 2 + index * columns, letters.ROWS + 1, columns, 8)
+        draw(column, 0, title, index)
+        column.centre(rows, words.TITLES[title].center(12), badge(title))

@@ -12,7 +12,7 @@ from blondes_client.tui.table import scores
 from blondes_client.tui.table.play import CALL_TO_ACT
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
-from blondes_client.tui.text import Span, clip
+from blondes_client.tui.text import Span
 from blondes_client.tui.widgets import portraits
 from blondes_node.rules import TITLES
 
@@ -115,26 +115,16 @@ class PodiumStage(Pane):
             x, y = spot * 3 + spot * spot % 3, spot * spot % 7 % 3
             if abs(x - left - columns * (places.index(0) + 0.5)) > columns * (0.5 + y):
                 canvas.text(x, y, _CONFETTI[spot % len(_CONFETTI)], f"dress{spot % 6}")
+        draw, rows = (portraits.draw_seated, portraits.FULL_ROWS) if tall else (portraits.draw_portrait, portraits.ROWS)
         for index, place in enumerate(places):
             player_id, title = order[place], TITLES[players][place]
             column = canvas.area(left + index * columns, 0, columns, canvas.height)
-            rows = portraits.FULL_ROWS if tall else portraits.ROWS
-            room = canvas.height - rows - 3
-            top = round(room * place / (players - 1))
-            if tall:
-                portraits.draw_seated(
-                    column, (columns - portraits.FULL_COLUMNS) // 2, top, title, sitting.dress(player_id)
-                )
-            else:
-                portraits.draw_portrait(
-                    column, (columns - portraits.COLUMNS) // 2, top, title, sitting.dress(player_id)
-                )
+            top = round((canvas.height - rows - 3) * place / (players - 1))
+            draw(column, top, title, sitting.dress(player_id))
             step = column.area(0, top + rows, columns - 1, canvas.height - top - rows)
             step.fill("panel")
             step.text(0, 0, " " * step.width if step.look.pictures else "_" * step.width, badge(title))
             step.centre(0, words.TITLES[title], badge(title))
             mine = player_id == sitting.client.state.viewer_id
-            step.centre(
-                1, clip(sitting.player(player_id).name, step.width), f"{tint(title)} bold" + " underline" * mine
-            )
+            step.centre(1, sitting.player(player_id).name, f"{tint(title)} bold" + " underline" * mine)
             step.centre(2, [(f"{words.place(place + 1)} ", "dim"), (words.points(self._score(player_id)), "bold")])

@@ -86,12 +86,12 @@ class DrawScene(Scene):
             sitting.shell.refresh_in(FRAME_SECONDS)
         for seat, (player_id, cards) in enumerate(self._draws):
             column = canvas.area(left + seat * columns, 3, columns, 15)
-            name, x = sitting.player(player_id).name, (columns - portraits.FULL_COLUMNS) // 2
+            name = sitting.player(player_id).name
             if players - seat > shown:
-                portraits.draw_portrait(column, x + 2, 1, None, sitting.dress(player_id))
+                portraits.draw_portrait(column, 1, None, sitting.dress(player_id))
                 column.centre(7, clip(name, columns - 1), "dim")
                 continue
-            portraits.draw_seated(column, x, 0, self._titles[seat], sitting.dress(player_id))
+            portraits.draw_seated(column, 0, self._titles[seat], sitting.dress(player_id))
             draw_name(column, 7, name, self._titles[seat], player_id == sitting.client.state.viewer_id)
             draw_set(column.area(0, 10, columns, 5), cards[:3], gap=-4)
         if shown >= players and (title := sitting.title):
@@ -137,11 +137,11 @@ class SeatsScene(Scene):
             sitting.shell.refresh_in(FRAME_SECONDS)
         for place, (seat, player) in enumerate(zip(result.finish, self._players, strict=True)):
             column = canvas.area(left + round((seat + (place - seat) * walked) * columns), 3, columns, 13)
-            title, x = self._titles[place if walked == 1 else seat], (columns - portraits.FULL_COLUMNS) // 2
+            title = self._titles[place if walked == 1 else seat]
             if 0 < walked < 1:
-                portraits.draw_portrait(column, x + 2, 1, title, sitting.dress(player.id), seated=False)
+                portraits.draw_portrait(column, 1, title, sitting.dress(player.id), seated=False)
                 continue
-            portraits.draw_seated(column, x, 0, title, sitting.dress(player.id))
+            portraits.draw_seated(column, 0, title, sitting.dress(player.id))
             draw_name(column, 7, player.name, title, player.id == sitting.client.state.viewer_id)
             if walked:
                 moved = ("▲", "good") if place < seat else ("▼", "bad") if place > seat else ("=", "dim")

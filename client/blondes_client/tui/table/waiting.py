@@ -129,13 +129,15 @@ class WaitingStage(Pane):
         return [seated, ", ".join(words.terms(table.settings)), *ways]
 
     def _draw_seat(self, column: Canvas, seat: int) -> None:
-        sitting, x = self._sitting, (column.width - portraits.COLUMNS) // 2
+        sitting = self._sitting
         if seat >= len(sitting.table.players):
-            column.area(x, 0, portraits.COLUMNS, portraits.ROWS).frame(lines=DASHED)
+            column.area(0, 0, column.width, portraits.ROWS).middle(portraits.COLUMNS, portraits.ROWS).frame(
+                lines=DASHED
+            )
             column.centre(4, _("free"), "dim")
             return
         player = sitting.table.players[seat]
-        portraits.draw_portrait(column, x, 0, None, seat)
+        portraits.draw_portrait(column, 0, None, seat)
         column.centre(4, clip(player.name, column.width - 1), "bold" + " underline" * (player == sitting.me))
         column.centre(5, *self._role(player))
 

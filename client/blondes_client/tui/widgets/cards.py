@@ -34,7 +34,7 @@ def draw_card(canvas: Canvas, x: int, y: int, rank: int, size: tuple[int, int], 
     pen = colour if face is Face.IDLE else f"{colour} bold"
     if size == HUGE and canvas.look.pictures and not covered:
         digits = "|0" if rank == TOP_RANK else str(rank)
-        letters.draw_letters(card, (size[0] - letters.columns(digits)) // 2, 1, digits, (colour,), low=True)
+        letters.draw_letters(card, (size[0] - letters.columns(digits)) // 2, 1, digits, (colour,))
         return card
     card.text(1, 1, str(rank), pen)
     if covered:
@@ -93,7 +93,7 @@ def chips(ranks: Sequence[int], canvas: Canvas, face: Face = Face.PLAIN) -> list
     """Cards one line high."""
     paper = face.value[0]
     if not canvas.look.pictures:
-        return [(f"[{rank}]", f"bold on {paper}" if face is Face.PICKED else "") for rank in ranks]
+        return [(f"[{rank}]", "") for rank in ranks]
     spans: list[Span] = []
     padded = sum(len(str(rank)) + 3 for rank in ranks) <= canvas.width // 2 + 5
     for rank in ranks:

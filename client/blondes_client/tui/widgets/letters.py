@@ -17,11 +17,9 @@ _GLYPHS = {
     "9": "### #.# ### ..# ###",
     "|": "# # # # #",
     " ": ". . . . .",
-    "!": "# # # . #",
     "B": "###. #..# ###. #..# ###.",
     "D": "###. #..# #..# #..# ###.",
     "E": "#### #... ###. #... ####",
-    "I": "### .#. .#. .#. ###",
     "L": "#... #... #... #... ####",
     "N": "#..# ##.# #.## #..# #..#",
     "O": ".##. #..# #..# #..# .##.",
@@ -33,10 +31,10 @@ def columns(text: str) -> int:
     return sum(_GLYPHS[letter].index(" ") + 1 for letter in text) - 1
 
 
-def draw_letters(canvas: Canvas, x: int, y: int, text: str, colours: tuple[str, ...], *, low: bool = False) -> None:
-    """The colours run from the first letter to the last. The spare row of pixels is above if `low`, else below."""
+def draw_letters(canvas: Canvas, x: int, y: int, text: str, colours: tuple[str, ...]) -> None:
+    """The colours run from the first letter to the last. The spare row of pixels is above."""
     for index, letter in enumerate(text):
         lines = _GLYPHS[letter].split()
-        lines.insert(0 if low else len(lines), "." * len(lines[0]))
+        lines.insert(0, "." * len(lines[0]))
         canvas.pixels(x, y, lines, {"#": colours[index * len(colours) // len(text)]})
         x += len(lines[0]) + 1

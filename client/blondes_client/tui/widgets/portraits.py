@@ -31,8 +31,9 @@ _CHAIR = "..WWWWWWWWW.. ..W.......W.. ..W.......W.. ..WWWWWWWWW.. ..W.......W.. 
 _HAIR_IN_ASCII = {Title.CHATAIN: "%", Title.AUBURN: "&", Title.ROUSSE: "*", Title.VENITIENNE: "~"}
 
 
-def draw_portrait(canvas: Canvas, x: int, y: int, title: Title | None, dress: int, *, seated: bool = True) -> None:
-    """Head and shoulders. `dress` tells players apart from round to round, since their hair changes."""
+def draw_portrait(canvas: Canvas, y: int, title: Title | None, dress: int, *, seated: bool = True) -> None:
+    """Head and shoulders, centred. `dress` tells players apart from round to round, since their hair changes."""
+    x = (canvas.width - COLUMNS) // 2
     if not canvas.look.pictures:
         for row, line in enumerate(_in_ascii(title)):
             canvas.text(x, y + row, line, tint(title) if title else "dim")
@@ -46,14 +47,16 @@ def draw_portrait(canvas: Canvas, x: int, y: int, title: Title | None, dress: in
     canvas.pixels(x, y, _stack([(0, 0, layer) for layer in layers], COLUMNS, ROWS), colours)
 
 
-def draw_seated(canvas: Canvas, x: int, y: int, title: Title, dress: int) -> None:
-    """From head to foot, on the seat that goes with her title."""
+def draw_seated(canvas: Canvas, y: int, title: Title, dress: int) -> None:
+    """From head to foot, centred, on the seat that goes with her title."""
     if not canvas.look.pictures:
-        draw_portrait(canvas, x + 2, y + 2, title, dress)
+        draw_portrait(canvas, y + 2, title, dress)
         return
     seat = {Title.BRUNE: (0, 0, _ARMCHAIR), Title.BLONDE: (0, 9, _BOX)}.get(title, (0, 7, _CHAIR))
     layers = [seat, (2, 1, _HEADS[title]), (0, 9, _BODY)]
-    canvas.pixels(x, y, _stack(layers, FULL_COLUMNS, FULL_ROWS), _colours(title, dress))
+    canvas.pixels(
+        (canvas.width - FULL_COLUMNS) // 2, y, _stack(layers, FULL_COLUMNS, FULL_ROWS), _colours(title, dress)
+    )
 
 
 def _stack(layers: list[tuple[int, int, str]], columns: int, rows: int) -> list[str]:
