@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from blondes.v1 import game_pb2 as pb
 from blondes_client.locale.formality import N_, _, ngettext, pgettext
 from blondes_client.locale.house_rules import WORDINGS
-from blondes_node.rules import HouseRules, Play, Title
+from blondes_node.rules import Play, Title
 from blondes_node.rules.house import SWITCHES
 from blondes_node.wire.convert import house_rules_from
 from blondes_node.wire.text import same_key
@@ -72,12 +72,9 @@ def length(settings: pb.Settings) -> str:
     return ngettext("{count} round", "{count} rounds", settings.rounds).format(count=settings.rounds)
 
 
-def house_rules(house: HouseRules) -> list[str]:
-    return [_(WORDINGS[name].label) for name in house.names() if name in SWITCHES]
-
-
 def terms(settings: pb.Settings) -> list[str]:
-    return [length(settings), clock(settings.clock_seconds), *house_rules(house_rules_from(settings.house_rules))]
+    house = [_(WORDINGS[name].label) for name in house_rules_from(settings.house_rules).names() if name in SWITCHES]
+    return [length(settings), clock(settings.clock_seconds), *house]
 
 
 def names(text: str, name: str) -> bool:

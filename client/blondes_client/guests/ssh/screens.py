@@ -34,7 +34,7 @@ async def _visit(shell: Shell, guest: SshGuest) -> None:
     lobby.spawn(ask_name(shell, guest))
     while client := await shell.show(lobby):
         with shell.notifying():
-            await stay_at_table(shell, client, None, lambda: guest.code)
+            await stay_at_table(shell, client, None, guest.code)
         lobby = _GuestLobby(shell, guest)
 
 

@@ -10,8 +10,7 @@ _KEY_COLUMNS = 14
 
 
 async def show_help(shell: Shell) -> None:
-    page = Page(shell, _("Keys and rules"), _paragraphs)
-    await shell.show(page)
+    await shell.show(Page(shell, _("Keys and rules"), _paragraphs))
 
 
 def _paragraphs() -> list[Span]:

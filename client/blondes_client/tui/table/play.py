@@ -15,9 +15,8 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.story import LOUD_SECONDS, Weight
 from blondes_client.tui.table.turn import GiftTurn, TrickTurn, Turn, read_ranks
 from blondes_client.tui.text import Span
-from blondes_client.tui.widgets.cards import Face, chips, draw_hand
+from blondes_client.tui.widgets.cards import chips, draw_hand
 from blondes_node.rules import View
-from blondes_node.strategies.runner import StrategyRunner
 
 SIDE_COLUMNS = 32
 # The board is no easier to read when it is any larger.
@@ -27,8 +26,8 @@ CALL_TO_ACT = "ink bold on call"
 
 
 class PlayStage(Pane):
-    def __init__(self, sitting: Sitting, runner: StrategyRunner) -> None:
-        self._sitting, self._runner = sitting, runner
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
         self.turn: Turn | None = None
         self._sparkle_ends = 0.0
         self._too_soon: Span | None = None
@@ -41,7 +40,7 @@ class PlayStage(Pane):
         if not (decision and view and kind):
             self.turn = None
         elif not (self.turn and self.turn.id == decision.id):
-            self.turn = kind(self._sitting, decision, view, self._runner)
+            self.turn = kind(self._sitting, decision, view)
             if self._too_soon is self._sitting.shell.notice:
                 self._sitting.shell.notice = None
 
@@ -129,7 +128,7 @@ class PlayStage(Pane):
             return True
         if not (self.turn or line):
             return True
-        return super().hear(keys.SPACE if line.lower() in ("x", "pass", "passe") or (read_ranks(line)) else line)
+        return super().hear(keys.SPACE if line.lower() in ("x", "pass", "passe") or read_ranks(line) else line)
 
     @property
     def _guided(self) -> bool:
@@ -177,7 +176,7 @@ class PlayStage(Pane):
                 picked = bool(self.turn and position in self.turn.selection.picked)
                 if x + 4 > canvas.width:
                     x, y = 0, y + 1
-                spans = [(f"[{rank}]", "ink bold on picked")] if picked else chips([rank], canvas, Face.PLAIN)
+                spans = [(f"[{rank}]", "ink bold on picked")] if picked else chips([rank], canvas)
                 if isinstance(self.turn, GiftTurn) and position == self.turn.selection.cursor:
                     spans[0] = (spans[0][0], f"underline {spans[0][1]}")
                 if self.turn:

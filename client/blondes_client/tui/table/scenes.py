@@ -34,6 +34,11 @@ class Scene(Pane):
         return self._started + self.seconds * self._pace - time.monotonic()
 
     @property
+    def current(self) -> bool:
+        """It shows where the table stands now, so it stays once its time is up."""
+        return False
+
+    @property
     def _age(self) -> float:
         """In seconds at a pace of 1."""
         return (time.monotonic() - self._started) / self._pace if self._pace else self.seconds

@@ -1,7 +1,6 @@
 """The screen at a table. It follows the client, and hands the drawing and the keys to the stage of the moment."""
 
 import asyncio
-from collections.abc import Callable
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
@@ -24,23 +23,21 @@ from blondes_client.tui.table.story import Weight
 from blondes_client.tui.table.waiting import WaitingStage
 from blondes_client.tui.text import Span
 from blondes_node.rules import COPIES, Title
-from blondes_node.strategies.runner import StrategyRunner
 
 # No scene keeps her from a decision that has less time than this left.
 HURRY_SECONDS = 15
 
 
-async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str] = str) -> None:
+async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, code: str = "") -> None:
     """Until she leaves. Raises the reason if the table lets her go first."""
-    runner = StrategyRunner()
     async with client:
-        screen = TableScreen(shell, client, laptop, code, runner)
+        screen = TableScreen(shell, client, laptop, code)
         unsubscribe = client.subscribe(screen.changed)
         try:
             for_good = await shell.show(screen)
         finally:
             unsubscribe()
-            runner.close()
+            screen.sitting.adviser.close()
             shell.formal = False
             formal.set(False)
         if for_good:
@@ -52,16 +49,10 @@ async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, cod
 class TableScreen(Screen[bool]):
     """It ends with whether she gives her place up."""
 
-    def __init__(
-        self, shell: Shell, client: Client, laptop: Laptop | None, code: Callable[[], str], runner: StrategyRunner
-    ) -> None:
+    def __init__(self, shell: Shell, client: Client, laptop: Laptop | None, code: str) -> None:
         super().__init__(shell)
-        sitting = self._sitting = Sitting(self, client, laptop, code)
-        self._waiting, self._play, self._podium = (
-            WaitingStage(sitting),
-            PlayStage(sitting, runner),
-            PodiumStage(sitting),
-        )
+        sitting = self.sitting = Sitting(self, client, laptop, code)
+        self._waiting, self._play, self._podium = (WaitingStage(sitting), PlayStage(sitting), PodiumStage(sitting))
         self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
         self._scene: Scene | None = None
         self._drawn_for = self._rung_for = self._given_up = ""
@@ -69,15 +60,15 @@ class TableScreen(Screen[bool]):
         self._awake: asyncio.Task[object] | None = None
         if laptop:
             laptop.session.on_trouble(self._node_trouble)
-        elif code():
+        elif code:
             text = _("If you are cut off, the code {code} gives your seat back.")
-            sitting.story.add(text.format(code=code()), "gold", Weight.LOUD)
+            sitting.story.add(text.format(code=code), "gold", Weight.LOUD)
         if shell.plain and shell.wants("guide"):
             shell.front.tell(rulebook.summary())
         self.changed(Change(snapshot=True))
 
     def changed(self, change: Change) -> None:
-        stalled, self._stalled = self._stalled, self._sitting.client.stalled
+        stalled, self._stalled = self._stalled, self.sitting.client.stalled
         if change.message is not None and change.message.HasField("heartbeat") and stalled == self._stalled:
             return
         with self.shell.in_callback():
@@ -85,7 +76,7 @@ class TableScreen(Screen[bool]):
         self.shell.refresh()
 
     def heading(self) -> tuple[list[Span], list[Span]]:
-        sitting, state = self._sitting, self._sitting.client.state
+        sitting, state = self.sitting, self.sitting.client.state
         table = state.table
         left: list[Span] = [(table.name or sitting.client.seat.table_name, "bold")]
         right: list[Span] = []
@@ -95,8 +86,8 @@ class TableScreen(Screen[bool]):
             text, ink = trouble.margin(table)
             right += [(f"{text}  ", ink)]
         right += self._audits.mark()
-        if code := sitting.code():
-            right += [(_("code {code}").format(code=code) + "  ", "info bold")]
+        if sitting.code:
+            right += [(_("code {code}").format(code=sitting.code) + "  ", "info bold")]
         if state.round and sitting.in_match:
             if table.settings.house_rules.HasField("target_score"):
                 text = _("Round {number}, {goal}").format(number=state.round.number, goal=words.length(table.settings))
@@ -106,11 +97,11 @@ class TableScreen(Screen[bool]):
         return left, right
 
     def window_title(self) -> str:
-        title = f"{self._sitting.table.name} - {GAME}" if self._sitting.table.name else GAME
+        title = f"{self.sitting.table.name} - {GAME}" if self.sitting.table.name else GAME
         return _("▶ Your turn! {title}").format(title=title) if self._awaited else title
 
     def draw(self, canvas: Canvas) -> None:
-        if self._sitting.table.id:
+        if self.sitting.table.id:
             self._stage_behind.draw(canvas)
         if self._trouble.active:
             canvas.forget_clicks()
@@ -129,11 +120,11 @@ class TableScreen(Screen[bool]):
 
     def needs_a_key(self) -> bool:
         """With no keyboard, the clock and the stand-in see her to the end of the match."""
-        return self._sitting.table.phase == pb.PHASE_FINISHED
+        return self.sitting.table.phase == pb.PHASE_FINISHED
 
     def do_without_keys(self) -> None:
         """Where no clock runs, nothing else would ever bring the stand-in."""
-        sitting, state, turn = self._sitting, self._sitting.client.state, self._play.turn
+        sitting, state, turn = self.sitting, self.sitting.client.state, self._play.turn
         waits_for_ever = self._awaited and turn and not turn.sent and state.time_left is None
         if waits_for_ever and sitting.connected and state.decision and state.decision.id != self._given_up:
             self._given_up = state.decision.id
@@ -144,7 +135,7 @@ class TableScreen(Screen[bool]):
 
     def press(self, key: str) -> bool:
         if self._scene and not self._trouble.active:
-            covering = self._scene_on and not (isinstance(self._scene, SeatsScene) and self._scene.current)
+            covering = self._scene_on and not self._scene.current
             self._scene.skip()
             if covering:
                 self.shell.committed()
@@ -158,14 +149,14 @@ class TableScreen(Screen[bool]):
 
     @property
     def _awaited(self) -> bool:
-        sitting = self._sitting
+        sitting = self.sitting
         return sitting.client.state.decision is not None and not (sitting.me and sitting.me.stand_in)
 
     @property
     def _scene_on(self) -> bool:
-        if self._scene is None or not self._sitting.in_match:
+        if self._scene is None or not self.sitting.in_match:
             return False
-        clock = self._sitting.client.state.time_left
+        clock = self.sitting.client.state.time_left
         if self._awaited and clock is not None and clock < HURRY_SECONDS and self._play.turn:
             return False
         if (left := self._scene.time_left) > 0:
@@ -174,11 +165,11 @@ class TableScreen(Screen[bool]):
 
     @property
     def _stage_behind(self) -> Pane:
-        if self._scene and (self._scene_on or (isinstance(self._scene, SeatsScene) and self._scene.current)):
+        if self._scene and (self._scene_on or self._scene.current):
             return self._scene
-        if self._sitting.in_match:
+        if self.sitting.in_match:
             return self._play
-        table = self._sitting.table
+        table = self.sitting.table
         return self._podium if table.phase == pb.PHASE_FINISHED and table.podium else self._waiting
 
     @property
@@ -186,7 +177,7 @@ class TableScreen(Screen[bool]):
         return self._trouble if self._trouble.active else self._stage_behind
 
     def _overriding_prompt(self) -> Span | None:
-        sitting = self._sitting
+        sitting = self.sitting
         if self._trouble.active or sitting.table.phase == pb.PHASE_FINISHED:
             return None
         if not sitting.connected:
@@ -199,24 +190,24 @@ class TableScreen(Screen[bool]):
         return None
 
     def _wake_up(self) -> bool:
-        sitting = self._sitting
+        sitting = self.sitting
         asleep = bool(sitting.in_match and sitting.me and sitting.me.stand_in and not self._trouble.active)
         if asleep and self.shell.commit():
             sitting.act(stand_in=table_pb2.StandIn(active=False))
         return asleep
 
     def _table_commands(self) -> list[Shortcut]:
-        return table_commands(self._sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
+        return table_commands(self.sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
 
     def _open_menu(self) -> None:
         async def choose() -> None:
-            if run := await self.shell.show(TableMenu(self._sitting, self._table_commands)):
+            if run := await self.shell.show(TableMenu(self.sitting, self._table_commands)):
                 run()
 
         self.spawn(choose())
 
     async def _leave(self) -> None:
-        if (for_good := await confirm_leaving(self._sitting)) is not None:
+        if (for_good := await confirm_leaving(self.sitting)) is not None:
             self.finish(for_good)
 
     def _node_trouble(self, error: Exception) -> None:
@@ -225,7 +216,7 @@ class TableScreen(Screen[bool]):
             self.shell.refresh()
 
     def _follow(self, change: Change) -> None:
-        sitting, client = self._sitting, self._sitting.client
+        sitting, client = self.sitting, self.sitting.client
         state, over = client.state, client.state.table.phase == pb.PHASE_FINISHED
         if self.result.done():
             return
@@ -233,7 +224,7 @@ class TableScreen(Screen[bool]):
             self.result.set_exception(client.ending)
             return
         self.shell.formal = sitting.title is Title.BRUNE
-        voice = formal.set(self.shell.formal)
+        token = formal.set(self.shell.formal)
         try:
             self._follow_link(change)
             sitting.story.follow(change, state)
@@ -244,10 +235,10 @@ class TableScreen(Screen[bool]):
             self._follow_events(change)
             self._hold_awake()
         finally:
-            formal.reset(voice)
+            formal.reset(token)
 
     def _follow_link(self, change: Change) -> None:
-        sitting = self._sitting
+        sitting = self.sitting
         if change.old_host:
             sitting.story.add(trouble.takeover(sitting, change.old_host), "gold bold", Weight.LOUD)
         elif self._lost and sitting.connected:
@@ -255,13 +246,13 @@ class TableScreen(Screen[bool]):
         self._lost = bool(sitting.table.id) and not sitting.connected
 
     def _follow_scenes(self, change: Change) -> None:
-        sitting, state = self._sitting, self._sitting.client.state
+        sitting, state = self.sitting, self.sitting.client.state
         if state.table.draws and self._drawn_for != state.table.match_id:
             self._drawn_for = state.table.match_id
             if state.round and state.round.number == 1 and not state.moves and sitting.in_match:
                 self._scene = DrawScene(sitting)
         ended = any(event.HasField("round_ended") for event in change.events)
-        shown = isinstance(self._scene, SeatsScene) and self._scene.current
+        shown = self._scene and self._scene.current
         if state.results and (ended or (state.table.phase == pb.PHASE_BETWEEN_ROUNDS and not shown)):
             result = state.results[-1]
             self._scene = SeatsScene(sitting, result, self._audits.sound(result), animated=ended)
@@ -269,7 +260,7 @@ class TableScreen(Screen[bool]):
             self.shell.remember("guide", False)
 
     def _follow_events(self, change: Change) -> None:
-        state = self._sitting.client.state
+        state = self.sitting.client.state
         if any(event.HasField("match_ended") for event in change.events):
             self._podium.open()
         if any(event.moved.play.count == COPIES for event in change.events):
@@ -280,12 +271,12 @@ class TableScreen(Screen[bool]):
             self._rung_for = ""
         elif state.decision and self._awaited and self._rung_for != state.decision.id:
             self._rung_for = state.decision.id
-            if not getattr(self._play.turn, "automatic", False):
+            if not (self._play.turn and self._play.turn.automatic):
                 self.shell.ring()
 
     def _hold_awake(self) -> None:
         """Others depend on this laptop while it hosts them, or keeps their match."""
-        sitting, laptop = self._sitting, self._sitting.laptop
+        sitting, laptop = self.sitting, self.sitting.laptop
         if self._awake or not laptop or sitting.alone:
             return
         if sitting.hosts or any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers):

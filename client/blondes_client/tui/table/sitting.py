@@ -11,10 +11,11 @@ from blondes_client.tui.laptop import Laptop
 from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.table.story import Story, title_order
 from blondes_node.rules import TITLES, Title
+from blondes_node.strategies.runner import StrategyRunner
 
 
 class Sitting:
-    def __init__(self, screen: Screen[Any], client: Client, laptop: Laptop | None, code: Callable[[], str]) -> None:
+    def __init__(self, screen: Screen[Any], client: Client, laptop: Laptop | None, code: str) -> None:
         self.shell: Shell = screen.shell
         self.spawn = screen.spawn
         self.client = client
@@ -23,6 +24,8 @@ class Sitting:
         self.code = code
         """What gives such a guest her seat back."""
         self.story = Story(self.shell)
+        self.adviser = StrategyRunner()
+        """Thinks out her hints."""
 
     @property
     def table(self) -> pb.Table:

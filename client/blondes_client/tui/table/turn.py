@@ -17,7 +17,6 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_node import rules
 from blondes_node.rules import Play, View
 from blondes_node.strategies import LEVELS
-from blondes_node.strategies.runner import StrategyRunner
 
 # Nobody reacts faster: a key that comes sooner after her turn appeared was typed before it. Multiplied by the pace.
 REACTION_SECONDS = 0.2
@@ -29,11 +28,12 @@ class Turn:
     """What the two kinds of decision share."""
 
     selection: TurnSelection | GiftSelection
+    automatic = False
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View) -> None:
         self.id, self.view = decision.id, view
         self.sent = False
-        self._sitting, self._runner = sitting, runner
+        self._sitting = sitting
         self._open_at = math.inf
 
     def shown(self) -> None:
@@ -41,10 +41,6 @@ class Turn:
         if self._open_at == math.inf:
             pace = 0.0 if self._sitting.shell.piped else min(1.0, self._sitting.pace)
             self._open_at = time.monotonic() + REACTION_SECONDS * pace
-
-    @property
-    def open(self) -> bool:
-        return not self.sent and self._sitting.shell.pressed_at >= self._open_at
 
     def prompt(self) -> str:
         raise NotImplementedError
@@ -68,6 +64,11 @@ class Turn:
         if not self.sent and self.selection.click(position):
             self.confirm()
 
+    def _commit(self) -> bool:
+        """Whether the key now being handled may answer."""
+        shell = self._sitting.shell
+        return not self.sent and shell.pressed_at >= self._open_at and shell.commit()
+
     def _send(self, answer: Coroutine[object, object, None]) -> None:
         async def send() -> None:
             try:
@@ -79,15 +80,15 @@ class Turn:
         self.sent = True
         self._sitting.spawn(send()).add_done_callback(lambda _task: answer.close())
 
-    def _refuse(self, reason: str | None) -> None:
-        self._sitting.shell.notify(reason or "", "bad")
+    def _refuse(self, reason: str) -> None:
+        self._sitting.shell.notify(reason, "bad")
 
 
 class TrickTurn(Turn):
     selection: TurnSelection
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
-        super().__init__(sitting, decision, view, runner)
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View) -> None:
+        super().__init__(sitting, decision, view)
         self.selection = TurnSelection(view.hand, view.legal, view.to_beat)
         self.automatic = not decision.turn.legal and sitting.shell.wants("auto_pass")
         if self.automatic:
@@ -117,15 +118,12 @@ class TrickTurn(Turn):
     def commands(self) -> list[Shortcut]:
         return [
             Shortcut(keys.ENTER, _("play") if self.selection.legal else _("pass"), self.confirm),
-            Shortcut(keys.SPACE, _("pass"), self.pass_turn, bool(self.view.to_beat and self.selection.legal)),
+            Shortcut(keys.SPACE, _("pass"), lambda: self._try(None), bool(self.view.to_beat and self.selection.legal)),
             Shortcut("h", _("hint"), lambda: self._sitting.spawn(self._hint())),
         ]
 
     def confirm(self) -> None:
         self._try(self.selection.play)
-
-    def pass_turn(self) -> None:
-        self._try(None)
 
     def hear_ranks(self, ranks: list[int]) -> None:
         if len(set(ranks)) > 1 or len(ranks) > rules.COPIES:
@@ -134,7 +132,7 @@ class TrickTurn(Turn):
             self._try(Play(ranks[0], len(ranks)))
 
     def _try(self, play: Play | None) -> None:
-        if not (self.open and self._sitting.shell.commit()):
+        if not self._commit():
             return
         if reason := self._fault(play):
             self._refuse(reason)
@@ -162,7 +160,7 @@ class TrickTurn(Turn):
     async def _hint(self) -> None:
         shell = self._sitting.shell
         shell.notify(_("Asking the strongest bot…"), "dim")
-        play = await self._runner.play(LEVELS[-1], self.view)
+        play = await self._sitting.adviser.play(LEVELS[-1], self.view)
         if not self.sent:
             self.selection.play = play or self.selection.play
             advice = (
@@ -174,8 +172,8 @@ class TrickTurn(Turn):
 class GiftTurn(Turn):
     selection: GiftSelection
 
-    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View, runner: StrategyRunner) -> None:
-        super().__init__(sitting, decision, view, runner)
+    def __init__(self, sitting: Sitting, decision: pb.Decision, view: View) -> None:
+        super().__init__(sitting, decision, view)
         self.selection = GiftSelection(view.hand, decision.give_back.count)
         self._payer = next((view.names[each.payer] for each in view.exchanges if each.receiver == view.seat), "?")
 
@@ -213,13 +211,13 @@ class GiftTurn(Turn):
             self._refuse(
                 _("You give back as many as you got: {count}.").format(count=words.cards(self.selection.count))
             )
-        elif self.open and self._sitting.shell.commit():
+        elif self._commit():
             self._send(self._sitting.client.give_back(ranks, self.id))
 
     async def _hint(self) -> None:
         shell = self._sitting.shell
         shell.notify(_("Asking the strongest bot…"), "dim")
-        cards = await self._runner.give_back(LEVELS[-1], self.view, self.selection.count)
+        cards = await self._sitting.adviser.give_back(LEVELS[-1], self.view, self.selection.count)
         if not self.sent:
             self.selection = GiftSelection(self.view.hand, self.selection.count)
             for rank in cards:
