@@ -1,10 +1,9 @@
-"""Her own machine, for as long as one session lasts: its node, its ssh guests, and its sleep."""
+"""Her own machine, for as long as one session lasts: its node and its ssh guests."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from blondes_client.app.keep_awake import keep_awake
 from blondes_client.app.network_prompt import prompt_to_explain, prompt_was_explained
 from blondes_client.app.opener import Opener, Shared
 from blondes_client.app.session import Session
@@ -14,12 +13,11 @@ from blondes_client.tui.shell import Shell
 
 
 class Laptop:
-    def __init__(self, opener: Opener, session: Session, stack: AsyncExitStack) -> None:
-        self.session, self.private = session, session.private
-        self.offer: Shared | None = None
+    def __init__(self, opener: Opener, session: Session, servers: AsyncExitStack) -> None:
+        self.session = session
+        self.invitation: Shared | None = None
         """Set once she has invited friends."""
-        self._opener, self._door = opener, AsyncExitStack()
-        stack.push_async_callback(self._door.aclose)
+        self._opener, self._servers = opener, servers
         self._sharing = asyncio.Lock()
 
     @property
@@ -28,21 +26,14 @@ class Laptop:
 
     async def share(self) -> Shared:
         async with self._sharing:
-            if self.offer is None:
-                self.offer = await self._door.enter_async_context(self._opener.share(self.session.finder))
-            return self.offer
+            if self.invitation is None:
+                self.invitation = await self._servers.enter_async_context(self._opener.share(self.session.finder))
+            return self.invitation
 
     async def stop_sharing(self) -> None:
         async with self._sharing:
-            self.offer = None
-            await self._door.aclose()
-
-    async def stay_awake(self, warn: Callable[[str], None]) -> None:
-        """Until it is cancelled."""
-        async with keep_awake() as warning:
-            if warning:
-                warn(warning)
-            await asyncio.Future()
+            self.invitation = None
+            await self._servers.aclose()
 
 
 @asynccontextmanager
@@ -53,5 +44,5 @@ async def open_laptop(shell: Shell, opener: Opener, *, private: bool = False) ->
         else:
             await tell(shell, _("Before the game looks for friends"), text)
         prompt_was_explained(shell.preferences)
-    async with AsyncExitStack() as stack:
-        yield Laptop(opener, await stack.enter_async_context(opener.open(private=private)), stack)
+    async with opener.open(private=private) as session, AsyncExitStack() as servers:
+        yield Laptop(opener, session, servers)

@@ -29,6 +29,16 @@ def play(cards: Play) -> str:
     return _(_PLAYS[cards.count - 1]).format(rank=cards.rank)
 
 
+def move(name: str, cards: Play | None) -> str:
+    if cards is None:
+        return _("{name} passes.").format(name=name)
+    return _("{name} plays {play}.").format(name=name, play=play(cards))
+
+
+def went_out(name: str, number: int) -> str:
+    return _("{name} is out of cards, {place}.").format(name=name, place=place(number))
+
+
 def ranks(cards: Sequence[int]) -> str:
     if len(cards) == 2 and cards[0] == cards[1]:
         return _("two {rank}s").format(rank=cards[0])

@@ -153,12 +153,10 @@ class Replay(Screen[None]):
         for event in step.events:
             name = names[event.seat]
             if isinstance(event, rules.WentOut):
-                told.append(_("{name} is out of cards, {place}.").format(name=name, place=words.place(event.place)))
+                told.append(words.went_out(name, event.place))
             elif isinstance(event, rules.TrickWon):
                 told.append(_("{name} takes the trick.").format(name=name))
-            elif event.play:
-                told.append(_("{name} plays {play}.").format(name=name, play=words.play(event.play)))
             else:
-                told.append(_("{name} passes.").format(name=name))
+                told.append(words.move(name, event.play))
         helped = {game_pb2.ACTOR_CLOCK: _("(Her time was up.)"), game_pb2.ACTOR_STAND_IN: _("(By her stand-in.)")}
         return [*told, helped[step.actor]] if step.actor in helped else told

@@ -88,9 +88,8 @@ class Board:
         title = view.titles[seat]
         if self._waited_for(seat):
             area.area(0, 0, area.width - 1, area.height).fill("select")
-        portraits.draw_portrait(
-            area.area(0, 0, portraits.COLUMNS, portraits.ROWS), 0, title, self._sitting.dress(player.id)
-        )
+        portrait = area.area(0, 0, portraits.COLUMNS, portraits.ROWS)
+        portraits.draw_portrait(portrait, 0, title, self._sitting.dress(player.id))
         text = area.area(portraits.COLUMNS + 1, 0, area.width - portraits.COLUMNS - 1, area.height)
         note = " " + _("(you)") if seat == view.seat else ""
         text.spans(0, 0, [(clip(player.name, text.width - 1 - width(note)), f"{tint(title)} bold"), (note, "bold")])

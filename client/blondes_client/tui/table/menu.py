@@ -10,9 +10,10 @@ from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.screens.dialogs import Menu, Page, Pick
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options
-from blondes_client.tui.table import company, owner
+from blondes_client.tui.table import inviting, owner
 from blondes_client.tui.table.scores import score_sheet
 from blondes_client.tui.table.sitting import Sitting
+from blondes_client.tui.table.talk import talk
 from blondes_client.tui.widgets.choices import Choice
 
 
@@ -20,38 +21,26 @@ def table_commands(
     sitting: Sitting, leave: Callable[[], object], join_successor: Callable[[], object]
 ) -> list[Shortcut]:
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
-    live, public = sitting.connected, not (sitting.laptop and sitting.laptop.private)
+    live, public = sitting.connected, not sitting.private
     playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
-    fridge = pb.StandIn(active=not (me and me.stand_in))
+    fridge, pause = pb.StandIn(active=not (me and me.stand_in)), pb.Pause(paused=not table.paused)
     offered = [
         (table.HasField("successor"), Shortcut("j", _("join the others"), join_successor)),
         (live and not me, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
         (steers and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat))),
-        (live and public, Shortcut("t", _("talk"), run(company.talk))),
+        (live and public, Shortcut("t", _("talk"), run(talk))),
         (
             playing and me,
             Shortcut("f", _("play for me") if fridge.active else _("I am back"), partial(sitting.act, stand_in=fridge)),
         ),
         (table.id, Shortcut("s", _("scores"), run(_show_scores))),
         (playing and public, Shortcut("n", _("nudge"), partial(sitting.act, nudge=pb.Nudge()))),
-        (
-            steers,
-            Shortcut(
-                "p",
-                _("go on") if table.paused else _("pause"),
-                partial(sitting.act, pause=pb.Pause(paused=not table.paused)),
-            ),
-        ),
+        (steers, Shortcut("p", _("pause") if pause.paused else _("go on"), partial(sitting.act, pause=pause))),
         (steers and public, Shortcut("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
         (steers and public, Shortcut("", _("remove somebody"), run(owner.remove))),
-        (table.id and sitting.laptop and public, Shortcut("i", _("invite friends"), run(company.invite), False)),
-        (sitting.laptop and sitting.laptop.offer, Shortcut("u", _("stop inviting"), run(company.stop_inviting))),
-        (
-            True,
-            Shortcut(
-                "o", _("options"), lambda: sitting.spawn(shell.show(Options(shell, hosts=bool(sitting.laptop)))), False
-            ),
-        ),
+        (table.id and sitting.laptop and public, Shortcut("i", _("invite friends"), run(inviting.invite), False)),
+        (sitting.laptop and sitting.laptop.invitation, Shortcut("u", _("stop inviting"), run(inviting.stop_inviting))),
+        (True, Shortcut("o", _("options"), run(_show_options), False)),
         (True, Shortcut("q", _("quit"), leave)),
         (True, Shortcut("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
     ]
@@ -72,17 +61,15 @@ class TableMenu(Menu[Callable[[], object]]):
 
 async def confirm_leaving(sitting: Sitting) -> bool | None:
     """True to give her place up, False to keep it for later, None to stay."""
-    laptop, hosting = sitting.laptop, sitting.hosts
-    notes = (
-        [_("The friends who came by ssh play through this laptop, and will be cut off.")]
-        if laptop and laptop.offer
-        else []
-    )
+    notes = []
+    if sitting.laptop and sitting.laptop.invitation:
+        notes.append(_("The friends who came by ssh play through this laptop, and will be cut off."))
+    hosting = sitting.hosts and not sitting.alone
     options: list[tuple[str, str, bool | None]]
     if not sitting.table.id:
         return False
     if sitting.in_match and sitting.me:
-        if hosting and not sitting.alone:
+        if hosting:
             notes.append(_("You host this table: another laptop takes it over if it can."))
         options = [
             (_("Step away"), _("your seat is kept"), False),
@@ -91,13 +78,17 @@ async def confirm_leaving(sitting: Sitting) -> bool | None:
         if sitting.alone:
             options = [(_("Stop for now"), _("you can resume later"), False), (_("Give this match up"), "", True)]
     else:
-        if hosting and not sitting.alone and sitting.table.phase == game_pb2.PHASE_WAITING:
+        if hosting and sitting.table.phase == game_pb2.PHASE_WAITING:
             notes.append(_("You host this table: it closes when you leave."))
         if not notes:
             return True
         options = [(_("Leave"), "", True)]
     pick = Pick(sitting.shell, _("Leave the table?"), [*options, (_("Stay"), "", None)], " ".join(notes))
     return await sitting.shell.show(pick)
+
+
+async def _show_options(sitting: Sitting) -> None:
+    await sitting.shell.show(Options(sitting.shell, hosts=bool(sitting.laptop)))
 
 
 async def _show_scores(sitting: Sitting) -> None:

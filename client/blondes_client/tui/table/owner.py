@@ -12,8 +12,8 @@ from blondes_client.tui.table.sitting import Sitting
 
 async def configure(sitting: Sitting) -> None:
     table = sitting.table
-    if plan := await sitting.shell.show(HostForm(sitting.shell, table.name, table.settings, is_open=True)):
-        await sitting.client.act(pb.Action(configure=pb.Configure(settings=plan.settings)))
+    if request := await sitting.shell.show(HostForm(sitting.shell, table.name, table.settings, is_open=True)):
+        await sitting.client.act(pb.Action(configure=pb.Configure(settings=request.settings)))
 
 
 async def remove(sitting: Sitting) -> None:

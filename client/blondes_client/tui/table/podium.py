@@ -94,7 +94,7 @@ class PodiumStage(Pane):
         if self._must_host and sitting.laptop:
             await sitting.laptop.session.host_rematch(sitting.client)
         await sitting.client.rematch()
-        if sitting.alone and sitting.laptop and sitting.laptop.private:
+        if sitting.alone and sitting.private:
             await sitting.client.act(table_pb2.Action(start=table_pb2.Start()))
 
     def _score(self, player_id: str) -> int:

@@ -4,6 +4,7 @@ import asyncio
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
+from blondes_client.app.keep_awake import keep_awake
 from blondes_client.locale import rulebook
 from blondes_client.locale.formality import _, formal
 from blondes_client.sdk.client import Change, Client
@@ -280,4 +281,10 @@ class TableScreen(Screen[bool]):
         if self._awake or not laptop or sitting.alone:
             return
         if sitting.hosts or any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers):
-            self._awake = self.spawn(laptop.stay_awake(lambda warning: sitting.story.add(warning, "info", Weight.LOUD)))
+            self._awake = self.spawn(self._stay_awake())
+
+    async def _stay_awake(self) -> None:
+        async with keep_awake() as warning:
+            if warning:
+                self.sitting.story.add(warning, "info", Weight.LOUD)
+            await asyncio.Future()

@@ -44,6 +44,11 @@ class Sitting:
         return bool(self.me and self.me.id == self.table.owner_id)
 
     @property
+    def private(self) -> bool:
+        """The table is hers alone, and not on the network."""
+        return bool(self.laptop and self.laptop.session.private)
+
+    @property
     def hosts(self) -> bool:
         return bool(self.laptop and self.laptop.session.invites(self.client))
 

@@ -114,8 +114,11 @@ class Story:
         self._tribute(state)
         if state.table != self._table:
             if self._table.id:
-                self._company(self._table, state.table, state.viewer_id, change.old_host)
+                self._differences(self._table, state.table, state.viewer_id, change.old_host)
             self._table.CopyFrom(state.table)
+
+    def _on_board(self, text: str, ink: str = "dim") -> None:
+        self.add(text, ink, Weight.ON_BOARD)
 
     def _name(self, seat: int) -> str:
         return self._names.get(self._seating[seat], "?") if seat < len(self._seating) else "?"
@@ -131,31 +134,20 @@ class Story:
                 draws = [
                     f"{self._names.get(d.player_id, '?')} {'/'.join(map(str, d.cards))}" for d in state.table.draws
                 ]
-                self.add(_("The draw: {draws}.").format(draws=", ".join(draws)), weight=Weight.ON_BOARD)
+                self._on_board(_("The draw: {draws}.").format(draws=", ".join(draws)))
             case "round_started":
                 self._seating = list(state.round.player_ids) if state.round else []
                 self.trick, self.won = {}, None
                 text = _("Round {number}: {brune} is the Brune, {blonde} the Blonde.")
                 number, last = event.round_started.number, len(self._seating) - 1
-                self.add(
-                    text.format(number=number, brune=self._name(0), blonde=self._name(last)),
-                    "gold",
-                    weight=Weight.ON_BOARD,
-                )
+                self._on_board(text.format(number=number, brune=self._name(0), blonde=self._name(last)), "gold")
             case "moved":
                 self._move(event.moved)
             case "went_out":
-                text = _("{name} is out of cards, {place}.")
-                self.add(
-                    text.format(name=self._name(event.went_out.seat), place=words.place(event.went_out.place)),
-                    "good",
-                    weight=Weight.ON_BOARD,
-                )
+                self._on_board(words.went_out(self._name(event.went_out.seat), event.went_out.place), "good")
             case "trick_won":
                 self.won = event.trick_won.seat, play_from(event.trick_won.play)
-                self.add(
-                    _("{name} takes the trick.").format(name=self._name(event.trick_won.seat)), weight=Weight.ON_BOARD
-                )
+                self._on_board(_("{name} takes the trick.").format(name=self._name(event.trick_won.seat)))
             case "round_ended":
                 self.round_ended = self.told
             case "match_ended" if event.match_ended.unfinished:
@@ -173,12 +165,10 @@ class Story:
         name = self._name(move.seat)
         if move.actor == pb.ACTOR_CLOCK:
             self.add(_("Time is up for {name}: the table moves for her.").format(name=name), "bad")
-        if play is None:
-            self.add(_("{name} passes.").format(name=name), weight=Weight.ON_BOARD)
-        elif play.count == COPIES:
+        if play and play.count == COPIES:
             self.add(_("Quinté! {name} lays all five {rank}s!").format(name=name, rank=play.rank), "gold bold")
         else:
-            self.add(_("{name} plays {play}.").format(name=name, play=words.play(play)), "text", weight=Weight.ON_BOARD)
+            self._on_board(words.move(name, play), "text" if play else "dim")
 
     def _said(self, said: pb.Said, state: State) -> None:
         self.add(_("{name}: {text}").format(name=said.name, text=said.text), "text bold", Weight.LOUD)
@@ -203,7 +193,7 @@ class Story:
                 self._tribute_told.add(told)
                 self.add(text.format(name=other, cards=words.ranks(cards)), "info")
 
-    def _company(self, before: pb.Table, now: pb.Table, viewer: str, old_host: pb.Keeper | None) -> None:
+    def _differences(self, before: pb.Table, now: pb.Table, viewer: str, old_host: pb.Keeper | None) -> None:
         """What no event tells: it shows as a difference between two tables."""
         were = {player.id: player for player in before.players}
         if now.phase != pb.PHASE_FINISHED:

@@ -1,5 +1,7 @@
 """When the table cannot go on by itself: who is missing, and what she can do about it."""
 
+from functools import partial
+
 from blondes.v1 import game_pb2
 from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
@@ -72,11 +74,8 @@ class TroubleStage(Pane):
         return selected.hint if selected else _("Nothing to do but wait: play goes on by itself."), "text bold"
 
     def commands(self) -> list[Shortcut]:
-        return (
-            [Shortcut(keys.ENTER, _("choose"), lambda: self._sitting.shell.once(self.choices.take))]
-            if self._offers()
-            else []
-        )
+        take = partial(self._sitting.shell.once, self.choices.take)
+        return [Shortcut(keys.ENTER, _("choose"), take)] if self._offers() else []
 
     def join_successor(self) -> None:
         sitting = self._sitting

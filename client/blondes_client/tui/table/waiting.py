@@ -6,7 +6,7 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import DASHED, Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.screens.options import bot_level
-from blondes_client.tui.table import company, owner
+from blondes_client.tui.table import inviting, owner
 from blondes_client.tui.table.play import CALL_TO_ACT
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
@@ -103,12 +103,12 @@ class WaitingStage(Pane):
             if len(sitting.table.players) + len(sitting.table.spectators) > 1:
                 offers.append(Choice(_("Remove somebody"), sitting.run(owner.remove), key="x"))
             offers.append(Choice(_("Change the settings"), sitting.run(owner.configure), key="r"))
-        if sitting.laptop and not sitting.laptop.private:
+        if sitting.laptop and not sitting.private:
             hint = _("For friends who do not have the game: they only need ssh.")
-            offers.append(Choice(_("Invite friends"), sitting.run(company.invite), key="i", hint=hint))
-        if len(company.ways_in(sitting)) > 2:
+            offers.append(Choice(_("Invite friends"), sitting.run(inviting.invite), key="i", hint=hint))
+        if len(inviting.ways_in(sitting)) > 2:
             hint = _("This machine's address and invite on each of its networks.")
-            offers.append(Choice(_("Other networks"), sitting.run(company.show_addresses), key="n", hint=hint))
+            offers.append(Choice(_("Other networks"), sitting.run(inviting.show_addresses), key="n", hint=hint))
         return offers
 
     def _start(self) -> None:
@@ -125,15 +125,14 @@ class WaitingStage(Pane):
             count=len(table.players),
             seats=table.settings.seats,
         )
-        ways = [f"{label} {value}" for label, value in company.ways_in(self._sitting)[:2]]
+        ways = [f"{label} {value}" for label, value in inviting.ways_in(self._sitting)[:2]]
         return [seated, ", ".join(words.terms(table.settings)), *ways]
 
     def _draw_seat(self, column: Canvas, seat: int) -> None:
         sitting = self._sitting
         if seat >= len(sitting.table.players):
-            column.area(0, 0, column.width, portraits.ROWS).middle(portraits.COLUMNS, portraits.ROWS).frame(
-                lines=DASHED
-            )
+            x = (column.width - portraits.COLUMNS) // 2
+            column.area(x, 0, portraits.COLUMNS, portraits.ROWS).frame(lines=DASHED)
             column.centre(4, _("free"), "dim")
             return
         player = sitting.table.players[seat]
@@ -151,11 +150,10 @@ class WaitingStage(Pane):
         return (_("owner"), "gold") if player.id == self._sitting.table.owner_id else (_("ready"), "good")
 
     def _draw_invite(self, box: Canvas) -> None:
-        laptop = self._sitting.laptop
-        if laptop and laptop.private:
+        if self._sitting.private:
             box.paragraph(0, _("This table is yours alone: it is not on the network."), "dim")
             return
         y = box.paragraph(0, _("On this network they see the table in their lobby. If not, they can type:"), "dim")
-        for label, value in company.ways_in(self._sitting)[:2]:
+        for label, value in inviting.ways_in(self._sitting)[:2]:
             box.text(0, y, label, "dim")
             y = box.paragraph(y + 1, value, "gold bold")

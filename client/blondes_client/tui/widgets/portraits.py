@@ -53,10 +53,8 @@ def draw_seated(canvas: Canvas, y: int, title: Title, dress: int) -> None:
         draw_portrait(canvas, y + 2, title, dress)
         return
     seat = {Title.BRUNE: (0, 0, _ARMCHAIR), Title.BLONDE: (0, 9, _BOX)}.get(title, (0, 7, _CHAIR))
-    layers = [seat, (2, 1, _HEADS[title]), (0, 9, _BODY)]
-    canvas.pixels(
-        (canvas.width - FULL_COLUMNS) // 2, y, _stack(layers, FULL_COLUMNS, FULL_ROWS), _colours(title, dress)
-    )
+    picture = _stack([seat, (2, 1, _HEADS[title]), (0, 9, _BODY)], FULL_COLUMNS, FULL_ROWS)
+    canvas.pixels((canvas.width - FULL_COLUMNS) // 2, y, picture, _colours(title, dress))
 
 
 def _stack(layers: list[tuple[int, int, str]], columns: int, rows: int) -> list[str]:
