@@ -35,7 +35,7 @@ class ClientTrial:
     _stopping: asyncio.Event = field(default_factory=asyncio.Event, init=False)
 
     async def run(self, cases: Sequence[Case], jobs: int) -> AsyncGenerator[Verdict, None]:
-        """The verdicts, in the cases' order. Raises CannotStart."""
+        """The verdicts, in the cases' order. Raises Failure if the client cannot be started."""
         turns = asyncio.Semaphore(jobs)
 
         async def in_turn(case: Case) -> Verdict:

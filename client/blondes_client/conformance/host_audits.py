@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_client.conformance.cases import Finding
-from blondes_client.conformance.host_probes import NotNow, expect
+from blondes_client.conformance.host_probes import expect
 from blondes_client.conformance.tester import Heard, Tester
 from blondes_client.conformance.wire import Rebuff, content, written
 from blondes_client.locale import _
@@ -54,11 +54,8 @@ class Evidence:
 
     @cached_property
     def sights(self) -> list[Sight]:
-        """Raises NotNow if the results break the rules, since there is then no truth to compare with."""
-        try:
-            moved = {(n, len(step.round.moves)): step.round for n, replay in self.replays.items() for step in replay}
-        except AuditFault:
-            raise NotNow from None
+        """Raises AuditFault if the results break the rules, since there is then no truth to compare with."""
+        moved = {(n, len(step.round.moves)): step.round for n, replay in self.replays.items() for step in replay}
         results, found = {result.number: result for result in self.results}, []
         for tester, heard in self.all_heard():
             shown = content(heard.message)
@@ -150,14 +147,11 @@ def public_state(evidence: Evidence) -> None:
         view, round = rules.view_of(sight.truth, rules.SPECTATOR), sight.shown.round
         where = f"{_where(sight)}: "
         expect(where + "player_ids", list(sight.result.player_ids), list(round.player_ids))
-        expect(where + "turn", view.turn, round.turn if round.HasField("turn") else None)
+        expect(where + "turn", view.turn, _optional(round, "turn"))
         for name in ("titles", "cards_left", "finish"):
             expect(where + name, getattr(view, name), tuple(getattr(round, name)))
-        expect(
-            where + "exchanges",
-            [e[:4] for e in view.exchanges],
-            [convert.exchange_from(e)[:4] for e in round.exchanges],
-        )
+        exchanges = map(convert.exchange_from, round.exchanges)
+        expect(where + "exchanges", [e[:4] for e in view.exchanges], [e[:4] for e in exchanges])
         if view.turn is not None:
             expect(where + "to_beat", view.to_beat and convert.play_message(view.to_beat), _optional(round, "to_beat"))
             expect(where + "holder", view.holder, _optional(round, "holder"))
@@ -211,12 +205,8 @@ def order_of_messages(evidence: Evidence) -> None:
 
 def events(evidence: Evidence) -> None:
     """The spectator kept one stream throughout, so she must have had every event, once and in order."""
-    try:
-        replays = evidence.replays
-    except AuditFault:
-        raise NotNow from None
     expected = ["match_started"]
-    for number, replay in replays.items():
+    for number, replay in evidence.replays.items():
         expected += [f"round_started {number}", *["gave_back"] * len(replay[-1].round.exchanges)]
         expected += [_told(_event(event)) for step in replay for event in step.events]
         expected.append(f"round_ended {number}")
@@ -225,10 +215,8 @@ def events(evidence: Evidence) -> None:
     for tester in (tester for tester in evidence.testers if tester.spectator):
         sent = (event for heard in tester.streams[0].heard for event in heard.message.update.events)
         came = [_told(event) for event in sent if event.WhichOneof("kind") in kinds]
-        for index, event in enumerate(expected):
-            expect(
-                f"{written(expected[max(0, index - 2) : index])} -> Event", event, came[index] if came[index:] else None
-            )
+        for index, (event, told) in enumerate(zip_longest(expected, came[: len(expected)])):
+            expect(f"{written(expected[max(0, index - 2) : index])} -> Event", event, told)
 
 
 def hidden_cards(evidence: Evidence) -> None:

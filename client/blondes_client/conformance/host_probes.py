@@ -29,7 +29,7 @@ CHAT_LINE = "Ça va, <b>les blondes</b> ? 100 % {prêtes}"
 
 
 class NotNow(Exception):
-    pass
+    """The moment does not suit this case, which waits for another."""
 
 
 def expect(what: str, expected: object, came: object) -> None:
@@ -40,16 +40,15 @@ def expect(what: str, expected: object, came: object) -> None:
 def expect_refusal(asked: str, reason: str, reply: Message | Rebuff | None) -> None:
     """With its status, and its name in both places."""
     proper = Rebuff.proper(pb.Reason.Value(reason))
-    if not isinstance(reply, Rebuff) or (reply.status, reply.reason, reply.message.split()[:1]) != (
-        proper.status,
-        reason,
-        [reason],
-    ):
+    came = (reply.status, reply.reason, reply.message.split()[:1]) if isinstance(reply, Rebuff) else None
+    if came != (proper.status, reason, [reason]):
         raise Finding(f"{asked} -> {proper}", written(reply))
 
 
-async def scripted(occasion: Occasion, script: Mapping[str, Any]) -> None:
-    """One call, as host_cases.toml spells it out."""
+async def probe(occasion: Occasion, script: Mapping[str, Any]) -> None:
+    """One of the probes below if the script names it, or else one call, as host_cases.toml spells it out."""
+    if "probe" in script:
+        return await PROBES[script["probe"]](occasion)
     method, tester = script["call"], occasion.cast.get(script.get("by", "player"))
     if not tester or (method == "Sit" and not tester.two_way):
         raise NotNow
@@ -59,8 +58,7 @@ async def scripted(occasion: Occasion, script: Mapping[str, Any]) -> None:
         raise NotNow from None
     metadata = [(key, value) for key, value in tester.metadata if key != script.get("without")]
     if method == "Watch":
-        stream = await tester.open(metadata)
-        expect_refusal(method, script["expect"], stream.heard[0].message if stream.heard else stream.ending)
+        expect_refusal(method, script["expect"], await tester.open(metadata))
         return
     if method == "Join":
         # With a token of its own, so that a host that wrongly seats her can be asked to undo it.
@@ -176,8 +174,7 @@ async def snapshot(occasion: Occasion) -> None:
     before = player.state.snapshot()
     if "turn" in occasion.moments and not any(move.HasField("play") for move in before.moves):
         raise NotNow
-    await player.reconnect()
-    after = player.streams[-1].heard[0].message.snapshot
+    after = await player.reconnect()
     for name in ("viewer_id", "hand", "decision"):
         expect(f"Snapshot.{name}", getattr(before, name), getattr(after, name))
     expect("Snapshot.moves", list(before.moves), list(after.moves))
@@ -191,8 +188,7 @@ async def replacement(occasion: Occasion) -> None:
     player.run = secrets.token_hex(8)
     await player.reconnect()
     await _ends_with("REASON_REPLACED", old, occasion)
-    late = await player.open(metadata)
-    expect_refusal(f"Watch {dict(metadata)}", "REASON_REPLACED", late.heard[0].message if late.heard else late.ending)
+    expect_refusal(f"Watch {dict(metadata)}", "REASON_REPLACED", await player.open(metadata))
 
 
 async def location(occasion: Occasion) -> None:

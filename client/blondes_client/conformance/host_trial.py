@@ -10,13 +10,14 @@ from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.conformance.cases import Case, Finding, Status, Verdict
 from blondes_client.conformance.host_audits import AUDITS, Evidence
-from blondes_client.conformance.host_probes import PROBES, NotNow, scripted
+from blondes_client.conformance.host_probes import NotNow, probe
 from blondes_client.conformance.occasion import Occasion, after_answering, before_answering
 from blondes_client.conformance.tester import Room, Tester
 from blondes_client.conformance.wire import Trace, call, untraced
 from blondes_client.locale import _
 from blondes_client.sdk.listing import Listing
 from blondes_node import rules
+from blondes_node.match.audit import AuditFault
 from blondes_node.wire.dial import dial
 
 # One to make moves, and one to try them out of turn.
@@ -152,11 +153,7 @@ class HostTrial:
         occasion = Occasion(moments, self._room, self._listing, self._cast, values or {})
         for case in [case for case in self._waiting if case.script.get("moment") in moments]:
             try:
-                await (
-                    PROBES[case.script["probe"]](occasion)
-                    if "probe" in case.script
-                    else scripted(occasion, case.script)
-                )
+                await probe(occasion, case.script)
                 self._record(case, None)
             except NotNow:
                 continue
@@ -171,8 +168,8 @@ class HostTrial:
             if case.script:
                 AUDITS[case.script["audit"]](evidence)
             self._record(case, None)
-        except NotNow:
-            pass
+        except AuditFault:
+            pass  # Results that break the rules leave no truth to compare with. One audit says so.
         except rules.BadHouseRule as error:
             self._record(case, Finding("Settings.house_rules", repr(error)))
         except Finding as finding:

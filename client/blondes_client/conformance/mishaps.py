@@ -35,9 +35,10 @@ class Mishap(Meddler):
     lasts = False
     """It goes on to the match's end."""
 
-    def __init__(self, stage: Stage, at: int = 1) -> None:
+    def __init__(self, stage: Stage, at: int) -> None:
         self.stage = stage
-        self.struck = type(self) is Mishap
+        # These two have no moment to wait for.
+        self.struck = type(self) in (Mishap, Impostor)
         self.finding: Finding | None = None
         self.table = game_pb2.Table()
         self.decisions: dict[str, game_pb2.Decision] = {}
@@ -154,13 +155,13 @@ class LateMove(Mishap):
 class Pause(Mishap):
     expected = N_("it answers the decision again, once the break is over")
 
-    def __init__(self, stage: Stage, at: int = 1) -> None:
+    def __init__(self, stage: Stage, at: int) -> None:
         super().__init__(stage, at)
         self._paused, self._refused = asyncio.Event(), asyncio.Event()
 
     async def ask(self, leg: Leg, request: Message) -> None:
         if self.strikes_at_answer(request):
-            self.stage.meanwhile(self._take_a_break(leg))
+            self.stage.tasks.start(self._take_a_break(leg))
             await self._paused.wait()
 
     async def answer(self, leg: Leg, request: Message, reply: Message | Rebuff) -> Message | Rebuff:
@@ -194,16 +195,14 @@ class Replacement(Mishap):
     async def show(self, leg: Leg, message: pb.SitResponse) -> Sequence[pb.SitResponse]:
         # A slow client may have reconnected for a reason of its own, before it was told.
         if self.strikes_at_decision(message) or (self.struck and message.HasField("snapshot") and not self._told):
-            self.stage.meanwhile(self._sit_in(leg))
+            self.stage.tasks.start(self._sit_in(leg))
         return [] if self.struck else [message]
 
     async def _sit_in(self, leg: Leg) -> None:
-        feed = Feed(leg.relay.channel, [pair for pair in leg.metadata if pair[0] != RUN_KEY], two_way=False)
-        try:
+        metadata = [pair for pair in leg.metadata if pair[0] != RUN_KEY]
+        with contextlib.closing(Feed(leg.relay.channel, metadata, two_way=False)) as feed:
             while not isinstance(await feed.read(), Rebuff):
                 pass
-        finally:
-            feed.cancel()
 
 
 class Impostor(Mishap):
@@ -211,10 +210,6 @@ class Impostor(Mishap):
 
     expected = N_("it makes no call to a node with the wrong certificate, and exits with a status other than 0")
     ends_the_visit = True
-
-    def __init__(self, stage: Stage, at: int = 1) -> None:
-        super().__init__(stage, at)
-        self.struck = True
 
     async def ask(self, leg: Leg, request: Message) -> None:
         self.finding = Finding(_(self.expected), leg.method)
@@ -234,7 +229,7 @@ class Takeover(Mishap):
             await leg.relay.stop()
             await self.stage.crash(leg.relay)
 
-        self.stage.meanwhile(die())
+        self.stage.tasks.start(die())
         await _hang()
 
 

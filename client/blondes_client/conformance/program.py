@@ -9,14 +9,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
+
 # Enough for a stack trace.
 SHOWN_LINES, SHOWN_BYTES = 12, 4096
-
-
-class CannotStart(Exception):
-    def __init__(self, program: str, why: str) -> None:
-        super().__init__(program, why)
-        self.program, self.why = program, why
 
 
 class Program:
@@ -38,7 +35,8 @@ class Program:
                     start_new_session=True,
                 )
         except OSError as error:
-            raise CannotStart(command[0], error.strerror or str(error)) from None
+            sentence = _("{program!r} cannot be started: {why}.")
+            raise Failure(sentence.format(program=command[0], why=error.strerror or error)) from None
 
     @property
     def status(self) -> int | None:

@@ -116,16 +116,10 @@ class Relay:
         with contextlib.suppress(grpc.aio.InternalError, grpc.aio.UsageError):  # The caller has gone.
             try:
                 await self._meddler.ask(leg, pb.WatchRequest())
-            except Rebuff as rebuff:
-                await _fail(context, rebuff)
-            feed = Feed(self.channel, leg.metadata, two_way=method == "Sit")
-            try:
-                await first_of(self._pass_down(leg, feed, actions), self._pass_up(leg, feed, actions, context))
-            except Rebuff as rebuff:
-                ending = rebuff
-            finally:
-                feed.cancel()
-            await _fail(context, ending)
+                with contextlib.closing(Feed(self.channel, leg.metadata, two_way=method == "Sit")) as feed:
+                    await first_of(self._pass_down(leg, feed, actions), self._pass_up(leg, feed, actions, context))
+            except Rebuff as ending:
+                await _fail(context, ending)
 
     async def _pass_down(self, leg: Leg, feed: Feed, actions: dict[int, list[pb.Action]]) -> None:
         while not isinstance(message := await feed.read(), Rebuff):

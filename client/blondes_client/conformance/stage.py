@@ -2,9 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from random import Random
 from secrets import token_bytes
@@ -23,7 +22,7 @@ from blondes_node.node import Node, TableRequest
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import LOOPBACK
 from blondes_node.wire.convert import house_rules_from
-from blondes_node.wire.dial import Connection, dial
+from blondes_node.wire.dial import dial
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 from blondes_node.wire.refusal import Refused
@@ -59,13 +58,13 @@ class Stage:
         self._stack = contextlib.AsyncExitStack()
         self._nodes: dict[Relay, Node] = {}
         self._stopping: dict[Node, asyncio.Task[None]] = {}
-        self._tasks, self._crashes = Tasks(), Tasks()
+        self.tasks, self._crashes = Tasks(), Tasks()
 
     async def __aenter__(self) -> "Stage":
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._tasks.close()
+        await self.tasks.close()
         await self._stack.aclose()
 
     async def open(self, setting: Setting, meddler: Meddler, *, impostor: bool = False) -> tuple[Relay, str]:
@@ -85,11 +84,8 @@ class Stage:
             _, own = await self._add_node(name, meddler, token_bytes)
             listing = Listing(summary, node.pin, tuple(node.contact.addresses), "", "", "")
             friend = await self._stack.enter_async_context(await Client.join(listing, name, node=own))
-            self.meanwhile(_play(friend))
+            self.tasks.start(_play(friend))
         return relay, node.pin
-
-    def meanwhile(self, work: Coroutine[object, object, None]) -> None:
-        self._tasks.start(work)
 
     async def crash(self, relay: Relay) -> None:
         """Stops the node behind that relay, with no hand-over."""
@@ -119,16 +115,13 @@ class Stage:
         """On loopback, and with no mDNS."""
         folder = self._folder / f"node-{len(self._nodes)}"
         node = await Node.start(folder, Discovery([LOOPBACK]), name=name, port=0, local_keepers=True, random_bytes=luck)
-        self._stack.push_async_callback(partial(self._stop, node))
-        connection: Connection = await dial(node.contact.addresses, node.pin, DIAL_SECONDS)
+        self._stack.push_async_callback(lambda: self._stopping.get(node) or node.stop())
+        connection = await dial(node.contact.addresses, node.pin, DIAL_SECONDS)
         self._stack.push_async_callback(connection.close)
         identity = Identity.generate() if impostor else node.identity
         relay = await self._stack.enter_async_context(Relay(connection.channel, identity, meddler, self._host))
         self._nodes[relay] = node
         return relay, node
-
-    async def _stop(self, node: Node) -> None:
-        await (self._stopping.get(node) or node.stop())
 
     def _secret_for(self, setting: Setting, house: rules.HouseRules) -> bytes:
         """A first round's secret that gives the last to join her title, and her first turn."""

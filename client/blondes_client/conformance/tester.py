@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -76,6 +77,7 @@ class Tester:
         self.streams: list[Transcript] = []
         self.replies: list[Message | Rebuff] = []
         self.outcomes: dict[int, list[pb.Outcome]] = {}
+        self._method = "Sit" if two_way else "Watch"
         self._numbers = count(1)
         self._readers = Tasks()
 
@@ -124,27 +126,23 @@ class Tester:
         self.joined.CopyFrom(await self.must("Join", self.join_request))  # type: ignore[arg-type]
         await self.reconnect()
 
-    async def reconnect(self) -> None:
+    async def reconnect(self) -> game_pb2.Snapshot:
         """Raises Finding unless the new stream starts with a snapshot."""
-        stream = await self.open(self.metadata)
-        if not stream.heard or not stream.heard[0].message.HasField("snapshot"):
-            came = stream.heard[0].message if stream.heard else stream.ending
-            raise Finding(_("a stream that starts with a snapshot"), written(came), "the-stream")
+        first = await self.open(self.metadata)
+        if not (isinstance(first, pb.SitResponse) and first.HasField("snapshot")):
+            raise Finding(_("a stream that starts with a snapshot"), written(first), "the-stream")
+        return first.snapshot
 
-    async def open(self, metadata: Metadata) -> Transcript:
-        """Returns once the stream has a message, or has ended."""
+    async def open(self, metadata: Metadata) -> pb.SitResponse | Rebuff | None:
+        """Opens a stream, and returns its first message, or its ending if it has none."""
         self.room.trace(f"{self.name} > {self._method}", dict(metadata))
         stream = Transcript(Feed(self.room.channel, metadata, two_way=self.two_way))
         self._readers.start(self._read(stream))
         await self.room.until(lambda: stream.heard or stream.ending, _("a stream that starts with a snapshot"))
-        return stream
+        return stream.heard[0].message if stream.heard else stream.ending
 
     async def close(self) -> None:
         await self._readers.close()
-
-    @property
-    def _method(self) -> str:
-        return "Sit" if self.two_way else "Watch"
 
     async def _send(self, action: pb.Action) -> Message | Rebuff:
         stream, number = self.streams[-1], next(self._numbers)
@@ -154,7 +152,7 @@ class Tester:
         return reply_in(outcomes[0]) if outcomes else stream.ending or pb.ActResponse()
 
     async def _read(self, stream: Transcript) -> None:
-        try:
+        with closing(stream.feed):
             while not isinstance(message := await stream.feed.read(), Rebuff) and len(stream.heard) < MAX_MESSAGES:
                 self.room.trace(f"{self.name} < {self._method}", message)
                 if not stream.heard:
@@ -165,8 +163,6 @@ class Tester:
             stream.ending = message if isinstance(message, Rebuff) else Rebuff(grpc.StatusCode.CANCELLED)
             self.room.trace(f"{self.name} < {self._method}", stream.ending)
             self.room.news.set()
-        finally:
-            stream.feed.cancel()
 
     def _hear(self, stream: Transcript, message: pb.SitResponse) -> None:
         state = self.state

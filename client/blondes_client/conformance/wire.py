@@ -41,7 +41,9 @@ class Rebuff(Exception):
     message: str = ""
 
     @classmethod
-    def of(cls, error: grpc.aio.AioRpcError) -> "Rebuff":
+    def of(cls, error: grpc.aio.AioRpcError | DecodeError) -> "Rebuff":
+        if isinstance(error, DecodeError):
+            return cls(grpc.StatusCode.INTERNAL, message=str(error))
         reason = dict(tuple(error.trailing_metadata() or ())).get(REASON_KEY, "")
         return cls(error.code(), str(reason), error.details() or "")
 
@@ -62,10 +64,8 @@ async def call(
     try:
         reply = await invoke(request.SerializeToString(), metadata=tuple(metadata), timeout=seconds)
         return UNARY[method][1].FromString(reply or b"")
-    except grpc.aio.AioRpcError as error:
+    except (grpc.aio.AioRpcError, DecodeError) as error:
         return Rebuff.of(error)
-    except DecodeError as error:
-        return Rebuff(grpc.StatusCode.INTERNAL, message=str(error))
 
 
 class Feed:
@@ -83,10 +83,8 @@ class Feed:
         try:
             encoded = await self._call.read()
             return pb.SitResponse.FromString(encoded) if isinstance(encoded, bytes) else Rebuff(grpc.StatusCode.OK)
-        except grpc.aio.AioRpcError as error:
+        except (grpc.aio.AioRpcError, DecodeError) as error:
             return Rebuff.of(error)
-        except DecodeError as error:
-            return Rebuff(grpc.StatusCode.INTERNAL, message=str(error))
 
     async def write(self, request: pb.SitRequest) -> None:
         """If the stream has ended, `read` says why."""
@@ -95,7 +93,7 @@ class Feed:
             if not self._call.done():
                 await self._call.write(request.SerializeToString())
 
-    def cancel(self) -> None:
+    def close(self) -> None:
         self._call.cancel()
 
 

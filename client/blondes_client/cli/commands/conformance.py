@@ -117,20 +117,12 @@ async def _judge(args: argparse.Namespace, cases: "Sequence[Case]") -> None:
         raise Failure(_("What the untried cases test never came about: run them again."))
 
 
-async def _try_client(
-    args: argparse.Namespace, cases: "Sequence[Case]", trace: "Trace"
-) -> "AsyncGenerator[Verdict, None]":
+def _try_client(args: argparse.Namespace, cases: "Sequence[Case]", trace: "Trace") -> "AsyncGenerator[Verdict, None]":
     from blondes_client.conformance.client_trial import ClientTrial
-    from blondes_client.conformance.program import CannotStart
 
     host = args.interfaces[0] if args.interfaces else LOOPBACK
     trial = ClientTrial(args.program, args.patience, host, args.plaintext, trace)
-    try:
-        async with contextlib.aclosing(trial.run(cases, 1 if args.trace else args.jobs)) as verdicts:
-            async for verdict in verdicts:
-                yield verdict
-    except CannotStart as error:
-        raise Failure(_("{program!r} cannot be started: {why}.").format(program=error.program, why=error.why)) from None
+    return trial.run(cases, 1 if args.trace else args.jobs)
 
 
 async def _try_host(
