@@ -43,26 +43,26 @@ def diagnose(facts: Facts) -> list[Diagnosis]:
     friends = [call for call in facts.calls if not call.here]
     if not facts.lans and not any(call.reply for call in friends):
         return [Diagnosis(Cause.NO_NETWORK)]
-    findings = []
+    diagnoses = []
     echoes = [facts.echoes[lan] for lan in facts.lans if lan in facts.echoes]
     deaf = bool(echoes) and not any(echo.came_back for echo in echoes) and not any(call.seen for call in friends)
     if deaf:
-        findings.append(Diagnosis(Cause.MULTICAST_BLOCKED_HERE))
+        diagnoses.append(Diagnosis(Cause.MULTICAST_BLOCKED_HERE))
     own_unreachable = [call for call in facts.calls if call.here and not call.reply and call.protocol == PROTOCOL]
     if facts.port_blocked or own_unreachable:
-        findings.append(Diagnosis(Cause.PORT_BLOCKED_HERE, next(iter(own_unreachable), None)))
+        diagnoses.append(Diagnosis(Cause.PORT_BLOCKED_HERE, next(iter(own_unreachable), None)))
     for call in facts.calls:
         cause = _cause_of(call, facts)
-        told = cause in _OF_THE_WHOLE_NETWORK and any(finding.cause is cause for finding in findings)
+        told = cause in _OF_THE_WHOLE_NETWORK and any(each.cause is cause for each in diagnoses)
         if cause and not told and not (deaf and cause is Cause.MULTICAST_BLOCKED):
-            findings.append(Diagnosis(cause, call))
+            diagnoses.append(Diagnosis(cause, call))
     if not any(call.seen or call.reply for call in friends):
         if _is_a_guest_system(facts):
-            findings.append(Diagnosis(Cause.BEHIND_NAT))
-        elif not findings and not (facts.calls and all(lan.address.is_loopback for lan in facts.lans)):
+            diagnoses.append(Diagnosis(Cause.BEHIND_NAT))
+        elif not diagnoses and not (facts.calls and all(lan.address.is_loopback for lan in facts.lans)):
             heard = any(echo.heard_others for echo in echoes)
-            findings.append(Diagnosis(Cause.NOBODY_PLAYING if heard else Cause.SILENCE))
-    return findings
+            diagnoses.append(Diagnosis(Cause.NOBODY_PLAYING if heard else Cause.SILENCE))
+    return diagnoses
 
 
 def _cause_of(call: Call, facts: Facts) -> Cause | None:

@@ -28,8 +28,6 @@ class Call:
     """It was heard over multicast."""
     here: bool = False
     """It runs on this machine."""
-    named: bool = False
-    """The player gave its address or invite."""
     wrong_pin: bool = False
     protocol: str = PROTOCOL
 
@@ -58,8 +56,8 @@ async def examine(
         named = group.create_task(_call_named(discovery, target)) if target else None
         await asyncio.sleep(seconds)
         calls = [group.create_task(_call_seen(discovery, sighting)) for sighting in discovery.sightings.values()]
-        unseen = {node.pin: node for node in known if node.pin not in discovery.sightings}
-        old_friends = [group.create_task(_call(discovery, node.addresses, pin)) for pin, node in unseen.items()]
+        unseen = {node.pin: node.addresses for node in known if node.pin not in discovery.sightings}
+        old_friends = [group.create_task(_call(discovery, discovery.within_reach(unseen[pin]), pin)) for pin in unseen]
     # An old friend who does not answer has simply gone home.
     results = [call.result() for call in calls] + [call.result() for call in old_friends if call.result().reply]
     if named and not any(_same_node(named.result(), call) for call in results):
@@ -80,18 +78,17 @@ async def _call_seen(discovery: Discovery, sighting: Sighting) -> Call:
     foreign = [address for address, host in hosts.items() if host not in discovery.hosts]
     # Reaching a node of this machine by loopback would say nothing of what friends meet.
     addresses = foreign or sorted(hosts, key=lambda address: discovery.hosts.index(hosts[address]))[:1]
-    call = await _call(discovery, addresses, sighting.pin)
+    call = await _call(discovery, discovery.within_reach(addresses), sighting.pin)
     name = call.name or sighting.name
     return Call(name, call.address, call.reply, seen=True, here=not foreign, protocol=sighting.protocol)
 
 
 async def _call_named(discovery: Discovery, target: Address | Invite) -> Call:
     address, pin = (target.address, target.pin_prefix) if isinstance(target, Invite) else (target, "")
-    return await _call(discovery, [str(address)], pin, named=True)
+    return await _call(discovery, [str(address)], pin)
 
 
-async def _call(discovery: Discovery, addresses: Iterable[str], pin: str, named: bool = False) -> Call:
-    addresses = list(addresses) if named else discovery.within_reach(addresses)
+async def _call(discovery: Discovery, addresses: Sequence[str], pin: str) -> Call:
     try:
         connection = await dial(addresses, pin)
         try:
@@ -99,9 +96,9 @@ async def _call(discovery: Discovery, addresses: Iterable[str], pin: str, named:
         finally:
             await connection.close()
     except Unreachable as failure:
-        return Call("", _likeliest(discovery, addresses), named=named, wrong_pin=isinstance(failure, WrongPin))
+        return Call("", _likeliest(discovery, addresses), wrong_pin=isinstance(failure, WrongPin))
     name = reply.name or next((table.name for table in reply.tables), "")
-    return Call(name, str(connection.address), reply, here=connection.address.host in discovery.hosts, named=named)
+    return Call(name, str(connection.address), reply, here=connection.address.host in discovery.hosts)
 
 
 def _likeliest(discovery: Discovery, addresses: Sequence[str]) -> str:

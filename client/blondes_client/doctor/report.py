@@ -124,15 +124,15 @@ def call_line(call: Call) -> str:
     return f"{_who(call)} — {state}"
 
 
-def verdict(finding: Diagnosis, facts: Facts, platform: str = sys.platform) -> tuple[str, list[str]]:
+def verdict(diagnosis: Diagnosis, facts: Facts, platform: str = sys.platform) -> tuple[str, list[str]]:
     """The cause in a sentence, and what to try."""
-    cause, *remedies = _WORDS[finding.cause]
-    if finding.cause in (Cause.MULTICAST_BLOCKED_HERE, Cause.PORT_BLOCKED_HERE):
+    cause, *remedies = _WORDS[diagnosis.cause]
+    if diagnosis.cause in (Cause.MULTICAST_BLOCKED_HERE, Cause.PORT_BLOCKED_HERE):
         remedies.insert(0, _FIREWALLS.get(platform, _FIREWALLS["linux"]))
-    elif finding.cause is Cause.PORT_BLOCKED:
+    elif diagnosis.cause is Cause.PORT_BLOCKED:
         # Nothing tells which system the other computer has.
         remedies[:0] = _FIREWALLS.values()
-    call = finding.call
+    call = diagnosis.call
     values = {
         "command": command(),
         "who": _who(call) if call else "",

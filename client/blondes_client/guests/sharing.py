@@ -43,7 +43,8 @@ async def sharing(
     async with AsyncExitStack() as stack:
         ssh = [stack.enter_context(sock) for sock in listen(interfaces, ssh_port, [port_for(key)])]
         web = [stack.enter_context(sock) for sock in listen(interfaces, http_port, HTTP_PORTS)]
-        offer = Invitation(lambda: finder.discovery.hosts, port_of(ssh), alias_of(key), port_of(web), kit or Kit.find())
-        await stack.enter_async_context(serve_web(web, offer))
+        kit = kit or Kit.find()
+        invitation = Invitation(lambda: finder.discovery.hosts, port_of(ssh), alias_of(key), port_of(web), kit)
+        await stack.enter_async_context(serve_web(web, invitation))
         await stack.enter_async_context(serve_ssh(ssh, key, game))
-        yield offer
+        yield invitation

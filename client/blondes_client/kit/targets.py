@@ -46,7 +46,6 @@ class Target:
         """What a requirement's environment marker would see over there."""
         system = SYSTEMS[self.system]
         return {
-            "extra": "",
             "implementation_name": "cpython",
             "implementation_version": f"{self.python}.0",
             "os_name": "nt" if system.sys_platform == "win32" else "posix",

@@ -14,7 +14,7 @@ Cell = tuple[str, str, str]
 ROUND, DOUBLE, DASHED = "╭╮╰╯─│", "╔╗╚╝═║", "╭╮╰╯╌╎"
 
 
-class _Target(NamedTuple):
+class _Clickable(NamedTuple):
     columns: range
     rows: range
     run: Callable[[], object]
@@ -24,7 +24,7 @@ class Canvas:
     def __init__(self, columns: int, rows: int, look: Look) -> None:
         self.width, self.height, self.look = columns, rows, look
         self.rows: list[list[Cell]] = [[(" ", "text", "back")] * columns for _ in range(rows)]
-        self._targets: list[_Target] = []
+        self._targets: list[_Clickable] = []
         self._x = self._y = 0
         self._columns, self._lines = range(columns), range(rows)
 
@@ -118,7 +118,7 @@ class Canvas:
             self.rows[y][first:last] = map(_faded, self.rows[y][first:last])
 
     def on_click(self, run: Callable[[], object]) -> None:
-        self._targets.append(_Target(self._columns, self._lines, run))
+        self._targets.append(_Clickable(self._columns, self._lines, run))
 
     def forget_clicks(self) -> None:
         self._targets.clear()

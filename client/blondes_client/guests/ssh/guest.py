@@ -24,7 +24,7 @@ MAX_GUESSES_A_MINUTE = 30
 # A party is over by then.
 CODE_LIFE_SECONDS = 24 * 3600
 # A table takes a passphrase every 5 s from an address that has guessed wrong, and all the guests have this one.
-TRIES_AT_THE_DOOR, SECONDS_BETWEEN_TRIES = 15, 1.0
+JOIN_TRIES, SECONDS_BETWEEN_TRIES = 15, 1.0
 
 
 class SeatCodes:
@@ -118,7 +118,7 @@ class SshGuest:
             except Refused as refusal:
                 tries += 1
                 slowed = refusal.reason == pb.REASON_TOO_MANY and "passphrase" in str(refusal)
-                if not slowed or tries == TRIES_AT_THE_DOOR:
+                if not slowed or tries == JOIN_TRIES:
                     raise
             await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 

@@ -31,7 +31,7 @@ class RemoteTerminal:
     def __init__(self, send: Callable[[str], None], kind: str) -> None:
         self._size = USUAL_SIZE
         self._keyboard = _Keyboard()
-        self._output = Vt100_Output(cast(TextIO, _Screen(send)), lambda: self._size, term=kind, enable_cpr=False)
+        self._output = Vt100_Output(cast(TextIO, _Sink(send)), lambda: self._size, term=kind, enable_cpr=False)
 
     def resize(self, columns: int, rows: int) -> None:
         """The application polls the size, so nothing needs telling."""
@@ -52,7 +52,7 @@ class RemoteTerminal:
             clear_typeahead(self._keyboard)
 
 
-class _Screen(io.TextIOBase):
+class _Sink(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, send: Callable[[str], None]) -> None:

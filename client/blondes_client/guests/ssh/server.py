@@ -16,7 +16,7 @@ from blondes_client.guests.limits import Attempts, Crowd
 from blondes_client.guests.ssh.remote_terminal import RemoteTerminal
 from blondes_client.locale import LANGUAGES, _, language, speaking
 from blondes_client.locale.errors import explain
-from blondes_node.runtime.tasks import Tasks
+from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.wire.addresses import ip_of
 
 # Three full tables and their spectators. One address may be a shared laptop, or hold a dead connection or two.
@@ -47,7 +47,9 @@ _logger = logging.getLogger(__name__)
 
 
 @dataclass
-class _Door:
+class _Server:
+    """What the connections share, whichever socket they came by."""
+
     game: Game
     language: str
     crowd: Crowd = field(default_factory=lambda: Crowd(MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS))
@@ -61,14 +63,14 @@ class _Door:
 
 @asynccontextmanager
 async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game: Game) -> AsyncIterator[None]:
-    door = _Door(game, language())
+    server = _Server(game, language())
     listeners: list[asyncssh.SSHAcceptor] = []
     try:
         for listening in sockets:
             listener = await asyncssh.listen(
                 sock=listening,
                 config=None,
-                server_factory=lambda: _Connection(door),
+                server_factory=lambda: _GuestConnection(server),
                 server_host_keys=[key],
                 server_version="blondes",
                 gss_host=None,
@@ -84,58 +86,56 @@ async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game
             listeners.append(listener)
         yield
     finally:
-        door.closing = True
+        server.closing = True
         for listener in listeners:
             listener.close()
         # The games end first, so that each can put its guest's screen back in order.
-        door.games.cancel()
+        server.games.cancel()
         try:
             # OpenSSH drops what it has yet to show if we hang up first.
-            with suppress(TimeoutError):
-                async with asyncio.timeout(GOODBYE_SECONDS):
-                    await asyncio.gather(*(connection.wait_closed() for connection in door.connections))
+            await poll_until(lambda: not server.connections, GOODBYE_SECONDS)
         finally:
-            for connection in list(door.connections):
+            for connection in list(server.connections):
                 connection.close()
 
 
-class _Connection(asyncssh.SSHServer):
-    def __init__(self, door: _Door) -> None:
-        self._door = door
+class _GuestConnection(asyncssh.SSHServer):
+    def __init__(self, server: _Server) -> None:
+        self._server = server
         self._admitted = self._has_session = False
 
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
-        door, self._connection = self._door, connection
+        server, self._connection = self._server, connection
         self._visitor = str(ip_of((connection.get_extra_info("peername") or [""])[0]))
-        self._admitted = door.arrivals.allowed(self._visitor) and door.crowd.admit(self._visitor)
+        self._admitted = server.arrivals.allowed(self._visitor) and server.crowd.admit(self._visitor)
         if not self._admitted:
             connection.abort()
             return
-        door.arrivals.count(self._visitor)
-        door.connections.add(connection)
+        server.arrivals.count(self._visitor)
+        server.connections.add(connection)
         self._deadline = asyncio.get_running_loop().call_later(ARRIVAL_SECONDS, connection.abort)
 
     def connection_lost(self, error: Exception | None) -> None:
         if self._admitted:
             self._admitted = False
             self._deadline.cancel()
-            self._door.crowd.release(self._visitor)
-            self._door.connections.discard(self._connection)
+            self._server.crowd.release(self._visitor)
+            self._server.connections.discard(self._connection)
 
     def begin_auth(self, username: str) -> bool:
         """Nobody needs a password: the user name only chooses the language."""
         return False
 
-    def session_requested(self) -> "_Session | bool":
-        if self._has_session or self._door.closing:
+    def session_requested(self) -> "_GuestSession | bool":
+        if self._has_session or self._server.closing:
             return False
         self._has_session = True
-        return _Session(self._door, self._visitor, self._deadline)
+        return _GuestSession(self._server, self._visitor, self._deadline)
 
 
-class _Session(asyncssh.SSHServerSession[str]):
-    def __init__(self, door: _Door, visitor: str, deadline: asyncio.TimerHandle) -> None:
-        self._door, self._visitor, self._deadline = door, visitor, deadline
+class _GuestSession(asyncssh.SSHServerSession[str]):
+    def __init__(self, server: _Server, visitor: str, deadline: asyncio.TimerHandle) -> None:
+        self._server, self._visitor, self._deadline = server, visitor, deadline
         self._terminal: RemoteTerminal | None = None
         self._game: asyncio.Task[None] | None = None
 
@@ -150,7 +150,7 @@ class _Session(asyncssh.SSHServerSession[str]):
             self._deadline.cancel()
             self._terminal = RemoteTerminal(self._send, kind)
             self._terminal.resize(*self._channel.get_terminal_size()[:2])
-        self._game = self._door.games.start(self._play())
+        self._game = self._server.games.start(self._play())
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if self._terminal:
@@ -175,16 +175,18 @@ class _Session(asyncssh.SSHServerSession[str]):
         variables = {name: sent[name] for name in _VARIABLES if name in sent}
         wishes = (self._channel.get_extra_info("username", "").lower(), variables.get("LANG", "")[:2])
         status = 1
-        with speaking(next((code for code in wishes if code in LANGUAGES), self._door.language)):
+        with speaking(next((code for code in wishes if code in LANGUAGES), self._server.language)):
             try:
                 if self._terminal is None:
                     self._send(_("The game needs a terminal: type the ssh line in one, with -t if need be.") + "\r\n")
                     return
                 with self._terminal.in_use():
-                    await self._door.game(self._visitor, variables | {"TERM": self._channel.get_terminal_type() or ""})
+                    await self._server.game(
+                        self._visitor, variables | {"TERM": self._channel.get_terminal_type() or ""}
+                    )
                 status = 0
             except asyncio.CancelledError:
-                if self._door.closing:
+                if self._server.closing:
                     self._send(_("Your friend's computer has stopped sharing the game.") + "\r\n")
                 raise
             except Exception as error:

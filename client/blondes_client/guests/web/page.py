@@ -55,7 +55,7 @@ def family_of(chosen: str, user_agent: str) -> str:
     return "windows" if "Windows" in user_agent else "macos" if "Mac OS" in user_agent else "linux"
 
 
-def render_page(offer: Invitation, host: str, code: str, family: str) -> str:
+def render_page(invitation: Invitation, host: str, code: str, family: str) -> str:
     with speaking(code):
         systems = [_link(name, code, other, other == family) for other, name in _FAMILIES.items()]
         languages = [_link(name, other, family, other == code) for other, name in LANGUAGES.items()]
@@ -67,24 +67,24 @@ def render_page(offer: Invitation, host: str, code: str, family: str) -> str:
                 *("<nav>", *systems, "<span></span>", *languages, "</nav>"),
                 _tag("h1", "Les blondes"),
                 _tag("p", _("A card game for friends on one network. No internet is needed.")),
-                *("<section>", *_ssh_part(offer, host, code, family), "</section>"),
-                *("<section>", *_kit_part(offer, family), "</section>"),
+                *("<section>", *_ssh_part(invitation, host, code, family), "</section>"),
+                *("<section>", *_kit_part(invitation, family), "</section>"),
             ]
         )
 
 
-def _ssh_part(offer: Invitation, host: str, code: str, family: str) -> list[str]:
+def _ssh_part(invitation: Invitation, host: str, code: str, family: str) -> list[str]:
     note = _("Answer “yes” to the question. You play through your friend's computer, which must stay on.")
     return [
         _tag("h2", _("Play now, with nothing to install")),
         _tag("p", _(_TERMINALS[family])),
-        _tag("pre", offer.ssh_line(code, host), 'id="ssh"'),
+        _tag("pre", invitation.ssh_line(code, host), 'id="ssh"'),
         _tag("p", note, 'class="note"'),
     ]
 
 
-def _kit_part(offer: Invitation, family: str) -> list[str]:
-    heading, kit, system = _tag("h2", _("Or take your own copy")), offer.kit, _FAMILIES[family]
+def _kit_part(invitation: Invitation, family: str) -> list[str]:
+    heading, kit, system = _tag("h2", _("Or take your own copy")), invitation.kit, _FAMILIES[family]
     if kit is None or family not in kit.families:
         return [heading, _tag("p", _("Your friend has no kit for {system}: use the line above.").format(system=system))]
     label = _("Download for {system} ({size} MB)").format(system=system, size=kit.megabytes(family))
