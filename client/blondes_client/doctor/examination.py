@@ -12,6 +12,7 @@ from blondes_client.sdk.listing import describe
 from blondes_client.sdk.probe import FIRST_ANSWER_SECONDS
 from blondes_node.discovery import PROTOCOL, Discovery, Sighting
 from blondes_node.discovery.echo import Echo, try_multicast
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, Interface
 from blondes_node.wire.dial import DIAL_SECONDS, Unreachable, WrongPin, dial
 from blondes_node.wire.invite import Invite
@@ -50,21 +51,19 @@ async def examine(
 ) -> Facts:
     interfaces = discovery.interfaces
     lans = [i for i in interfaces if discovery.chosen or not (i.virtual or i.address.is_loopback)]
-    async with asyncio.TaskGroup() as group:
-        echoes = group.create_task(try_multicast(interfaces, seconds))
-        blocked = group.create_task(_port_is_blocked(lans))
-        named = group.create_task(_call_named(discovery, target)) if target else None
+    async with Tasks() as tasks:
+        echoes = tasks.start(try_multicast(interfaces, seconds))
+        blocked = tasks.start(_port_is_blocked(lans))
+        named = tasks.start(_call_named(discovery, target)) if target else None
         await asyncio.sleep(seconds)
-        calls = [group.create_task(_call_seen(discovery, sighting)) for sighting in discovery.sightings.values()]
+        seen = [tasks.start(_call_seen(discovery, sighting)) for sighting in discovery.sightings.values()]
         unseen = {node.pin: node.addresses for node in known if node.pin not in discovery.sightings}
-        old_friends = [group.create_task(_call(discovery, discovery.within_reach(unseen[pin]), pin)) for pin in unseen]
-    # An old friend who does not answer has simply gone home.
-    results = [call.result() for call in calls] + [call.result() for call in old_friends if call.result().reply]
-    if named and not any(_same_node(named.result(), call) for call in results):
-        results.append(named.result())
-    return Facts(
-        version("les-blondes"), platform.release(), interfaces, lans, echoes.result(), blocked.result(), results
-    )
+        old_friends = [tasks.start(_call(discovery, discovery.within_reach(unseen[pin]), pin)) for pin in unseen]
+        # An old friend who does not answer has simply gone home.
+        calls = [*await asyncio.gather(*seen), *(call for call in await asyncio.gather(*old_friends) if call.reply)]
+        if named and (tried := await named) and not any(_same_node(tried, call) for call in calls):
+            calls.append(tried)
+        return Facts(version("les-blondes"), platform.release(), interfaces, lans, await echoes, await blocked, calls)
 
 
 def _same_node(one: Call, other: Call) -> bool:

@@ -63,9 +63,6 @@ class _Sink(io.TextIOBase):
         self._send(re.sub(r"\r?\n", "\r\n", text))
         return len(text)
 
-    def isatty(self) -> bool:
-        return True
-
 
 class _Keyboard(DummyInput):
     """prompt_toolkit's own pipe input would block the whole event loop once a guest had filled the pipe."""
@@ -73,7 +70,7 @@ class _Keyboard(DummyInput):
     def __init__(self) -> None:
         self._keys: list[KeyPress] = []
         self._parser = Vt100Parser(self._keys.append)
-        self._readers: list[Callable[[], None] | None] = [None]
+        self._wake: Callable[[], None] = lambda: None
         self._second, self._typed = 0, 0
         self._in_sequence = self._since_a_key = 0
 
@@ -97,10 +94,6 @@ class _Keyboard(DummyInput):
         self._in_sequence = self._in_sequence + 1 if goes_on else int(character == "\x1b")
         return self._in_sequence <= MAX_SEQUENCE_CHARACTERS
 
-    def _wake(self) -> None:
-        if reader := self._readers[-1]:
-            reader()
-
     def read_keys(self) -> list[KeyPress]:
         keys = self._keys.copy()
         self._keys.clear()
@@ -118,15 +111,10 @@ class _Keyboard(DummyInput):
         return False
 
     @contextmanager
-    def attach(self, input_ready_callback: Callable[[], None] | None) -> Iterator[None]:
-        self._readers.append(input_ready_callback)
-        asyncio.get_running_loop().call_soon(self._wake)
+    def attach(self, input_ready_callback: Callable[[], None]) -> Iterator[None]:
+        before, self._wake = self._wake, input_ready_callback
+        asyncio.get_running_loop().call_soon(lambda: self._wake())
         try:
             yield
         finally:
-            self._readers.pop()
-
-    @contextmanager
-    def detach(self) -> Iterator[None]:
-        with self.attach(None):
-            yield
+            self._wake = before

@@ -8,7 +8,6 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 
 import asyncssh
 
@@ -46,24 +45,21 @@ Game = Callable[[str, Mapping[str, str]], Awaitable[None]]
 _logger = logging.getLogger(__name__)
 
 
-@dataclass
 class _Server:
     """What the connections share, whichever socket they came by."""
 
-    game: Game
-    language: str
-    crowd: Crowd = field(default_factory=lambda: Crowd(MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS))
-    arrivals: Attempts = field(
-        default_factory=lambda: Attempts(MAX_ARRIVALS_A_MINUTE_AN_ADDRESS, MAX_ARRIVALS_A_MINUTE, seconds=60)
-    )
-    connections: set[asyncssh.SSHServerConnection] = field(default_factory=set)
-    games: Tasks = field(default_factory=Tasks)
-    closing: bool = False
+    def __init__(self, game: Game) -> None:
+        self.game, self.language = game, language()
+        self.crowd = Crowd(MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS)
+        self.arrivals = Attempts(MAX_ARRIVALS_A_MINUTE_AN_ADDRESS, MAX_ARRIVALS_A_MINUTE, seconds=60)
+        self.connections: set[asyncssh.SSHServerConnection] = set()
+        self.games = Tasks()
+        self.closing = False
 
 
 @asynccontextmanager
 async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game: Game) -> AsyncIterator[None]:
-    server = _Server(game, language())
+    server = _Server(game)
     listeners: list[asyncssh.SSHAcceptor] = []
     try:
         for listening in sockets:
@@ -173,6 +169,7 @@ class _GuestSession(asyncssh.SSHServerSession[str]):
     async def _play(self) -> None:
         sent = self._channel.get_environment()
         variables = {name: sent[name] for name in _VARIABLES if name in sent}
+        variables["TERM"] = self._channel.get_terminal_type() or ""
         wishes = (self._channel.get_extra_info("username", "").lower(), variables.get("LANG", "")[:2])
         status = 1
         with speaking(next((code for code in wishes if code in LANGUAGES), self._server.language)):
@@ -181,9 +178,7 @@ class _GuestSession(asyncssh.SSHServerSession[str]):
                     self._send(_("The game needs a terminal: type the ssh line in one, with -t if need be.") + "\r\n")
                     return
                 with self._terminal.in_use():
-                    await self._server.game(
-                        self._visitor, variables | {"TERM": self._channel.get_terminal_type() or ""}
-                    )
+                    await self._server.game(self._visitor, variables)
                 status = 0
             except asyncio.CancelledError:
                 if self._server.closing:
