@@ -26,6 +26,8 @@ _POLL_SECONDS = 0.03
 
 @dataclass(frozen=True)
 class ClientTrial:
+    """Starts somebody's client once for each case, which gives its verdict."""
+
     command: Sequence[str]
     patience: float
     """Seconds that a client has for each step."""

@@ -31,6 +31,8 @@ _NAMES = ("Ada", "Bea", "Cléo", "Dora", "Eve", "Fanny")
 
 
 class HostTrial:
+    """One visit to somebody's table, which gives a verdict for each case."""
+
     def __init__(self, listing: Listing, passphrase: str, patience: float, trace: Trace = untraced) -> None:
         self._listing, self._passphrase, self._patience, self._trace = listing, passphrase, patience, trace
         self._waiting: list[Case] = []

@@ -58,6 +58,8 @@ class Meddler:
 
 
 class Relay:
+    """Serves the table service, with and without TLS, by passing each call through a meddler to a node."""
+
     def __init__(self, channel: grpc.aio.Channel, identity: Identity, meddler: Meddler, host: str) -> None:
         self.channel = channel
         """To the node."""

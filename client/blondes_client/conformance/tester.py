@@ -68,6 +68,8 @@ class Transcript:
 
 
 class Tester:
+    """A player or a spectator of the kit's, with every stream and reply that she has had."""
+
     def __init__(self, room: Room, name: str, *, two_way: bool = False, spectator: bool = False) -> None:
         self.room, self.name, self.two_way, self.spectator = room, name, two_way, spectator
         self.token = secrets.token_hex(16)

@@ -33,6 +33,8 @@ class Duty(NamedTuple):
 
 
 class Witness(Meddler):
+    """A meddler that lets a mishap act, and judges what the client sends."""
+
     def __init__(self, mishap: Mishap, trace: Trace) -> None:
         self._mishap, self._trace = mishap, trace
         self._finding: Finding | None = None

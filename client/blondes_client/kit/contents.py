@@ -28,6 +28,8 @@ def launcher_source() -> bytes:
 
 @dataclass(frozen=True)
 class Kit:
+    """The wheels of a party kit, as its manifest lists them."""
+
     path: Path  # A kit's folder, or a download made from one.
     systems: dict[str, dict[str, list[str]]]  # Wheel names by system and Python.
     digests: dict[str, str]

@@ -21,6 +21,8 @@ class _Clickable(NamedTuple):
 
 
 class Canvas:
+    """A window's cells, or an area of them, and what a click on each does."""
+
     def __init__(self, columns: int, rows: int, look: Look) -> None:
         self.width, self.height, self.look = columns, rows, look
         self.rows: list[list[Cell]] = [[(" ", "text", "back")] * columns for _ in range(rows)]

@@ -35,7 +35,7 @@ def paint(shell: Shell, columns: int, rows: int) -> Canvas:
     y = _banner(canvas, canvas.height - 1, text, ink)
     if shell.notice:
         _banner(canvas, y, shell.notice[0], f"{shell.notice[1]} bold on panel")
-    _footer(canvas.area(0, canvas.height - 1, canvas.width, 1), top.commands())
+    _footer(canvas.area(0, canvas.height - 1, canvas.width, 1), top.shortcuts())
     return window
 
 
@@ -61,14 +61,14 @@ def _banner(canvas: Canvas, below: int, text: str, ink: str) -> int:
     return below - len(lines)
 
 
-def _footer(line: Canvas, commands: list[Shortcut]) -> None:
+def _footer(line: Canvas, shortcuts: list[Shortcut]) -> None:
     line.fill("panel")
-    shown = [(keys.label(each.key), each) for each in commands if each.key and each.in_footer]
+    shown = [(keys.label(each.key), each) for each in shortcuts if each.key and each.in_footer]
     # The last two lead to all the others, so they stay.
     while len(shown) > 3 and sum(width(key) + width(each.label) + 3 for key, each in shown) > line.width + 1:
         del shown[-3]
     x = 1
-    for key, command in shown:
-        end = line.spans(x, 0, [(key, "gold bold"), (clip(f" {command.label}", line.width), "dim")])
-        line.area(x, 0, end - x, 1).on_click(command.run)
+    for key, shortcut in shown:
+        end = line.spans(x, 0, [(key, "gold bold"), (clip(f" {shortcut.label}", line.width), "dim")])
+        line.area(x, 0, end - x, 1).on_click(shortcut.run)
         x = end + 2

@@ -13,6 +13,8 @@ from blondes_client.tui.shell import Shell
 
 
 class Laptop:
+    """An open session, and the servers through which her guests come once she has invited them."""
+
     def __init__(self, opener: Opener, session: Session, servers: AsyncExitStack) -> None:
         self.session = session
         self.invitation: Shared | None = None

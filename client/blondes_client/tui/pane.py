@@ -43,16 +43,16 @@ class Pane:
     def plain_prompt(self) -> str:
         return self.prompt()[0]
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return []
 
     def press(self, key: str) -> bool:
         """Whether the key meant something here."""
         if self.choices.press(key):
             return True
-        for command in self.commands():
-            if command.key and command.key == key.lower():
-                command.run()
+        for shortcut in self.shortcuts():
+            if shortcut.key and shortcut.key == key.lower():
+                shortcut.run()
                 return True
         return False
 

@@ -84,7 +84,7 @@ class PlainFront:
             if screen is not self._screen:
                 self._screen, self._described = screen, []
             lines = [line for line in (*screen.describe(), screen.plain_prompt()) if line]
-            offers = [f"{each.key}: {each.label}" for each in screen.commands() if keys.is_letter(each.key)]
+            offers = [f"{each.key}: {each.label}" for each in screen.shortcuts() if keys.is_letter(each.key)]
             # Each key is announced once: a screen reader would say the whole list again at every turn.
             if not self._offered.issuperset(offers):
                 self._offered.update(offers)

@@ -45,6 +45,8 @@ class Front(Protocol):
 
 
 class Screen(Pane, Generic[Result]):
+    """A pane on the shell's stack. `Shell.show` waits for the result with which it finishes."""
+
     dialog = False
     """A dialog is drawn over the screen below it."""
     passing = False
@@ -89,6 +91,8 @@ class Screen(Pane, Generic[Result]):
 
 
 class Shell:
+    """Shows screens through its `front`, and hands each key to the one on top."""
+
     front: Front
 
     def __init__(self, preferences: Preferences, look: Look, *, plain: bool = False) -> None:

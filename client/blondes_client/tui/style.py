@@ -109,6 +109,8 @@ _ATTRIBUTES = ("bold", "underline")
 # Without colours, these backgrounds are shown in reverse video.
 _STANDS_OUT = ("select", "picked", "alarm", "call")
 
+CALL_TO_ACT = "ink bold on call"
+
 
 def tint(title: Title) -> str:
     """The ink of a name: her hair colour, made readable."""

@@ -48,7 +48,7 @@ class Dialog(Screen[Result | None]):
     def describe(self) -> list[str]:
         return [self.title, self.text]
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [Shortcut(keys.ESCAPE, _("back"), self.finish)]
 
 
@@ -73,8 +73,8 @@ class Menu(Dialog[Result]):
     def plain_prompt(self) -> str:
         return _("Type a number, Enter alone for the first, or 0 to go back.")
 
-    def commands(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("choose"), self.choices.take), *super().commands()]
+    def shortcuts(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("choose"), self.choices.take), *super().shortcuts()]
 
     def hear(self, line: str) -> bool:
         return super().hear(keys.ESCAPE if line == "0" else line)
@@ -116,8 +116,8 @@ class Ask(Dialog[str]):
     def plain_prompt(self) -> str:
         return _("Type it, or Enter alone for “{value}”.").format(value=self.value) if self.value else self.prompt()[0]
 
-    def commands(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("confirm"), self.confirm), *super().commands()]
+    def shortcuts(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("confirm"), self.confirm), *super().shortcuts()]
 
     def confirm(self) -> None:
         self.finish(clean(self.value)[: self._limit])
@@ -175,8 +175,8 @@ class Page(Dialog[None]):
     def prompt(self) -> Span:
         return _("Press Enter when you have read it."), "dim"
 
-    def commands(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("close"), self.finish), *super().commands()]
+    def shortcuts(self) -> list[Shortcut]:
+        return [Shortcut(keys.ENTER, _("close"), self.finish), *super().shortcuts()]
 
     def press(self, key: str) -> bool:
         steps = {keys.UP: -1, keys.DOWN: 1, keys.PAGE_UP: -10, keys.PAGE_DOWN: 10, keys.SPACE: 10}
@@ -190,7 +190,7 @@ class _Wait(Dialog[None]):
     def draw(self, canvas: Canvas) -> None:
         self.box(canvas, 0)
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [Shortcut(keys.ESCAPE, _("cancel"), self.finish)]
 
 

@@ -122,7 +122,7 @@ class Lobby(Screen[Client | Result | None]):
     def needs_a_key(self) -> bool:
         return not (self._looking or self._busy or self._eager)
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         other = LANGUAGES[cycled(list(LANGUAGES), language(), 1)]
         listing = next((each for each in self._listings() if each.summary.id == self.selected), None)
         watch = [Shortcut("w", _("watch"), self._sit(listing, spectator=True))] if listing else []

@@ -94,7 +94,7 @@ class Replay(Screen[None]):
         self.shell.take(lambda screen: screen.press(keys.ENTER))
         return False
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [
             Shortcut(keys.ENTER, _("next"), partial(self.finish, None) if self._at_end else partial(self._move, 1)),
             Shortcut("b", _("back"), partial(self._move, -1)),

@@ -17,7 +17,7 @@ from blondes_client.tui.table.talk import talk
 from blondes_client.tui.widgets.choices import Choice
 
 
-def table_commands(
+def table_shortcuts(
     sitting: Sitting, leave: Callable[[], object], join_successor: Callable[[], object]
 ) -> list[Shortcut]:
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
@@ -44,18 +44,18 @@ def table_commands(
         (True, Shortcut("q", _("quit"), leave)),
         (True, Shortcut("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
     ]
-    return [command for able, command in offered if able]
+    return [shortcut for able, shortcut in offered if able]
 
 
 class TableMenu(Menu[Callable[[], object]]):
-    def __init__(self, sitting: Sitting, commands: Callable[[], list[Shortcut]]) -> None:
+    def __init__(self, sitting: Sitting, shortcuts: Callable[[], list[Shortcut]]) -> None:
         super().__init__(sitting.shell, _("Menu"))
-        self._commands = commands
+        self._shortcuts = shortcuts
 
     def offers(self) -> Sequence[Choice]:
         return [
             Choice(each.label[0].upper() + each.label[1:], partial(self.finish, each.run), key=each.key)
-            for each in self._commands()
+            for each in self._shortcuts()
         ]
 
 

@@ -8,6 +8,7 @@ from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
+from blondes_client.tui.style import CALL_TO_ACT
 from blondes_client.tui.table import coach, scores
 from blondes_client.tui.table.board import Board
 from blondes_client.tui.table.selection import GiftSelection
@@ -22,7 +23,6 @@ SIDE_COLUMNS = 32
 # The board is no easier to read when it is any larger.
 MAX_BOARD_COLUMNS, MAX_BOARD_ROWS = 104, 21
 QUINTE_SECONDS = 2.0
-CALL_TO_ACT = "ink bold on call"
 
 
 class PlayStage(Pane):
@@ -109,8 +109,8 @@ class PlayStage(Pane):
             return self.turn.plain_prompt()
         return ""
 
-    def commands(self) -> list[Shortcut]:
-        return self.turn.commands() if self.turn else []
+    def shortcuts(self) -> list[Shortcut]:
+        return self.turn.shortcuts() if self.turn else []
 
     def press(self, key: str) -> bool:
         self._sparkle_ends = 0.0

@@ -7,9 +7,8 @@ from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
-from blondes_client.tui.style import badge, tint
+from blondes_client.tui.style import CALL_TO_ACT, badge, tint
 from blondes_client.tui.table import scores
-from blondes_client.tui.table.play import CALL_TO_ACT
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
@@ -76,7 +75,7 @@ class PodiumStage(Pane):
             return _("The match is over. Stay to watch the next, or press q to leave."), "info"
         return _("Press Enter for a rematch, or q to leave."), CALL_TO_ACT
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         able = self._must_host or (self._sitting.connected and self._sitting.me)
         return [Shortcut(keys.ENTER, _("rematch"), self._again)] if able else []
 

@@ -7,8 +7,7 @@ from blondes_client.locale.formality import _
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
-from blondes_client.tui.style import badge, tint
-from blondes_client.tui.table.play import CALL_TO_ACT
+from blondes_client.tui.style import CALL_TO_ACT, badge, tint
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip
 from blondes_client.tui.widgets import portraits
@@ -169,7 +168,7 @@ class SeatsScene(Scene):
             return _("Waiting for {name}, the Brune, to call the next round.").format(name=self._players[0].name), "dim"
         return super().prompt()
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [Shortcut(keys.ENTER, _("next round"), self._call)] if self._to_call else []
 
     @property

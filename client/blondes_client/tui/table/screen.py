@@ -15,7 +15,7 @@ from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.table import trouble
 from blondes_client.tui.table.audits import Audits
-from blondes_client.tui.table.menu import TableMenu, confirm_leaving, table_commands
+from blondes_client.tui.table.menu import TableMenu, confirm_leaving, table_shortcuts
 from blondes_client.tui.table.play import PlayStage
 from blondes_client.tui.table.podium import PodiumStage
 from blondes_client.tui.table.scenes import DrawScene, Scene, SeatsScene
@@ -131,8 +131,8 @@ class TableScreen(Screen[bool]):
             self._given_up = state.decision.id
             sitting.act(stand_in=table_pb2.StandIn(active=True))
 
-    def commands(self) -> list[Shortcut]:
-        return [*self._stage.commands(), *self._table_commands(), Shortcut("m", _("menu"), self._open_menu)]
+    def shortcuts(self) -> list[Shortcut]:
+        return [*self._stage.shortcuts(), *self._table_shortcuts(), Shortcut("m", _("menu"), self._open_menu)]
 
     def press(self, key: str) -> bool:
         if self._scene and not self._trouble.active:
@@ -197,12 +197,12 @@ class TableScreen(Screen[bool]):
             sitting.act(stand_in=table_pb2.StandIn(active=False))
         return asleep
 
-    def _table_commands(self) -> list[Shortcut]:
-        return table_commands(self.sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
+    def _table_shortcuts(self) -> list[Shortcut]:
+        return table_shortcuts(self.sitting, lambda: self.spawn(self._leave()), self._trouble.join_successor)
 
     def _open_menu(self) -> None:
         async def choose() -> None:
-            if run := await self.shell.show(TableMenu(self.sitting, self._table_commands)):
+            if run := await self.shell.show(TableMenu(self.sitting, self._table_shortcuts)):
                 run()
 
         self.spawn(choose())

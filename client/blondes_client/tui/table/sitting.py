@@ -15,6 +15,8 @@ from blondes_node.strategies.runner import StrategyRunner
 
 
 class Sitting:
+    """Her client, her shell and her laptop, with the questions that the stages ask of them."""
+
     def __init__(self, screen: Screen[Any], client: Client, laptop: Laptop | None, code: str) -> None:
         self.shell: Shell = screen.shell
         self.spawn = screen.spawn

@@ -53,6 +53,8 @@ def title_order(state: State) -> list[str]:
 
 
 class Story:
+    """Turns the client's changes into the lines of the log, and remembers the trick for the board."""
+
     def __init__(self, shell: Shell) -> None:
         self.lines: deque[Line] = deque(maxlen=MAX_LINES)
         self.trick: dict[int, Play | None] = {}

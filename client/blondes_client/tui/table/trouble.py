@@ -73,7 +73,7 @@ class TroubleStage(Pane):
         selected = self.choices.selected
         return selected.hint if selected else _("Nothing to do but wait: play goes on by itself."), "text bold"
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         take = partial(self._sitting.shell.once, self.choices.take)
         return [Shortcut(keys.ENTER, _("choose"), take)] if self._offers() else []
 

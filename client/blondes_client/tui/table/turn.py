@@ -48,7 +48,7 @@ class Turn:
     def plain_prompt(self) -> str:
         raise NotImplementedError
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         raise NotImplementedError
 
     def confirm(self) -> None:
@@ -115,7 +115,7 @@ class TrickTurn(Turn):
         passing = " " + _("Type x to pass.") if self.view.to_beat else ""
         return text.format(plays=plays, play=words.play(self.selection.play or legal[0])) + passing
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [
             Shortcut(keys.ENTER, _("play") if self.selection.legal else _("pass"), self.confirm),
             Shortcut(keys.SPACE, _("pass"), lambda: self._try(None), bool(self.view.to_beat and self.selection.legal)),
@@ -190,7 +190,7 @@ class GiftTurn(Turn):
             count=words.cards(self.selection.count), name=self._payer, cards=words.ranks(self.selection.cards)
         )
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [
             Shortcut(keys.ENTER, _("give"), self.confirm),
             Shortcut(keys.SPACE, _("pick"), lambda: self.press(keys.SPACE)),

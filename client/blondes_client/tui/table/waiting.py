@@ -6,8 +6,8 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import DASHED, Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.screens.options import bot_level
+from blondes_client.tui.style import CALL_TO_ACT
 from blondes_client.tui.table import inviting, owner
-from blondes_client.tui.table.play import CALL_TO_ACT
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, wrap
@@ -67,7 +67,7 @@ class WaitingStage(Pane):
             name=sitting.player(sitting.table.owner_id).name
         ), "text bold"
 
-    def commands(self) -> list[Shortcut]:
+    def shortcuts(self) -> list[Shortcut]:
         return [Shortcut(keys.ENTER, _("choose"), lambda: self._sitting.shell.once(self.choices.take))]
 
     @property
