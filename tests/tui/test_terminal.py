@@ -52,8 +52,8 @@ def hand_of(player):
 def test_she_plays_with_the_french_top_row_and_the_mouse_in_a_window_that_changes_size(terminal, table_name):
     ada = terminal(*SOLO, "--table", table_name)
     at_her_lead(ada)
-    assert "Your turn!" in ada.title
-    assert ada.bells
+    ada.until(lambda: "Your turn!" in ada.title, "her turn in the window's title")
+    ada.until(lambda: ada.bells, "the bell")
     x, y, rank = hand_of(ada)[-1]
     ada.press("&é\"'(-è_çà"[rank - 1])
     ada.wait_for(f"plays a single {rank},")
