@@ -23,7 +23,8 @@ def table_shortcuts(
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
     live, public = sitting.connected, not sitting.private
     playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
-    fridge, pause = pb.StandIn(active=not (me and me.stand_in)), pb.Pause(paused=not table.paused)
+    fridge = pb.StandIn(active=not (me and me.stand_in))
+    pause = pb.Pause(paused=not table.paused)
     offered = [
         (table.HasField("successor"), Shortcut("j", _("join the others"), join_successor)),
         (live and not me, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
