@@ -14,7 +14,6 @@ from blondes_node.server.links import signed_text
 from blondes_node.wire.dial import dial
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.refusal import TABLE_KEY, TOKEN_KEY
-from blondes_node.wire.stubs import keeper_stub
 from tests.support.tables import finished, lowest_action, play_until, refused, until
 
 
@@ -122,7 +121,7 @@ async def test_only_keepers_reach_the_node_to_node_calls(party):
         return keeper_pb2.Caller(match_id=match_id, certificate=shown.certificate, signature=signature, port=guest.port)
 
     secure, plain = await dial(listing.addresses, host.pin), await dial([f"127.0.0.1:{host.plaintext_port}"], "")
-    assert (await keeper_stub(secure).Fetch(keeper_pb2.FetchRequest(caller=caller(keeper, keeper)))).entries
+    assert (await secure.keepers.Fetch(keeper_pb2.FetchRequest(caller=caller(keeper, keeper)))).entries
     for connection, who in (
         (secure, keeper_pb2.Caller()),
         (secure, caller(stranger, stranger)),
@@ -131,7 +130,7 @@ async def test_only_keepers_reach_the_node_to_node_calls(party):
         (secure, caller(keeper, keeper, callee=stranger.pin)),
         (plain, caller(keeper, keeper)),
     ):
-        stub = keeper_stub(connection)
+        stub = connection.keepers
         deliver = keeper_pb2.DeliverRequest(caller=who, messages=[keeper_pb2.KeeperMessage(epoch=99)])
         for call in (stub.Fetch(keeper_pb2.FetchRequest(caller=who)), stub.Deliver(deliver)):
             with pytest.raises(grpc.aio.AioRpcError) as caught:

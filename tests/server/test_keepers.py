@@ -8,7 +8,6 @@ import pytest
 from blondes.v1 import keeper_pb2 as pb
 from blondes_node.server import meter
 from blondes_node.server.links import signed_text
-from blondes_node.wire.stubs import keeper_stub
 from tests.support import nuisances
 from tests.support.tables import finished, play_until
 
@@ -21,7 +20,7 @@ async def as_the_guest(party):
     identity, match_id = guest.identity, clients[0].state.table.match_id
     signature = identity.sign(signed_text(match_id, guest.pin, host.pin))
     caller = pb.Caller(match_id=match_id, certificate=identity.certificate, signature=signature, port=guest.port)
-    stub = keeper_stub((await party.raw(party.listing)).connection)
+    stub = (await party.raw(party.listing)).connection.keepers
     return host, clients, stub, caller
 
 

@@ -20,7 +20,6 @@ from blondes_node.node import Node, TableRequest
 from blondes_node.table.messages import summary
 from blondes_node.wire.dial import dial
 from blondes_node.wire.refusal import TABLE_KEY, TOKEN_KEY, Refused
-from blondes_node.wire.stubs import table_stub
 
 LOOPBACK = ["127.0.0.1"]
 DEADLINE_SECONDS = 30
@@ -107,7 +106,7 @@ class Raw:
 
     def __init__(self, connection, table_id):
         self.connection = connection
-        self.stub = table_stub(connection)
+        self.stub = connection.tables
         self.table_id = table_id
         self.token = secrets.token_hex(16)
 

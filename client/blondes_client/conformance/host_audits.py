@@ -208,7 +208,7 @@ def events(evidence: Evidence) -> None:
     expected = ["match_started"]
     for number, replay in evidence.replays.items():
         expected += [f"round_started {number}", *["gave_back"] * len(replay[-1].round.exchanges)]
-        expected += [_told(_event(event)) for step in replay for event in step.events]
+        expected += [_told(convert.event_message(event)) for step in replay for event in step.events]
         expected.append(f"round_ended {number}")
     expected.append("match_ended")
     kinds = {each.split()[0] for each in expected} | {"went_out", "trick_won"}
@@ -298,14 +298,6 @@ def _forms(digits: str) -> list[bytes]:
 
 def _optional(message: pb.Round | pb.Hand, name: str) -> object:
     return getattr(message, name) if message.HasField(name) else None  # type: ignore[arg-type]
-
-
-def _event(event: rules.Event) -> pb.Event:
-    if isinstance(event, rules.Move):
-        return pb.Event(moved=convert.move_message(event))
-    if isinstance(event, rules.WentOut):
-        return pb.Event(went_out=pb.WentOut(seat=event.seat, place=event.place))
-    return pb.Event(trick_won=pb.TrickWon(seat=event.seat, play=convert.play_message(event.play)))
 
 
 def _told(event: pb.Event) -> str:

@@ -1,12 +1,17 @@
 """The doctor's findings, in words for somebody who is not a programmer."""
 
+import shutil
 import sys
+import textwrap
 
 from blondes_client.doctor.diagnosis import Cause, Diagnosis
 from blondes_client.doctor.examination import Call, Facts
 from blondes_client.locale import N_, _
 from blondes_client.locale.command import command
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, Interface
+
+# Longer lines are hard to read, however wide the window.
+MAX_LINE_CHARACTERS = 100
 
 _BY_INVITE = N_("Join without searching: type “{command} join” and then the invite shown on the host's screen.")
 _HOTSPOT = N_("Use another network: a phone's hotspot will do, even with no internet.")
@@ -145,3 +150,50 @@ def verdict(diagnosis: Diagnosis, facts: Facts, platform: str = sys.platform) ->
 
 def _who(call: Call) -> str:
     return f"{call.name} ({call.address})" if call.name else call.address
+
+
+def print_words(facts: Facts, findings: list[Diagnosis]) -> None:
+    print("\n" + _("This computer, with version {version}:").format(version=facts.version))
+    for line in [interface_line(interface, facts) for interface in facts.interfaces] or [_("no interface is up")]:
+        say(line, "  ")
+    print("\n" + _("Games:"))
+    for line in [call_line(call) for call in facts.calls] or [_("none in sight")]:
+        say(line, "  ")
+    advised: set[str] = set()
+    for finding in findings:
+        cause, remedies = verdict(finding, facts)
+        print()
+        say(cause)
+        for remedy in remedies:
+            if remedy not in advised:
+                say(remedy, "  - ")
+        advised.update(remedies)
+    if not findings:
+        print()
+        say(_("All is well from here. If a friend cannot see you, run the doctor on her computer."))
+
+
+def as_json(facts: Facts, findings: list[Diagnosis]) -> dict[str, object]:
+    return {
+        "version": facts.version,
+        "causes": [finding.cause for finding in findings],
+        "explanations": [verdict(finding, facts)[0] for finding in findings],
+        "interfaces": [
+            {"name": interface.name, "address": str(interface.address), "lan": interface in facts.lans}
+            | ({"multicast": vars(facts.echoes[interface])} if interface in facts.echoes else {})
+            for interface in facts.interfaces
+        ],
+        "nodes": [
+            {"name": call.name, "address": call.address, "seen": call.seen, "answers": call.reply is not None}
+            for call in facts.calls
+        ],
+    }
+
+
+def say(text: str, lead: str = "") -> None:
+    width = min(max(shutil.get_terminal_size().columns - 1, 20), MAX_LINE_CHARACTERS)
+    hanging = " " * 4 if lead else ""
+    lines = textwrap.fill(
+        text, width, initial_indent=lead, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+    )
+    print(lines, flush=True)

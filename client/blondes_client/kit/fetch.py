@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from blondes_client.kit.targets import SYSTEMS, Target
+from blondes_client.locale import _
 
 # Each pass adds the requirements that only the target has; real chains of those are one or two long.
 MAX_PASSES = 5
@@ -26,6 +27,13 @@ class NotFetched(Exception):
     def __init__(self, package: str | None, offline: bool = False) -> None:
         self.package = package
         self.offline = offline
+
+    def reason(self) -> str:
+        if self.offline:
+            return _("the connection failed")
+        if self.package:
+            return _("{package} is not published for it").format(package=self.package)
+        return _("pip failed")
 
 
 def pip_command() -> list[str] | None:

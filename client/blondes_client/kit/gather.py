@@ -13,6 +13,8 @@ from blondes_client.kit.fetch import NotFetched, fetch
 from blondes_client.kit.launcher import MANIFEST
 from blondes_client.kit.own_wheel import build_own_wheel
 from blondes_client.kit.targets import Target
+from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
 
 # pip mostly waits for the network, so a few at once help; more would crowd a home link.
 PIPS_AT_ONCE = 4
@@ -74,3 +76,14 @@ def write_kit(folder: Path, wheels: dict[Target, list[Path]]) -> None:
     for path in store.glob("*.whl"):
         if path.name not in digests:
             path.unlink()
+
+
+def check_folder(folder: Path) -> None:
+    """Before any download: the folder can be written, and holds nothing of hers that a kit would replace."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+    for name in (LAUNCHER, WHEELS, MANIFEST):
+        if (folder / name).exists() and not is_ours(folder):
+            raise Failure(
+                _("{path} is in the way, and is not a kit's: choose another folder.").format(path=folder / name)
+            )

@@ -17,7 +17,6 @@ from blondes_node.runtime.private_files import saves_done
 from blondes_node.wire.convert import play_message
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.refusal import Refused
-from blondes_node.wire.stubs import table_stub
 
 __all__ = ["Change", "Client", "Link", "OwnNode"]
 
@@ -154,7 +153,7 @@ class Client(Follower):
 
     async def _say_goodbye(self, connection: Connection) -> None:
         with contextlib.suppress(grpc.RpcError):
-            await table_stub(connection).Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=LEAVE_SECONDS)
+            await connection.tables.Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=LEAVE_SECONDS)
 
     async def _knock(self, listing: Listing) -> Connection:
         for tries_left in reversed(range(FIRST_JOIN_TRIES)):

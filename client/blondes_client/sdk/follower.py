@@ -28,7 +28,6 @@ from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
-from blondes_node.wire.stubs import table_stub
 
 _logger = logging.getLogger(__name__)
 
@@ -170,7 +169,7 @@ class Follower:
         if self._node and (host := connection.pin or self.state.table.host.node.pin):
             request.keeper.CopyFrom(self._node.offer(seat.table_id, host))
         try:
-            await table_stub(connection).Join(request, timeout=timeout)
+            await connection.tables.Join(request, timeout=timeout)
         except BaseException as error:
             await connection.close()
             if isinstance(error, grpc.aio.AioRpcError) and (refusal := refusal_in(error)):

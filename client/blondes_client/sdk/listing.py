@@ -12,7 +12,6 @@ from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.pin import is_pin
-from blondes_node.wire.stubs import table_stub
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.
@@ -38,7 +37,7 @@ class Listing:
 async def describe(connection: Connection, timeout: float) -> table_pb2.DescribeResponse:
     """Raises Unreachable if what listens there is not a node, or is too slow."""
     try:
-        reply: table_pb2.DescribeResponse = await table_stub(connection).Describe(
+        reply: table_pb2.DescribeResponse = await connection.tables.Describe(
             table_pb2.DescribeRequest(), timeout=timeout
         )
     except grpc.RpcError as error:

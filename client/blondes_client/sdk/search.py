@@ -14,7 +14,6 @@ from blondes_node.discovery import Discovery
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import usable_hints
 from blondes_node.wire.dial import Connection, Unreachable, dial
-from blondes_node.wire.stubs import table_stub
 
 # Quick at first, since a hand-over takes a few hundredths of a second; then slower, since a stall may take hours.
 FIRST_ASK_SECONDS, LATER_ASK_SECONDS = 0.03, 0.2
@@ -141,7 +140,7 @@ class Search:
             self._connections[pin] = await dial([*self._addresses.get(pin, []), *seen], pin)
         request = pb.LocateRequest(table_id=self._seat.table_id)
         try:
-            return await table_stub(self._connections[pin]).Locate(request, timeout=ANSWER_SECONDS)
+            return await self._connections[pin].tables.Locate(request, timeout=ANSWER_SECONDS)
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.NOT_FOUND:
                 return None

@@ -11,7 +11,6 @@ from blondes.v1 import table_pb2 as pb
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import REASON_KEY, Refused
-from blondes_node.wire.stubs import table_stub
 
 # A host speaks every second. One late heartbeat is ordinary on Wi-Fi; two missing are not.
 SILENCE_SECONDS = 2.4
@@ -37,7 +36,7 @@ class SitStream:
         self._loop = asyncio.get_running_loop()
         self._heard = heard
         self._heard_at = self._loop.time()
-        self._call = table_stub(connection).Sit(metadata=tuple(metadata))
+        self._call = connection.tables.Sit(metadata=tuple(metadata))
         self._outbox: deque[pb.SitRequest] = deque()
         self._work = asyncio.Event()
         self.ended: asyncio.Future[Refused | None] = self._loop.create_future()

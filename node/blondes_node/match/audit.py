@@ -112,12 +112,8 @@ def audit_deal(result: pb.RoundResult) -> None:
 
 def audit_play(result: pb.RoundResult, house: rules.HouseRules) -> None:
     """All that can be checked without the proofs."""
-    round = _begin(result, house)
-    for exchange in result.exchanges:
-        round = _give_back(round, exchange)
-    for message in result.moves:
-        round, _ = _move(round, message)
-    _check_end(round, result)
+    for _ in steps(result, house):
+        pass
 
 
 def steps(result: pb.RoundResult, house: rules.HouseRules) -> Iterator[Step]:

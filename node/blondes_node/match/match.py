@@ -190,10 +190,7 @@ class Match:
     def _event(self, event: rules.Event, actor: pb.Actor.ValueType) -> pb.Event:
         if isinstance(event, rules.Move):
             self.moves.append(convert.move_message(event, actor))
-            return pb.Event(moved=self.moves[-1])
-        if isinstance(event, rules.WentOut):
-            return pb.Event(went_out=pb.WentOut(seat=event.seat, place=event.place))
-        return pb.Event(trick_won=pb.TrickWon(seat=event.seat, play=convert.play_message(event.play)))
+        return convert.event_message(event, actor)
 
     def _reveal(self, position: int, secret: bytes) -> list[pb.Event]:
         if not self.in_round or (self.round and secret != self.secret):

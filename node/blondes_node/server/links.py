@@ -16,7 +16,6 @@ from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.server.address_book import AddressBook
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.identity import Identity
-from blondes_node.wire.stubs import keeper_stub, table_stub
 
 _logger = logging.getLogger(__name__)
 Reply = TypeVar("Reply")
@@ -97,11 +96,11 @@ class Links:
     async def fetch(self, pin: str, match_id: str) -> pb.FetchResponse | None:
         """None if that keeper does not answer."""
         request = pb.FetchRequest(caller=self._caller(match_id, pin))
-        return await self._ask(pin, lambda connection: keeper_stub(connection).Fetch(request, timeout=CALL_SECONDS))
+        return await self._ask(pin, lambda connection: connection.keepers.Fetch(request, timeout=CALL_SECONDS))
 
     async def locate(self, pin: str, table_id: str) -> table_pb2.LocateResponse | None:
         request = table_pb2.LocateRequest(table_id=table_id)
-        return await self._ask(pin, lambda connection: table_stub(connection).Locate(request, timeout=CALL_SECONDS))
+        return await self._ask(pin, lambda connection: connection.tables.Locate(request, timeout=CALL_SECONDS))
 
     async def close(self) -> None:
         links = self._links.values()
@@ -162,7 +161,7 @@ class Links:
             batches.setdefault(match_id, []).append(message)
         if not link.connection:
             return False
-        stub = keeper_stub(link.connection)
+        stub = link.connection.keepers
         for match_id, messages in batches.items():
             request = pb.DeliverRequest(caller=self._caller(match_id, pin), messages=messages)
             if (hints := self.keepers_of(match_id)) != link.hints_sent.get(match_id):

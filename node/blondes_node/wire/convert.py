@@ -32,6 +32,14 @@ def move_message(move: rules.Move, actor: pb.Actor.ValueType = pb.ACTOR_PLAYER) 
     return pb.Move(seat=move.seat, play=play_message(move.play) if move.play else None, actor=actor)
 
 
+def event_message(event: rules.Event, actor: pb.Actor.ValueType = pb.ACTOR_PLAYER) -> pb.Event:
+    if isinstance(event, rules.Move):
+        return pb.Event(moved=move_message(event, actor))
+    if isinstance(event, rules.WentOut):
+        return pb.Event(went_out=pb.WentOut(seat=event.seat, place=event.place))
+    return pb.Event(trick_won=pb.TrickWon(seat=event.seat, play=play_message(event.play)))
+
+
 def exchange_from(message: pb.Exchange) -> rules.Exchange:
     return rules.Exchange(
         message.payer, message.receiver, message.count, message.done, tuple(message.paid), tuple(message.returned)

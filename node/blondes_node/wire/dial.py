@@ -6,11 +6,13 @@ import ssl
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import cast
 from weakref import WeakKeyDictionary
 
 import grpc
 
+from blondes.v1 import keeper_pb2_grpc, table_pb2_grpc
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import LOOPBACK, MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
 from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
@@ -83,6 +85,14 @@ class Connection:
     address: Address
     pin: str
     """The whole pin. Empty only on plaintext."""
+
+    @cached_property
+    def tables(self) -> "table_pb2_grpc.TableServiceAsyncStub":
+        return cast("table_pb2_grpc.TableServiceAsyncStub", table_pb2_grpc.TableServiceStub(self.channel))
+
+    @cached_property
+    def keepers(self) -> "keeper_pb2_grpc.KeeperServiceAsyncStub":
+        return cast("keeper_pb2_grpc.KeeperServiceAsyncStub", keeper_pb2_grpc.KeeperServiceStub(self.channel))
 
     async def close(self) -> None:
         _open.pop(self, None)

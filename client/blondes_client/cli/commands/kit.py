@@ -5,15 +5,11 @@ import re
 import sys
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from blondes_client.kit.targets import OLDEST_MINOR, SYSTEMS, USUAL_SYSTEMS, Target, supported_pythons
 from blondes_client.locale import _
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure
-
-if TYPE_CHECKING:
-    from blondes_client.kit.fetch import NotFetched
 
 BAR_CHARACTERS = 30
 
@@ -42,11 +38,11 @@ def run(args: argparse.Namespace) -> int:
     from blondes_client.home import Preferences
     from blondes_client.kit.contents import KIT_SETTING, LAUNCHER, Kit
     from blondes_client.kit.fetch import pip_command
-    from blondes_client.kit.gather import gather
+    from blondes_client.kit.gather import check_folder, gather
     from blondes_client.kit.launcher import system_here
 
     folder: Path = args.folder.expanduser().absolute()
-    _check_folder(folder)
+    check_folder(folder)
     pip = pip_command()
     if pip is None:
         raise Failure(_("Gathering a kit needs pip, which this Python lacks: install it and try again."))
@@ -62,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     if len(failed) == len(targets) and any(failure.offline for failure in failed.values()):
         raise Failure(_("Nothing could be downloaded: a kit is gathered beforehand, while you have the internet."))
     for target, failure in failed.items():
-        print(_("Could not get {target}: {reason}.").format(target=target, reason=_reason(failure)))
+        print(_("Could not get {target}: {reason}.").format(target=target, reason=failure.reason()))
     kit = Kit.open(folder)
     if len(failed) == len(targets) or kit is None:
         raise Failure(_("Nothing could be gathered: the details are in {path}.").format(path=log_path()))
@@ -88,32 +84,7 @@ def _python_version(text: str) -> str:
     return text
 
 
-def _check_folder(folder: Path) -> None:
-    """Before any download: the folder can be written, and holds nothing of hers that a kit would replace."""
-    import tempfile
-
-    from blondes_client.kit.contents import LAUNCHER, WHEELS
-    from blondes_client.kit.gather import is_ours
-    from blondes_client.kit.launcher import MANIFEST
-
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
-    for name in (LAUNCHER, WHEELS, MANIFEST):
-        if (folder / name).exists() and not is_ours(folder):
-            raise Failure(
-                _("{path} is in the way, and is not a kit's: choose another folder.").format(path=folder / name)
-            )
-
-
 def _show_progress(done: int, total: int) -> None:
     filled = BAR_CHARACTERS * done // total
     line = f"{_('Gathering')} [{'#' * filled}{'.' * (BAR_CHARACTERS - filled)}] {done}/{total}"
     print(f"\r{line}" if sys.stdout.isatty() else f"{line}\n", end="", flush=True)
-
-
-def _reason(failure: "NotFetched") -> str:
-    if failure.offline:
-        return _("the connection failed")
-    if failure.package:
-        return _("{package} is not published for it").format(package=failure.package)
-    return _("pip failed")

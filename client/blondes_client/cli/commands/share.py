@@ -14,9 +14,6 @@ from blondes_client.locale.failure import Failure
 if TYPE_CHECKING:
     from blondes_client.guests.invitation import Invitation
 
-if TYPE_CHECKING:
-    pass
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kit", type=Path, metavar=_("DIR"), help=_("the kit to serve (default: the last gathered)"))

@@ -1,19 +1,32 @@
 """Sitting down at a table that is in sight, with the questions that may come up on the way."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.app.joiner import Joiner
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
-from blondes_client.sdk.finder import AmbiguousTable, Listing
+from blondes_client.sdk.finder import AmbiguousTable, Finder, Listing
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.shell import Shell
 from blondes_node.rules import Title
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_PASSPHRASE_CHARACTERS
+
+
+class Joiner(Protocol):
+    """Whoever is looking at the lobby: a player's Session, or a guest with no home of her own."""
+
+    finder: Finder
+
+    @property
+    def name(self) -> str: ...
+
+    def rename(self, name: str) -> None: ...
+
+    async def join(self, listing: Listing, passphrase: str = "", spectator: bool = False) -> Client: ...
 
 
 def seats_taken(listing: Listing) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
-from blondes_client.app.joiner import Joiner
 from blondes_client.locale import LANGUAGES, language
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
@@ -16,7 +15,7 @@ from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Shortcut, roomy
 from blondes_client.tui.screens.dialogs import Ask
 from blondes_client.tui.screens.help import show_help
-from blondes_client.tui.screens.joining import seats_taken, sit_down
+from blondes_client.tui.screens.joining import Joiner, seats_taken, sit_down
 from blondes_client.tui.screens.options import Options, cycled, switch_language
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.style import badge, tint
