@@ -1,11 +1,14 @@
 """Takeover, hand-over and successors, with real nodes in one process."""
 
+import time
+
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.sdk.client import Link
 from blondes_node.match.match import fold_journal
 from blondes_node.node import TableRequest
+from blondes_node.replication.leader import Leader
 from tests.support.tables import eventually, finished, play_until, until
 
 START = table_pb2.Action(start=table_pb2.Start())
@@ -39,6 +42,18 @@ async def test_the_trick_goes_on_with_the_same_cards_when_the_host_goes(party, s
     assert [state.audit(result) for result in state.results] == [None, None]
     for node in nodes[1:]:
         await eventually(lambda node=node: stored_match(node, state.table.match_id).results == state.results)
+
+
+async def test_a_host_that_quits_exits_after_two_seconds_if_no_heir_takes_over(party, monkeypatch):
+    nodes, clients = await party.match(3, keepers=3)
+    replica = nodes[0]._manager.latest(clients[0].seat.table_id)
+    monkeypatch.setattr(Leader, "_choose_heir", lambda leader, now: None)
+    began = time.monotonic()
+
+    await party.quit(nodes[0])
+
+    assert 2 <= time.monotonic() - began < 10
+    assert not replica.handed_over
 
 
 async def test_the_old_host_returns_as_a_keeper_and_a_second_takeover_works(party):
