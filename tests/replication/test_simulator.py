@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from blondes_node.replication import leader, replica
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.schema import open_to_write
 from blondes_node.storage.writer import JournalWriter
+from blondes_node.table import stream
 from tests.support.simulator.disk import Disk
+from tests.support.simulator.inspector import Inspector
 from tests.support.simulator.mischief import FAULTS
 from tests.support.simulator.party import Party
 from tests.support.simulator.planted import PLANTED
@@ -18,9 +21,23 @@ from tests.support.simulator.referee import Broken, Promise
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "simulate.py"
 SEEDS_A_TEST = 70
-# The rarest planted fault shows in about one seed in a hundred.
-SEARCHED_SEEDS = 1000
+# The rarest planted fault shows in about one seed in thirty.
+CI_SEEDS = 3 * SEEDS_A_TEST
 LOST = {Promise.DURABLE, Promise.AGREED}
+# The promises that each planted fault breaks, and the first seed in which it does.
+CATCHES = {
+    "journals-compared-by-length-alone": ({Promise.ELECTED}, 73),
+    "entry-sent-before-it-is-synced": ({Promise.STORED}, 1),
+    "new-host-drops-its-tail": (LOST, 4),
+    "final-quorum-one-too-small": (LOST, 3),
+    "vote-quorum-one-too-small": ({Promise.ELECTED}, 4),
+    "keeper-answers-before-it-has-synced": ({Promise.STORED}, 1),
+    "keeper-withholds-its-share": ({Promise.ENDS}, 20),
+    "player-is-shown-the-brunes-hand": ({Promise.SECRET}, 2),
+    "vote-sent-without-being-stored": ({Promise.STORED}, 4),
+    "keeper-finalises-more-than-it-matched": ({Promise.FINAL}, 19),
+    "older-epoch-made-final-by-counting": ({Promise.FINAL}, 6),
+}
 
 
 def outcome(seed):
@@ -30,7 +47,7 @@ def outcome(seed):
         return broken
 
 
-@pytest.mark.parametrize("first", range(0, 3 * SEEDS_A_TEST, SEEDS_A_TEST))
+@pytest.mark.parametrize("first", range(0, CI_SEEDS, SEEDS_A_TEST))
 @pytest.mark.long
 def test_no_promise_is_broken_whatever_the_faults(first):
     seen = Counter()
@@ -39,33 +56,55 @@ def test_no_promise_is_broken_whatever_the_faults(first):
             pytest.fail(f"Broken: {met}\npython3 scripts/simulate.py --first-seed {seed} --seeds 1 --trace")
         seen += met
     expected = {*FAULTS, "takeovers", "hand-overs", "continued matches", "rematches", "gone for good", "lost writes"}
-    assert expected <= set(seen)
+    assert expected | {"stranded entries", "slow readers cut off"} <= set(seen)
 
 
 def test_a_keeper_cut_off_for_a_whole_match_gets_it_on_hearing_of_the_rematch():
-    party = Party(1175)
+    party = Party(440)
     party.play()
     assert party.referee.lacking() == []
 
 
-@pytest.mark.parametrize(
-    ("fault", "promises", "likely_seed"),
-    [
-        ("journals-compared-by-length-alone", LOST, 75),
-        ("entry-sent-before-it-is-synced", LOST, 67),
-        ("new-host-drops-its-tail", LOST, 5),
-        ("final-quorum-one-too-small", LOST, 2),
-        ("vote-quorum-one-too-small", LOST, 59),
-        ("keeper-answers-before-it-has-synced", LOST, 2),
-        ("keeper-withholds-its-share", {Promise.ENDS}, 5),
-        ("player-is-shown-the-brunes-hand", {Promise.SECRET}, 2),
-    ],
-)
-def test_a_planted_fault_is_caught(fault, promises, likely_seed):
+def is_caught(fault, promises, likely_seed):
     """The likely seed only saves time: a change to the code may well move the catch to another."""
     with PLANTED[fault]():
-        outcomes = map(outcome, itertools.chain([likely_seed], range(SEARCHED_SEEDS)))
-        assert any(isinstance(each, Broken) and each.promise in promises for each in outcomes)
+        outcomes = map(outcome, itertools.chain([likely_seed], range(CI_SEEDS)))
+        return any(isinstance(each, Broken) and each.promise in promises for each in outcomes)
+
+
+@pytest.mark.parametrize("fault", PLANTED)
+def test_a_planted_fault_is_caught_within_the_seeds_that_ci_runs(fault):
+    assert is_caught(fault, *CATCHES[fault])
+
+
+@pytest.mark.parametrize(
+    ("fault", "likely_seed"),
+    [
+        ("journals-compared-by-length-alone", 117),
+        ("entry-sent-before-it-is-synced", 59),
+        ("vote-quorum-one-too-small", 33),
+        ("keeper-answers-before-it-has-synced", 2),
+        ("keeper-finalises-more-than-it-matched", 19),
+    ],
+)
+def test_without_the_inspector_a_planted_fault_goes_on_to_lose_a_move(fault, likely_seed, monkeypatch):
+    """The inspector stops these early, which would leave the referee's own checks untried."""
+    for check in ("sending", "writing", "finalised"):
+        monkeypatch.setattr(Inspector, check, lambda *arguments: None)
+    assert is_caught(fault, LOST, likely_seed)
+
+
+def test_a_seed_sets_the_products_limits_and_puts_them_back():
+    def limits():
+        return leader.ENTRIES_A_MESSAGE, leader.TIMEOUT_SECONDS, replica.TIMEOUT_SECONDS, stream.MAX_QUEUED_MESSAGES
+
+    shipped, met = limits(), set()
+    for seed in range(0, 70, 7):
+        Party(seed, lambda line: met.add(limits())).play()
+
+    assert limits() == shipped
+    assert all(len(set(values)) > 1 for values in zip(*met, strict=True))
+    assert min(met)[0] == 1
 
 
 def test_a_failing_seed_is_named_and_replays_line_for_line_by_one_command(processes):
@@ -88,7 +127,7 @@ def test_a_seed_with_takeovers_runs_the_same_every_time():
         Party(seed, lines.append).play()
         return lines
 
-    seed = next(seed for seed in range(SEARCHED_SEEDS) if outcome(seed)["takeovers"])
+    seed = next(seed for seed in range(CI_SEEDS) if outcome(seed)["takeovers"])
     assert trace(seed) == trace(seed) != trace(seed + 7)
 
 
@@ -105,7 +144,7 @@ def test_the_simulated_disk_stores_what_the_real_one_does(tmp_path, monkeypatch)
         Disk, "store", lambda disk, write: (writes.setdefault(disk, []).append(write), store(disk, write))
     )
     kinds = {"drop_tail": None, "discard": None}
-    for seed in range(SEARCHED_SEEDS):
+    for seed in range(CI_SEEDS):
         outcome(seed)
         for kind in kinds:
             kinds[kind] = next((disk for disk, made in writes.items() if any(getattr(w, kind) for w in made)), None)

@@ -31,6 +31,7 @@ class WatchedManager(TableManager):
 
     def folded(self, replica, entry, events):
         self.env.party.referee.finalised(self.env.laptop, replica.match.id, replica.log.entries, replica.log.final)
+        self.env.party.inspector.finalised(self.env.laptop, replica)
         super().folded(replica, entry, events)
 
 
@@ -116,7 +117,9 @@ class Laptop:
             self.party.clock.note(f"    {sender.name} > {self.name} {match_id[:4]} {describe(message)}")
         if message.HasField("successor") and self.party.mischief.over:
             run.told_of_successor.add(match_id)
+        self.party.inspector.receiving(self, match_id, message)
         run.manager.receive(sender.identity.pin, match_id, message)
+        self.party.inspector.received()
 
     def store(self, write):
         self.disk.store(write)
@@ -131,7 +134,7 @@ class Laptop:
 
 
 class Run(Process):
-    """A Environment."""
+    """One run of the game on a laptop, and its Environment."""
 
     def __init__(self, laptop):
         self.laptop, self.party, self.identity = laptop, laptop.party, laptop.identity
@@ -164,6 +167,7 @@ class Run(Process):
         if len(self.unsynced) == 1:
             self._start_sync()
         self.party.referee.writing(self.laptop, write)
+        self.party.inspector.writing(self.laptop, write)
         self.party.mischief.writing(self.laptop, write)
 
     def load(self, match_id):
@@ -176,6 +180,7 @@ class Run(Process):
 
     def send(self, pin, match_id, message):
         receiver = self.party.by_pin[pin]
+        self.party.inspector.sending(self.laptop, receiver, match_id, message)
         self.party.network.carry(self.laptop, receiver, receiver.receive, self.laptop, match_id, message)
 
     def addresses(self, pin):

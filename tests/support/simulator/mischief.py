@@ -3,9 +3,6 @@
 from collections import Counter
 from functools import partial
 
-from blondes_node.replication.log import STUCK_SECONDS
-from blondes_node.replication.replica import TIMEOUT_SECONDS
-
 FAULTS = ("crash", "quit", "sleep", "isolation", "one-way cut", "partition", "slow disk", "blackout")
 MOMENTS = ("opening", "entry", "secret", "vote", "election", "takeover", "reveal")
 # Few enough that play goes on between them.
@@ -20,15 +17,18 @@ class Mischief:
         rng = party.rng
         # Each seed has only a few kinds of fault, and so meets them in depth.
         self._faults = rng.sample(FAULTS, rng.randint(1, 4))
-        self._hunts_hosts = len(party.by_pin) > 2 and rng.random() < 0.4
+        self._hunts_hosts = len(party.by_pin) > 2 and rng.random() < 0.5
         """Each new host is struck in its turn, while the last one's entry is still in doubt."""
         moments = (
             ("entry", "takeover", rng.choice(MOMENTS)) if self._hunts_hosts else rng.sample(MOMENTS, rng.randint(0, 3))
         )
         self._ambushes = {moment: {"entry": 0.08, "opening": 0.15}.get(moment, 0.6) for moment in moments}
+        if self._hunts_hosts:
+            self._ambushes["takeover"] = 0.9
         self._ambushes_left = MAX_AMBUSHES
         self._cures = []
         self._gap_seconds = rng.choice((3.0, 6.0) if self._hunts_hosts else (0.7, 1.5, 3.0))
+        self._lag_chance = rng.choice((0.0, 0.0, 0.02))
         self._for_good = not party.impatient and rng.random() < 0.3
         self.ends_at = rng.uniform(8, 16) if self._hunts_hosts else rng.uniform(3, 10)
         network = party.network
@@ -43,6 +43,11 @@ class Mischief:
     @property
     def over(self):
         return self._clock.now >= self.ends_at
+
+    def reader_lag(self):
+        """For how many seconds a client leaves its stream unread, from this message on."""
+        lags = self._lag_chance and not self.over and self._rng.random() < self._lag_chance
+        return self._rng.random() if lags else 0.0
 
     def writing(self, laptop, write):
         if self._ambushes and not self.over:
@@ -83,6 +88,9 @@ class Mischief:
                 # The old host comes back just as the new one falls.
                 for cure in self._cures:
                     self._later(0.1, self._cure, cure)
+            if moment in ("entry", "election") and self._rng.random() < (0.8 if self._hunts_hosts else 0.2):
+                self._strand(laptop)
+                return
             delay = self._rng.choice((0.0, 2 * laptop.sync_seconds * self._rng.random()))
             self._later(
                 delay,
@@ -90,6 +98,19 @@ class Mischief:
                 self._rng.choice(("crash", "crash", "isolation", "isolation", "sleep", "quit")),
                 laptop,
             )
+
+    def _strand(self, host):
+        """The entry that the host is writing reaches its own disk and no other, to conflict with a later host's."""
+        party, run = self._party, host.run
+        # Long enough to miss two takeovers, unless a cure is brought forward.
+        seconds = self._rng.uniform(2.0, 4.0) * party.limits["TIMEOUT_SECONDS"]
+        party.seen["stranded entries"] += 1
+        self._clock.note(f"FAULT: {host.name} is stranded with its entry, for {seconds:.2f} s")
+        links = [(host, other) for other in party.laptops if other is not host]
+        self._cut(links + [link[::-1] for link in links], seconds)
+        # A restart makes it forget which of its entries are final, so it is sent them all again.
+        if self._rng.random() < 0.8:
+            self._clock.later(4 * host.sync_seconds, run, self._strike, "crash", host)
 
     def _strike_at_random(self):
         if self.over:
@@ -124,7 +145,7 @@ class Mischief:
         elif fault == "sleep":
             laptop.sleep(seconds)
         elif fault == "slow disk":
-            laptop.slow_until = self._clock.now + rng.choice((seconds, seconds, STUCK_SECONDS + seconds))
+            laptop.slow_until = self._clock.now + seconds + rng.choice((0, 0, party.limits["STUCK_SECONDS"]))
         elif fault == "one-way cut":
             links = [(laptop, other) for other in others if rng.random() < 0.8]
             self._cut(links if rng.random() < 0.5 else [link[::-1] for link in links], seconds)
@@ -136,7 +157,7 @@ class Mischief:
     def _outage(self):
         """Too short to be noticed, about as long as a time-out, or long enough for a takeover."""
         lengths = ((0.0, 0.2), (0.7, 1.5), (1.2, 3.0), (1.2, 3.0)) + ((1.2, 2.0),) * 3 * self._hunts_hosts
-        return self._rng.uniform(*self._rng.choice(lengths)) * TIMEOUT_SECONDS
+        return self._rng.uniform(*self._rng.choice(lengths)) * self._party.limits["TIMEOUT_SECONDS"]
 
     def _cut(self, links, seconds):
         network = self._party.network

@@ -6,7 +6,9 @@ from collections import Counter
 from blondes.v1 import game_pb2
 from blondes_node.table.plan import TablePlan
 from tests.support.simulator.clock import Clock
+from tests.support.simulator.inspector import Inspector
 from tests.support.simulator.laptop import Laptop, fixed_identity
+from tests.support.simulator.limits import draw_limits, limited
 from tests.support.simulator.mischief import Mischief
 from tests.support.simulator.network import Network
 from tests.support.simulator.player import Player
@@ -27,6 +29,7 @@ class Party:
         self.seen = Counter()
         self.network = Network(self.clock, rng, self.seen)
         self.referee = Referee(self)
+        self.inspector = Inspector(self)
         self.table_id = ""
         self.matches = 2 if rng.random() < 0.15 else 1
         self.impatient = rng.random() < 0.3
@@ -34,6 +37,7 @@ class Party:
         self.forked = False
 
         keepers = 1 + seed % MAX_KEEPERS
+        self.limits = draw_limits(rng, keepers)
         self._dedicated = keepers == MAX_KEEPERS or rng.random() < 0.2
         numbers = rng.sample(range(MAX_KEEPERS), keepers)
         names = ["Server"] * self._dedicated + list(NAMES)
@@ -63,9 +67,14 @@ class Party:
             f"{keepers} keepers, {humans} players, {self.matches} matches of {rounds} rounds"
             + ", impatient" * self.impatient
         )
+        self.clock.note(", ".join(f"{name} = {value}" for name, value in self.limits.items()))
 
     def play(self):
         """Raises Broken. Returns a count of all that happened."""
+        with limited(self.limits):
+            return self._play()
+
+    def _play(self):
         try:
             for laptop in self.laptops:
                 laptop.boot()

@@ -1,5 +1,7 @@
 """Faults planted in the real code, to show that the simulator would notice them."""
 
+import inspect
+import textwrap
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -9,6 +11,16 @@ from blondes_node.replication.leader import Leader
 from blondes_node.replication.log import Log
 from blondes_node.replication.replica import Replica
 from blondes_node.storage.saved import Write
+
+
+def edited(owner, method, old, new):
+    """The method, as if somebody had made this edit to its source."""
+    function, scope = getattr(owner, method), {}
+    source = inspect.getsource(function)
+    if source.count(old) != 1:
+        raise LookupError(f"{function.__qualname__} does not have `{old}` exactly once")
+    exec(textwrap.dedent(source.replace(old, new)), function.__globals__, scope)
+    return patch.object(owner, method, scope[method])
 
 
 def journals_compared_by_length_alone():
@@ -66,6 +78,19 @@ def player_is_shown_the_brunes_hand():
     return patch.object(rules, "view_of", nosy)
 
 
+def vote_sent_without_being_stored():
+    vote = "self.log.hard_state._replace(voted_for=candidate)"
+    return edited(Replica, "_on_ballot", f"self.log.store_state({vote})", f"self.log.hard_state = {vote}")
+
+
+def keeper_finalises_more_than_it_matched():
+    return edited(Replica, "_on_append", "min(append.final_length, matched)", "min(append.final_length, len(log))")
+
+
+def older_epoch_made_final_by_counting():
+    return edited(Leader, "_advance", "log.epoch_at(length) != self._epoch", "False")
+
+
 PLANTED = {
     plant.__name__.replace("_", "-"): plant
     for plant in (
@@ -77,5 +102,8 @@ PLANTED = {
         keeper_answers_before_it_has_synced,
         keeper_withholds_its_share,
         player_is_shown_the_brunes_hand,
+        vote_sent_without_being_stored,
+        keeper_finalises_more_than_it_matched,
+        older_epoch_made_final_by_counting,
     )
 }

@@ -16,14 +16,20 @@ RETRY_SECONDS = 1.0
 ROOM_SECONDS = 3.0
 
 
+def _parse(encoded):
+    response = pb.SitResponse.FromString(encoded)
+    kind = response.WhichOneof("kind")
+    return kind, getattr(response, kind)
+
+
 class Connection:
     """A stream that misses one message is dead, though neither end knows it yet."""
 
     def __init__(self, player, host, table, viewer):
         self.player, self.host, self.table, self.viewer = player, host, table, viewer
         self.guest = player.laptop.run
-        self.stream = Stream(self._take)
-        self.broken = False
+        self.stream = Stream(self._wake)
+        self.broken = self._lagging = False
 
     def hang_up(self):
         if not self.broken:
@@ -33,21 +39,32 @@ class Connection:
     def _detach(self):
         self.host.manager.guarded(self.table.id, self.table.detach, self.viewer, self.stream)
 
-    def _take(self):
-        player, stream, party = self.player, self.stream, self.host.party
-        while stream.queue:
-            encoded = stream.queue.popleft()
-            response = pb.SitResponse.FromString(encoded)
-            kind = response.WhichOneof("kind")
-            message = getattr(response, kind)
+    def _wake(self):
+        stream, party = self.stream, self.host.party
+        # Judged as it is queued: by the time that it is read, its move may be final and its secret out.
+        if not stream.ending:
+            kind, message = _parse(stream.queue[-1])
             if kind != "heartbeat":
-                party.referee.shown(player, encoded, message)
+                party.referee.shown(self.player, stream.queue[-1], message)
+        if self._lagging:
+            return
+        if seconds := party.mischief.reader_lag():
+            self._lagging = True
+            party.clock.later(seconds, self.host, self._take)
+        else:
+            self._take()
+
+    def _take(self):
+        player, stream, self._lagging = self.player, self.stream, False
+        while stream.queue:
+            kind, message = _parse(stream.queue.popleft())
             if self.guest.dead or self.guest.held is not None or not player.reaches(self.host.laptop):
                 self.hang_up()
             if not self.broken:
                 player.hear(kind, message)
         if stream.ending and not self.broken:
             self.broken = True
+            self.host.party.seen["slow readers cut off"] += stream.ending.reason == pb.REASON_TOO_SLOW
             if player.connection is self:
                 player.connection = None
 
@@ -119,7 +136,8 @@ class Player:
             self._hang_up()
         if self.connection and not self.stalled:
             self._served_at = now
-            self._take_part(self.table)
+            if self.table:
+                self._take_part(self.table)
         else:
             self._search()
 
@@ -134,9 +152,10 @@ class Player:
         elif table.phase == game_pb2.PHASE_WAITING:
             self._wait_in_room(table, owner)
             return
-        elif table.HasField("successor") and party.impatient and self.laptop.run.manager:
+        elif party.impatient and self.laptop.run.manager and (host := self._host_of_successor(table)):
             self._clock.note(f"{self.name} accepts the successor")
             self.laptop.run.manager.follow_successor(table.id)
+            self.sit(host)
         elif owner and (table.paused or (not party.mischief.over and self._rng.random() < 0.02)):
             self._send(pb.Action(pause=pb.Pause(paused=not table.paused)))
         elif (
@@ -147,6 +166,11 @@ class Player:
             self._has_left = True
             self._clock.later(0.0, self.connection.host, self._call, self.connection.host, None)
         self._playing_at = now
+
+    def _host_of_successor(self, table):
+        laptop = self._party.by_pin.get(table.successor.host.pin)
+        answer = laptop and self.reaches(laptop) and laptop.run.manager.locate(table.id)
+        return laptop if answer and answer.hosting else None
 
     def _wait_in_room(self, table, owner):
         self._learn_of_ends()

@@ -31,6 +31,9 @@ MAX_LISTINGS = 30
 class Promise(Enum):
     DURABLE = "no acknowledged move is lost"
     AGREED = "no two nodes finalise different entries at one position"
+    STORED = "a keeper sends nothing that a crash could make it forget"
+    ELECTED = "a host is elected by a majority, each voting once and for a journal as new as its own"
+    FINAL = "a node finalises only what it knows that no later host can replace"
     SECRET = "nobody is shown a card that she may not see"
     ENDS = "the match ends once the faults do"
     SOUND = "no node raises an error, fails an audit, flaps or refuses a fair move"
