@@ -634,3 +634,17 @@ def test_a_rematch_has_keepers_of_its_own_and_needs_nothing_from_the_old_ones():
 
     assert (eva.replica.pins, eva.replica.epoch, eva.log.final) == ([eva.pin, dora.pin], 1, DEALT)
     assert dora.saved.entries == eva.log.entries
+
+
+def test_a_host_that_played_on_despite_a_successor_can_start_her_rematch():
+    bench, ada, bea = match_of(2, with_table=True)
+    table, *_ = seat_players(ada)
+    ada.hear(bea, 0, successor=game_pb2.Successor(match_id="hers", host=game_pb2.Node(pin=bea.pin)))
+    end_match(bench, ada)
+
+    table.start()
+    bench.settle(ada)
+
+    assert ada.keeper.tables[TABLE] is table
+    assert table.dealer.match.opening.parent_id == "first"
+    assert ada.replica.successor.match_id == table.dealer.match.id

@@ -43,7 +43,7 @@ class Replica:
         self.host = ""
         """The pin of this epoch's host, once heard from."""
         self.offered: game_pb2.Successor | None = None
-        """A successor that another keeper has left for."""
+        """A successor that another keeper has left for. Leaving for any answers the offer, which is then dropped."""
         self.quitting = False
         self.handed_over = False
         self.touched_at = env.now()
@@ -131,7 +131,7 @@ class Replica:
     def leave_for(self, successor: game_pb2.Successor) -> None:
         """From now on it neither votes nor syncs for this match, and answers with the successor."""
         self.log.store_state(self.log.hard_state._replace(successor=successor.SerializeToString()))
-        self._votes, self._trial_votes = set(), set()
+        self._votes, self._trial_votes, self.offered = set(), set(), None
         self._step_down()
         self.tell_of_successor()
 

@@ -113,6 +113,9 @@ class Machine:
     def now(self):
         return self._bench.now
 
+    def date(self):
+        return 0
+
     def write(self, write, synced):
         self.unsynced.append((write, synced))
 
