@@ -17,6 +17,15 @@ Number = TypeVar("Number", int, float)
 FOR_EVER = 10**9
 
 
+def add_table(parser: argparse.ArgumentParser) -> None:
+    about = _("a name, HOST:PORT or an invite (default: the only one in sight)")
+    parser.add_argument("table", nargs="?", metavar="TABLE", help=about)
+
+
+def add_wait(parser: argparse.ArgumentParser, seconds: float, help: str) -> None:
+    parser.add_argument("--wait", type=between(0.0, FOR_EVER), default=seconds, metavar=_("SECONDS"), help=help)
+
+
 def add_interface(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--interface",

@@ -255,7 +255,10 @@ class Follower:
         if answers.keys() >= seat.addresses.keys() - {""} and answers and not any(answers.values()):
             raise Refused(pb.REASON_TABLE_CLOSED, "its host no longer knows the table")
         keepers = self.state.table.keepers or [game_pb2.Keeper(node=node) for node in seat.nodes if node.pin]
-        self._set_stalled(True, [keeper for keeper in keepers if keeper.node.pin not in answers])
+        missing = [keeper for keeper in keepers if keeper.node.pin not in answers]
+        if not self.stalled or missing != self.missing:
+            self.stalled, self.missing = True, missing
+            self._subscribers.tell(Change())
 
     def _heard(self, message: pb.SitResponse) -> None:
         kind, state = message.WhichOneof("kind"), self.state
@@ -328,11 +331,6 @@ class Follower:
             self._host_stalled.clear()
         self.stalled = stalled
         self.missing = [keeper for keeper in self.state.table.keepers if not keeper.in_reach] if stalled else []
-
-    def _set_stalled(self, stalled: bool, missing: list[game_pb2.Keeper]) -> None:
-        if (stalled, missing) != (self.stalled, self.missing):
-            self.stalled, self.missing = stalled, missing
-            self._subscribers.tell(Change())
 
     def _lost(self) -> None:
         for number, (request, _) in list(self._unanswered.items()):

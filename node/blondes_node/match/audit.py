@@ -126,9 +126,16 @@ def steps(result: pb.RoundResult, house: rules.HouseRules) -> Iterator[Step]:
         round = _give_back(round, exchange)
         yield Step(round)
     for message in result.moves:
-        round, events = _move(round, message)
+        round, events = audited_move(round, message)
         yield Step(round, events, message.actor)
     _check_end(round, result)
+
+
+def audited_move(round: rules.Round, message: pb.Move) -> tuple[rules.Round, tuple[rules.Event, ...]]:
+    try:
+        return rules.move(round, *move_from(message))
+    except (rules.IllegalMove, rules.MalformedPlay) as refusal:
+        raise AuditFault(Fault.MOVE, round.number, message.seat, len(round.moves) + 1, refusal) from None
 
 
 def _check_players(result: pb.RoundResult) -> None:
@@ -159,13 +166,6 @@ def _give_back(round: rules.Round, exchange: pb.Exchange) -> rules.Round:
     except rules.IllegalMove as refusal:
         cards = tuple(exchange.returned)
         raise AuditFault(Fault.TRIBUTE, round.number, exchange.receiver, refusal=refusal, claimed=cards) from None
-
-
-def _move(round: rules.Round, message: pb.Move) -> tuple[rules.Round, tuple[rules.Event, ...]]:
-    try:
-        return rules.move(round, *move_from(message))
-    except (rules.IllegalMove, rules.MalformedPlay) as refusal:
-        raise AuditFault(Fault.MOVE, round.number, message.seat, len(round.moves) + 1, refusal) from None
 
 
 def _check_end(round: rules.Round, result: pb.RoundResult) -> None:

@@ -5,7 +5,7 @@ from blondes.v1 import journal_pb2
 from blondes_node import deal, rules
 from blondes_node.deal.seal import BrokenSeal, open_gift
 from blondes_node.match.answers import CALL, Answer, Answers
-from blondes_node.match.audit import AuditFault, Fault
+from blondes_node.match.audit import AuditFault, Fault, audited_move
 from blondes_node.wire import convert
 
 
@@ -173,11 +173,8 @@ class Match:
         return [pb.Event(gave_back=pb.GaveBack(seat=gift.seat, actor=gift.actor))]
 
     def _move(self, round: rules.Round, message: pb.Move) -> list[pb.Event]:
-        try:
-            seat, play = convert.move_from(message)
-            round, happened = rules.move(round, seat, play)
-        except (rules.IllegalMove, rules.MalformedPlay) as refusal:
-            raise AuditFault(Fault.MOVE, round.number, message.seat, len(round.moves) + 1, refusal) from None
+        round, happened = audited_move(round, message)
+        seat, play = round.moves[-1]
         self.answers.note(self.seating[seat], self.opened_at, Answer(seat, play, message.actor))
         events = [self._event(each, message.actor) for each in happened]
         # These follow from public facts, so they need no entry and no trip to the disk.

@@ -147,7 +147,7 @@ class Replica:
         self.tick()
 
     def retire(self) -> None:
-        """Lets go of all that calls it back, so that its memory is freed at once and not by the cycle collector."""
+        """Its keeper has forgotten it, so nothing may call it back."""
         self._leader = None
         self.log.retire()
 

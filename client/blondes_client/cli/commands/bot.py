@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from blondes_client.cli.frame import run_async
-from blondes_client.cli.options import FOR_EVER, add_interface, add_passphrase, between, one_line
+from blondes_client.cli.options import FOR_EVER, add_interface, add_passphrase, add_table, add_wait, between, one_line
 from blondes_client.locale import _
 from blondes_node.strategies import NAMES
 from blondes_node.wire.text import MAX_NAME_CHARACTERS
@@ -12,7 +12,7 @@ from blondes_node.wire.text import MAX_NAME_CHARACTERS
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("table", nargs="?", metavar="TABLE", help=_("a name, HOST:PORT or an invite (default: the only one in sight)"))
+    add_table(parser)
     add("--name", type=one_line(MAX_NAME_CHARACTERS), metavar=_("NAME"), help=_("the bot's name at the table"))
     add(
         "--strategy",
@@ -21,13 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=_("FILE.py:Class, or one of {names} (default: casual)").format(names=", ".join(NAMES)),
     )
     add("--matches", type=between(1, FOR_EVER), default=1, metavar="N", help=_("matches to play (default: 1)"))
-    add(
-        "--wait",
-        type=between(0.0, FOR_EVER),
-        default=30.0,
-        metavar=_("SECONDS"),
-        help=_("how long to wait for the table, and for a seat at it (default: 30)"),
-    )
+    add_wait(parser, 30.0, _("how long to wait for the table, and for a seat at it (default: 30)"))
     add("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
     add("--no-node", action="store_true", help=_("keep no copy of the match, and never host it"))
     add_passphrase(parser, _("the table's passphrase, if it has one"))

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Sequence
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
-from blondes_client.cli.options import add_interface, add_passphrase, between
+from blondes_client.cli.options import add_interface, add_passphrase, add_table, between
 from blondes_client.locale import _, ngettext
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure
@@ -38,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     client.add_argument("--jobs", type=between(1, 64), default=jobs, metavar="N", help=_("cases to run at once"))
     about = _("fill a table's free seats, and play one match at it")
     host = sides.add_parser("host", help=about, description=about, allow_abbrev=False)
-    host.add_argument(
-        "table", nargs="?", metavar="TABLE", help=_("a name, HOST:PORT or an invite (default: the only one in sight)")
-    )
+    add_table(host)
     add_passphrase(host, _("the table's passphrase, if it has one"))
     for side in (client, host):
         add = side.add_argument

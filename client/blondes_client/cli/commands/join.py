@@ -2,7 +2,14 @@
 
 import argparse
 
-from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase, between
+from blondes_client.cli.options import (
+    add_display,
+    add_interface,
+    add_name,
+    add_passphrase,
+    add_table,
+    add_wait,
+)
 from blondes_client.cli.screen import loading, on_screen
 from blondes_client.locale import _
 
@@ -11,18 +18,10 @@ WAIT_SECONDS = 5.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "table", nargs="?", metavar="TABLE", help=_("its name, HOST:PORT or an invite (default: the only one in sight)")
-    )
+    add_table(parser)
     add_name(parser)
     add_passphrase(parser, _("the table's passphrase, if it has one (default: ask)"))
-    parser.add_argument(
-        "--wait",
-        type=between(0.0, 86400.0),
-        default=WAIT_SECONDS,
-        metavar=_("SECONDS"),
-        help=_("how long to look for the table (default: 5)"),
-    )
+    add_wait(parser, WAIT_SECONDS, _("how long to look for the table (default: 5)"))
     parser.add_argument("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
     add_interface(parser)
     add_display(parser)

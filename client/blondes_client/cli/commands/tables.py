@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import INTERRUPTED, print_json, run_async
-from blondes_client.cli.options import FOR_EVER, add_interface, between
+from blondes_client.cli.options import add_interface, add_wait
 from blondes_client.locale import _, ngettext
 from blondes_client.locale.command import command
 
@@ -16,13 +16,7 @@ WAIT_SECONDS = 2.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--wait",
-        type=between(0.0, FOR_EVER),
-        default=WAIT_SECONDS,
-        metavar=_("SECONDS"),
-        help=_("how long to look (default: 2)"),
-    )
+    add_wait(parser, WAIT_SECONDS, _("how long to look (default: 2)"))
     parser.add_argument("--json", action="store_true", help=_("print a JSON line for each table"))
     add_interface(parser)
 

@@ -5,7 +5,7 @@ import contextlib
 
 from blondes_client.cli.commands import join
 from blondes_client.cli.frame import print_json, run_async
-from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase
+from blondes_client.cli.options import add_display, add_interface, add_name, add_passphrase, add_table
 from blondes_client.locale import _
 
 # A script may start it together with the host.
@@ -13,7 +13,7 @@ WAIT_SECONDS = 10.0
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", nargs="?", metavar="TABLE", help=_("a table's name, HOST:PORT or an invite"))
+    add_table(parser)
     add_name(parser)
     add_passphrase(parser, _("the table's passphrase, if it has one"))
     parser.add_argument("--json", action="store_true", help=_("print every message received until the match ends"))
