@@ -5,6 +5,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import threading
 from importlib.metadata import version
 
 import pytest
@@ -136,6 +137,15 @@ def test_an_error_with_no_room_for_a_log_is_still_one_sentence(fail_with, home, 
 
     assert fail_with(KeyError()) == 1
     assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+def test_a_thread_that_dies_says_so_in_the_log_and_not_over_the_screen(home, capsys):
+    with log.logging_to_file():
+        thread = threading.Thread(target=lambda: 1 / 0)
+        thread.start()
+        thread.join()
+
+    assert "ZeroDivisionError" in (home / "blondes.log").read_text() and not capsys.readouterr().err
 
 
 def test_the_log_rotates(home, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 
 from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client import CannotJudge, TooOld
+from blondes_client import CannotJudge, Client, Seats, TooOld
 from blondes_client.cli import main
 from blondes_client.home import home_folder
 from blondes_client.locale.errors import explain
@@ -224,3 +224,43 @@ async def test_an_audit_that_meets_an_unknown_one_cannot_judge_and_raises_no_ala
         assert "cannot judge" in " ".join(screen.told) and "AUDIT FAILED" not in " ".join(screen.told)
     finally:
         await screen.close()
+
+
+async def test_one_that_is_no_house_rule_guards_the_table_and_marks_the_record_too(party, monkeypatch, capsys):
+    features.KNOWN.append("sprint")
+    monkeypatch.setattr(features, "needed_by", lambda settings: ["sprint"] * (settings.rounds == 1))
+    sprint = pb.Action(configure=pb.Configure(settings=game_pb2.Settings(rounds=1)))
+    node = await party.node(folder=home_folder() / "slots" / "player-1")
+    listing = await party.table(node, seats=4, rounds=2, bots=["lowest"] * 2)
+    ada, old = await party.join(listing, "Ada"), await party.join(listing, "Mamie", features=[])
+    with refused(pb.REASON_MISSING_FEATURE):
+        await ada.act(sprint)
+
+    await old.leave()
+    await until(ada, lambda state: len(state.table.players) == 3)
+    await ada.act(sprint)
+    await ada.act(START)
+    await play_until([ada], finished)
+
+    assert main(["export"]) == 0
+    record = json.loads(capsys.readouterr().out)
+    assert (record["format"], record["features"]) == ("blondes-match/2", ["sprint"])
+
+
+@pytest.mark.parametrize("resuming", [False, True])
+async def test_an_older_copy_keeps_her_saved_seat_for_when_she_has_updated(party, resuming):
+    listing, seats = await party.table(await party.node(), house_rules=ON, bots=["lowest"] * 2), Seats()
+    async with await Client.join(listing, "Ada", seats=seats) as ada:
+        await ada.act(START)
+        await until(ada, lambda state: state.round)
+
+    with refused(pb.REASON_MISSING_FEATURE):
+        if resuming:
+            old = Client.rejoin(ada.seat, seats=seats)
+            old._features = []
+            await old.until(lambda state: state.viewer_id)
+        else:
+            await Client.join(listing, "Ada", seats=seats, features=[])
+
+    async with await Client.join(listing, "Ada", seats=seats) as again:
+        assert again.state.viewer_id == ada.state.viewer_id

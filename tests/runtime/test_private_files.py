@@ -1,5 +1,6 @@
 """Files are synced, and never on the event loop."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -33,6 +34,37 @@ async def test_a_stuck_disk_holds_up_no_save_and_the_latest_is_what_is_read_and_
     await saves_done()
 
     assert "Cl\\u00e9o" in (tmp_path / "seats.json").read_text()
+
+
+async def test_a_save_is_on_disk_once_waited_for_even_if_a_later_one_overtook_it(tmp_path, stuck_disk):
+    path, later = tmp_path / "seats.json", threading.Event()
+    write_soon(tmp_path / "other", b"")
+    write_soon(path, b"first")
+    waiting = asyncio.gather(saves_done())
+    await asyncio.sleep(0)
+    (tmp_path / "file").touch()
+    write_soon(tmp_path / "file" / "holds-the-writer-up", b"", lambda error: later.wait(30))
+    write_soon(path, b"second")
+
+    stuck_disk.set()
+    await waiting
+    stored = path.exists()
+    later.set()
+
+    assert stored
+
+
+async def test_each_save_that_fails_is_told_though_they_pile_up(tmp_path, stuck_disk):
+    (tmp_path / "file").touch()
+    errors = []
+    write_soon(tmp_path / "other", b"")
+    for data in (b"first", b"second"):
+        write_soon(tmp_path / "file" / "seats.json", data, errors.append)
+
+    stuck_disk.set()
+    await saves_done()
+
+    assert len(errors) == 2
 
 
 async def test_a_save_that_fails_is_logged_and_told(tmp_path, caplog):

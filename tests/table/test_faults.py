@@ -1,13 +1,15 @@
 """Nothing dies in silence: whatever fails, every table plays on and the log says why."""
 
 import signal
+from contextlib import closing
 
 import pytest
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
-from blondes_node.rules import Play
+from blondes_node.rules import DECK, HouseRules, Play, begin_round, split_deck, view_of
 from blondes_node.strategies import runner, simple
+from blondes_node.table import messages
 from blondes_node.table.table import Table
 from tests.support.needs import need
 from tests.support.tables import eventually, finished, play_until, refused, until
@@ -59,6 +61,27 @@ async def test_every_table_plays_on_when_the_thinking_process_is_stopped_or_kill
         await play_until([player], finished)
 
     assert process.poll() is not None
+
+
+async def test_the_thinking_process_has_longer_to_start_than_to_think(monkeypatch, caplog):
+    monkeypatch.setattr(runner, "THINKING_SECONDS", 0)
+    view = view_of(begin_round(split_deck(DECK, 5)[0], 1, HouseRules(no_first_tribute=True)), 4)
+
+    with closing(runner.StrategyRunner()) as strategies:
+        assert await strategies.play("master", view) in view.legal
+
+    assert not caplog.text
+
+
+async def test_a_fault_in_a_snapshot_ends_her_stream_and_she_gets_another(party, monkeypatch, caplog):
+    _, (ada, *others) = await party.match(3)
+    await ada.close()
+    with monkeypatch.context() as patch:
+        patch.setattr(messages, "send_snapshot", fail)
+        ada = await party.rejoin(ada.seat)
+        await eventually(lambda: "A fault in the node" in caplog.text)
+
+    await play_until([ada, *others], finished)
 
 
 async def test_the_tick_goes_on_after_a_fault_and_the_log_is_not_flooded(party, monkeypatch, caplog):

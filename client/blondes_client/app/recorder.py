@@ -42,6 +42,7 @@ class Recorder:
             house,
             Heading(table.match_id, table.name, self._started_at, length, finished=False),
             {player.id: player.house_bot for player in table.players},
+            needed=table.features,
         )
         if record.heading and rules.match_is_over(record.scores, len(record.rounds), length, house):
             return replace(record, heading=replace(record.heading, finished=True))

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
@@ -67,15 +68,16 @@ def logging_to_file() -> Iterator[None]:
         logging.getLogger(package).setLevel(level)
     logging.root.addHandler(handler)
     logging.captureWarnings(True)
-    previous_hook, sys.unraisablehook = sys.unraisablehook, _log_unraisable
+    previous_hooks = sys.unraisablehook, threading.excepthook
+    sys.unraisablehook = threading.excepthook = _log_uncaught
     try:
         yield
     finally:
-        sys.unraisablehook = previous_hook
+        sys.unraisablehook, threading.excepthook = previous_hooks
         logging.captureWarnings(False)
         logging.root.removeHandler(handler)
         handler.close()
 
 
-def _log_unraisable(failure: "sys.UnraisableHookArgs") -> None:
-    logging.getLogger(__name__).error("Error in a finalizer", exc_info=failure.exc_value)
+def _log_uncaught(failure: "sys.UnraisableHookArgs | threading.ExceptHookArgs") -> None:
+    logging.getLogger(__name__).error("Error in a thread or a finalizer", exc_info=failure.exc_value)

@@ -9,7 +9,7 @@ import grpc
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.finder import Finder, Listing
-from blondes_client.sdk.follower import PASSING, Change, Follower, Link, OwnNode
+from blondes_client.sdk.follower import STILL_HERS, Change, Follower, Link, OwnNode
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.state import State
 from blondes_node.rules import Play
@@ -162,7 +162,7 @@ class Client(Follower):
                     await dial(listing.addresses, listing.pin, FIRST_JOIN_SECONDS), FIRST_JOIN_SECONDS
                 )
             except Refused as refusal:
-                if refusal.reason not in PASSING or not self.seat.match_number:
+                if refusal.reason not in STILL_HERS or not self.seat.match_number:
                     self._seats.forget(self.seat)
                 raise
             except grpc.RpcError:

@@ -45,6 +45,8 @@ PASSING = (
     pb.REASON_TOO_MANY,
 )
 """Refusals after which the client tries again."""
+STILL_HERS = (*PASSING, pb.REASON_REPLACED, pb.REASON_MISSING_FEATURE, pb.REASON_UNSPECIFIED)
+"""Refusals after which her saved seat is worth keeping."""
 _NOT_TWICE = ("chat", "nudge", "add_bot")
 """Actions that would happen again if they were sent again."""
 
@@ -127,7 +129,7 @@ class Follower:
         if self.link is not Link.CONNECTED and action.WhichOneof("kind") in _NOT_TWICE:
             raise Refused(pb.REASON_NOT_HOST)
         if action.HasField("configure"):
-            self.state.check_features(features.needed_by(action.configure.settings.house_rules))
+            self.state.check_features(features.needed_by(action.configure.settings))
         request = pb.SitRequest(number=next(self._numbers), action=action)
         outcome: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
         self._unanswered[request.number] = request, outcome
@@ -349,7 +351,7 @@ class Follower:
         if self.link is Link.ENDED:
             return
         self.link, self.ending = Link.ENDED, ending
-        if ending and ending.reason not in (pb.REASON_REPLACED, pb.REASON_UNSPECIFIED):
+        if ending and ending.reason not in STILL_HERS:
             self._seats.forget(self.seat)
         for number in list(self._unanswered):
             self._answer(number, self._why_ended())

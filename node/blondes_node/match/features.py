@@ -35,7 +35,12 @@ class TooOld(Refused):
         super().__init__(REASON_MISSING_FEATURE, f"too old for {', '.join(features)}: {who}")
 
 
-def needed_by(house: HouseRules | game_pb2.HouseRules) -> list[str]:
+def needed_by(settings: game_pb2.Settings) -> list[str]:
+    """The one place that says what a match needs. That is fixed as it starts, so a setting turns each feature on."""
+    return among(settings.house_rules)
+
+
+def among(house: HouseRules | game_pb2.HouseRules) -> list[str]:
     return [feature for feature in KNOWN if getattr(house, feature.replace("-", "_"), False)]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from blondes.v1 import game_pb2 as pb
 from blondes_node import rules
 from blondes_node.deal import opening_draw
+from blondes_node.match import features
 from blondes_node.match.audit import AuditFault, Fault, audit_deal, audit_play
 from blondes_node.wire.text import clean, unique_name
 
@@ -40,6 +41,8 @@ class Record:
     """The strategy of each house bot, by its name."""
     arena: bool = False
     """Each round is a deal of its own: nobody changed seats between them."""
+    features: tuple[str, ...] = ()
+    """Those that it takes to judge it."""
 
     @property
     def sealed(self) -> bool:
@@ -65,6 +68,7 @@ def record_of(
     heading: Heading | None = None,
     bots: Mapping[str, str] | None = None,
     arena: bool = False,
+    needed: Iterable[str] = (),
 ) -> Record:
     """`names` and `bots` go by player id. `names` is in the order in which the players joined."""
     unique: dict[str, str] = {}
@@ -89,6 +93,7 @@ def record_of(
         tuple((name, drawn[name]) for name in players if drawn),
         {unique[player]: strategy for player, strategy in (bots or {}).items() if strategy},
         arena,
+        tuple(needed or features.among(house)),
     )
 
 

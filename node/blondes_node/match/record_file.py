@@ -55,8 +55,7 @@ class BadRecord(Exception):
 
 
 def write_record(record: Record) -> bytes:
-    needed = features.needed_by(record.house)
-    document: dict[str, object] = {"format": FORMAT_WITH_FEATURES if needed else FORMAT}
+    document: dict[str, object] = {"format": FORMAT_WITH_FEATURES if record.features else FORMAT}
     if heading := record.heading:
         document["match"] = {
             "id": heading.match_id,
@@ -67,7 +66,7 @@ def write_record(record: Record) -> bytes:
             "continues": list(heading.continues),
         }
     extras = {
-        "features": needed,
+        "features": list(record.features),
         "arena": record.arena,
         "house_rules": record.house.names(),
         "house_bots": dict(record.bots),
@@ -95,8 +94,8 @@ def read_record(data: bytes) -> Record:
     if (claimed := clean(claimed)[:MAX_TEXT_CHARACTERS]) not in (FORMAT, FORMAT_WITH_FEATURES):
         raise BadRecord(Flaw.NEWER if claimed.startswith("blondes-match/") else Flaw.NOT_A_RECORD, claimed)
     top = _Value(document, "")
-    if claimed == FORMAT_WITH_FEATURES:
-        features.must_know(top.get("features", []).texts())
+    needed = top.get("features", []).texts() if claimed == FORMAT_WITH_FEATURES else []
+    features.must_know(needed)
     try:
         house = rules.HouseRules.parse(top.get("house_rules", []).texts())
     except rules.BadHouseRule as unknown:
@@ -111,6 +110,7 @@ def read_record(data: bytes) -> Record:
         tuple((each["name"].text(), tuple(each["cards"].numbers())) for each in top.get("draw", []).items()),
         top.get("house_bots", {}).by_name(_Value.text),
         top.get("arena", False).flag(),
+        tuple(needed),
     )
 
 

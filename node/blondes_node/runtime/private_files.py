@@ -39,16 +39,19 @@ def write_soon(path: Path, data: bytes, failed: Callable[[OSError], object] = la
     import asyncio  # Late, since even `--help` reads the settings.
 
     def write() -> None:
+        # The latest, so that saves which pile up behind a slow disk cost one write.
+        settled = _unwritten.get(path)
         try:
-            if _unwritten.get(path) is data:
-                write_private(path, data)
+            if settled is not None:
+                write_private(path, settled)
         except OSError as error:
             # Not the file's name, which for a guest's seats is her secret code.
             _logger.error("A file could not be saved in %s: %s", path.parent, error.strerror)
             failed(error)
+            settled = data  # A later save has its own try.
         with _lock:
-            if _unwritten.get(path) is data:
-                del _unwritten[path]
+            if _unwritten.get(path) is settled:
+                _unwritten.pop(path, None)
 
     with _lock:
         _unwritten[path] = data

@@ -105,7 +105,9 @@ class TableService:
         work = asyncio.Event()
         stream = Stream(work.set)
         table, viewer, run = self._caller(context)
-        table.attach(viewer, stream, run)
+        viewer.change_run(run)
+        if not self._manager.guarded(table.id, table.attach, viewer, stream):
+            stream.end(Refused(pb.REASON_NOT_HOST, _FAULT))
         reader = Tasks(partial(self._fail, stream))
         if two_way:
             reader.start(self._read(context, table, viewer, stream))

@@ -74,7 +74,7 @@ def record_of_match(match: Match) -> Record:
     opening, members = match.opening, match.members.values()
     heading = Heading(match.id, opening.table_name, opening.started_at, opening.settings.rounds, match.finished)
     names, bots = {each.id: each.name for each in members}, {each.id: each.house_bot for each in members}
-    return record_of(match.results, names, match.rules, heading, bots)
+    return record_of(match.results, names, match.rules, heading, bots, needed=opening.features)
 
 
 def _age(past: PastMatch) -> tuple[int, int]:

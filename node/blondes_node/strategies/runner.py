@@ -13,8 +13,8 @@ from blondes_node.strategies.strategy import Choice
 
 _logger = logging.getLogger(__name__)
 
-# A move takes milliseconds, but the first also starts the process, on a laptop that may be busy.
-THINKING_SECONDS = 5.0
+# A move takes milliseconds. The first also starts the process, which a virus scanner can make very slow.
+THINKING_SECONDS, STARTING_SECONDS = 5.0, 20.0
 _FALLBACK = "casual"
 
 
@@ -73,9 +73,10 @@ class StrategyRunner:
         async with self._one_at_a_time:
             if self._closed:
                 return self._here.choose(_FALLBACK, view, owed)
+            seconds = THINKING_SECONDS if self._worker else STARTING_SECONDS
             try:
                 self._worker = self._worker or Worker(_Bench, quiet=True)
-                async with asyncio.timeout(THINKING_SECONDS):
+                async with asyncio.timeout(seconds):
                     return cast(Choice, await self._worker.call("choose", name, view, owed))
             except (WorkerDied, TimeoutError):
                 self._dismiss()

@@ -73,7 +73,7 @@ class Table(Lifecycle):
         """Those that a viewer must have."""
         if dealer := self.dealer:
             return list(dealer.match.opening.features)
-        return features.needed_by(self._plan.settings.house_rules)
+        return features.needed_by(self._plan.settings)
 
     @property
     def free_seats(self) -> int:
@@ -121,9 +121,8 @@ class Table(Lifecycle):
             self._host.on_listing()
         return viewer
 
-    def attach(self, viewer: Viewer, stream: Stream, run: str = "") -> None:
-        """Makes this her only stream, and starts it with a snapshot. Raises Refused."""
-        viewer.change_run(run)
+    def attach(self, viewer: Viewer, stream: Stream) -> None:
+        """Makes this her only stream, and starts it with a snapshot."""
         others_see_a_change = not viewer.spectator and (viewer.stream is None or viewer.stand_in)
         viewer.show_out(pb.REASON_REPLACED)
         viewer.stream, viewer.away_for, viewer.stand_in, viewer.arrived = stream, 0.0, False, True
@@ -166,7 +165,7 @@ class Table(Lifecycle):
 
     def configure(self, settings: game_pb2.Settings) -> None:
         """Raises TooOld if a player lacks a feature that they need. A spectator who does is shown out."""
-        needed = features.needed_by(settings.house_rules)
+        needed = features.needed_by(settings)
         if too_old := [human.name for human in self.roster.humans if features.lacking(needed, human.features)]:
             raise features.TooOld(too_old, needed)
         for spectator in self.roster.spectators:
