@@ -37,6 +37,8 @@ async def listen(
     """With no `port`, takes the usual one, or any if that is taken. With `plaintext`, TLS gets another port."""
     options = [
         *SERVER_OPTIONS,
+        # It counts every message, and nothing here reads the counts.
+        ("grpc.enable_channelz", 0),
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         ("grpc.max_concurrent_streams", MAX_CALLS_A_CONNECTION),
         ("grpc.max_allowed_incoming_connections", int(allow_many_files() * SHARE_OF_FILES)),

@@ -42,11 +42,11 @@ def send_snapshot(table: "Table", viewer: Viewer, stream: Stream) -> None:
 def send_update(table: "Table", viewers: Sequence[Viewer], events: Sequence[pb.Event], with_table: bool) -> None:
     """The public part is built once for all who are shown the same match."""
     built: dict[Match | None, table_pb2.SitResponse] = {}
-    awaited = table.awaited()
+    awaited, in_play = table.awaited(), table.match_on_show
     for viewer in viewers:
         if not (stream := viewer.stream):
             continue
-        match = table.shown_to(viewer)
+        match = in_play or table.shown_to(viewer)
         if not (response := built.get(match)):
             response = built[match] = table_pb2.SitResponse()
             response.update.events.extend(events)

@@ -80,12 +80,15 @@ class Table(Lifecycle):
         seats_newcomers = self.in_waiting_room and not isinstance(self.phase, Retired)
         return self._plan.settings.seats - len(self.roster.players) if seats_newcomers else 0
 
+    @property
+    def match_on_show(self) -> Match | None:
+        """The match under way, from its first deal on. Every viewer is then shown it."""
+        return dealer.match if (dealer := self.dealer) and dealer.match.round else None
+
     def shown_to(self, viewer: Viewer) -> Match | None:
         """None is the waiting room."""
-        if (dealer := self.dealer) and dealer.match.round:
-            return dealer.match
         last = self.phase.last
-        return last.match if last and last.match.finished and not viewer.ready else None
+        return self.match_on_show or (last.match if last and last.match.finished and not viewer.ready else None)
 
     def awaited(self) -> dict[str, str]:
         return dealer.awaited() if (dealer := self.dealer) else {}
@@ -247,11 +250,11 @@ class Table(Lifecycle):
             self._advancing = False
 
     def _step(self) -> bool:
-        if isinstance(self.phase, Starting):
+        dealer = self.dealer
+        if not dealer and isinstance(self.phase, Starting):
             if not (replica := self.phase.start.started()):
                 return False
-            self._play(Dealer(self.env, replica, self.roster, self.policy))
-        dealer = self.dealer
+            self._play(dealer := Dealer(self.env, replica, self.roster, self.policy))
         if dealer and not (dealer.replica.serving and dealer.replica.settled):
             return False
         if dealer and (entry := dealer.duty()):
