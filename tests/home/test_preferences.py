@@ -78,6 +78,16 @@ def test_a_broken_file_is_explained_and_never_overwritten(path, data, cause):
     assert path.read_bytes() == data
 
 
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_emptied_file_gives_the_defaults_and_can_be_saved(path, data):
+    path.write_bytes(data)
+    preferences = Preferences.load()
+    preferences.name = "Zoé"
+    preferences.save()
+
+    assert preferences.trouble is None and Preferences.load().name == "Zoé"
+
+
 def test_trouble_is_told_in_the_language_chosen_afterwards(path):
     path.write_text("Marie")
     preferences = Preferences.load()

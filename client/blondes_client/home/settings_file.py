@@ -42,7 +42,7 @@ def read_text(path: Path) -> str:
         raise Broken(N_("it cannot be read ({reason})"), reason=error) from error
     if len(data) > MAX_SETTINGS_BYTES:
         raise Broken(N_("it is too large to be a settings file"))
-    if (read := decoded(data)).contains_replacement_characters:
+    if (read := decoded(data)).unicode_markup and read.contains_replacement_characters:
         raise Broken(N_("it is not text; save it as UTF-8"))
     text = re.sub(r"\r+\n|\r", "\n", (read.unicode_markup or "").lstrip("\ufeff").rstrip("\x1a"))
     # French keyboards type no-break spaces easily, and they look like any other. Those inside quotes are kept.
