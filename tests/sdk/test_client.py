@@ -97,6 +97,14 @@ async def test_a_stream_that_dies_silently_is_noticed_said_and_replaced_and_a_lo
     brune.subscribe(lambda change: links.append(brune.link))
     stream = node._manager.tables[brune.seat.table_id].roster.viewers[brune.state.viewer_id].stream
     stream.send = lambda message: None
+    search = brune._search
+
+    async def slow_search():
+        """On loopback she can be back before the loss is worth a word."""
+        await eventually(lambda: Link.SEARCHING in links)
+        return await search()
+
+    brune._search = slow_search
 
     async with asyncio.timeout(30):
         await brune.act(lowest_action(brune.state.decision, brune.state.hand))
