@@ -21,7 +21,9 @@ def test_a_player_at_the_terminal_and_four_bots_find_a_table_by_mdns_alone_and_f
     ada.wait_for("Kitchen")
     ada.press(ENTER)
     ada.play_until()
-    ada.press_until("q", "Play against bots")
+    # Once only: leaving can be slow, and a second q would quit the lobby.
+    ada.press("q")
+    ada.wait_for("Play against bots")
     assert [process.wait() for process in (host, *bots)] == [0] * 5
 
     exports = [party.blondes(machine, "export") for machine in (laptop, others[0])]
