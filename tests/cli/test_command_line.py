@@ -220,3 +220,9 @@ def test_bash_completes_commands_options_and_files(capsys, tmp_path, monkeypatch
     script = f'{capsys.readouterr().out}\n{ask}; echo "${{COMPREPLY[@]}}"'
 
     assert subprocess.run(["bash"], input=script, capture_output=True, text=True).stdout.split() == [offered]
+
+
+def test_join_waits_a_day_at_most(capsys):
+    with pytest.raises(SystemExit) as exit:
+        parse(["join", "--wait", "86401"])
+    assert exit.value.code == 2 and "86400" in capsys.readouterr().err

@@ -22,8 +22,8 @@ def add_table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("table", nargs="?", metavar="TABLE", help=about)
 
 
-def add_wait(parser: argparse.ArgumentParser, seconds: float, help: str) -> None:
-    parser.add_argument("--wait", type=between(0.0, FOR_EVER), default=seconds, metavar=_("SECONDS"), help=help)
+def add_wait(parser: argparse.ArgumentParser, seconds: float, help: str, most: float = FOR_EVER) -> None:
+    parser.add_argument("--wait", type=between(0.0, most), default=seconds, metavar=_("SECONDS"), help=help)
 
 
 def add_interface(parser: argparse.ArgumentParser) -> None:

@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_table(parser)
     add_name(parser)
     add_passphrase(parser, _("the table's passphrase, if it has one (default: ask)"))
-    add_wait(parser, WAIT_SECONDS, _("how long to look for the table (default: 5)"))
+    add_wait(parser, WAIT_SECONDS, _("how long to look for the table (default: 5)"), most=86400.0)
     parser.add_argument("--any-table", action="store_true", help=_("if several tables fit, take any free seat"))
     add_interface(parser)
     add_display(parser)
