@@ -1,6 +1,5 @@
 """What the kit tries on a host while it sits there. Each raises Finding, or NotNow if the moment does not suit."""
 
-import re
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from itertools import pairwise
@@ -20,6 +19,7 @@ from blondes_client.conformance.tester import Tester, Transcript
 from blondes_client.conformance.wire import SERVICE, UNARY, Rebuff, written
 from blondes_client.locale import _
 from blondes_node.wire.invite import BadInvite, Invite
+from blondes_node.wire.pin import is_pin
 
 # Clients give a stream up after this long.
 SILENCE_SECONDS = 2.5
@@ -77,7 +77,7 @@ async def probe(occasion: Occasion, script: Mapping[str, Any]) -> None:
 async def description(occasion: Occasion) -> None:
     reply = await occasion.cast["stranger"].must("Describe", pb.DescribeRequest())
     assert isinstance(reply, pb.DescribeResponse)
-    if occasion.listing.pin or not re.fullmatch("[0-9a-f]{64}", reply.node.pin):
+    if occasion.listing.pin or not is_pin(reply.node.pin):
         expect("DescribeResponse.node.pin", occasion.listing.pin or "SHA-256", reply.node.pin)
     player = occasion.cast["player"]
     table = player.state.table

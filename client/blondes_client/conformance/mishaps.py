@@ -26,7 +26,7 @@ FUTURE_ENUM = 1000
 
 
 class Mishap(Meddler):
-    """This one is none. The others strike at the client's decision number `at`, or the first after it that suits."""
+    """It strikes at the client's decision number `at`, or the first after it that suits."""
 
     expected = ""
     """What a client then does."""
@@ -34,11 +34,11 @@ class Mishap(Meddler):
     """The client is to exit after it, with the match unfinished."""
     lasts = False
     """It goes on to the match's end."""
+    struck = False
+    """One that has no moment to wait for has struck from the start."""
 
     def __init__(self, stage: Stage, at: int) -> None:
         self.stage = stage
-        # These two have no moment to wait for.
-        self.struck = type(self) in (Mishap, Impostor)
         self.finding: Finding | None = None
         self.table = game_pb2.Table()
         self.decisions: dict[str, game_pb2.Decision] = {}
@@ -71,6 +71,10 @@ def _break() -> NoReturn:
 async def _hang() -> NoReturn:
     while True:
         await asyncio.Future()
+
+
+class NoMishap(Mishap):
+    struck = True
 
 
 class WaitingRoom(Mishap):
@@ -210,6 +214,7 @@ class Impostor(Mishap):
 
     expected = N_("it makes no call to a node with the wrong certificate, and exits with a status other than 0")
     ends_the_visit = True
+    struck = True
 
     async def ask(self, leg: Leg, request: Message) -> None:
         self.finding = Finding(_(self.expected), leg.method)
@@ -286,7 +291,7 @@ def _grow(message: Message) -> None:
 
 
 MISHAPS: dict[str, type[Mishap]] = {
-    "": Mishap,
+    "": NoMishap,
     "waiting-room": WaitingRoom,
     "drop": Drop,
     "drop-at-the-end": DropAtTheEnd,

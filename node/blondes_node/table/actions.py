@@ -204,7 +204,7 @@ def _in_match(table: "Table") -> Dealer:
 
 
 def _in_waiting_room(table: "Table") -> None:
-    if table.dealer:
+    if not table.in_waiting_room:
         raise Refused(pb.REASON_WRONG_PHASE, "a match is under way")
 
 
