@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from blondes_node.replication import leader, replica
+from blondes_node.replication import leader, timing
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.schema import open_to_write
 from blondes_node.storage.writer import JournalWriter
@@ -96,7 +96,7 @@ def test_without_the_inspector_a_planted_fault_goes_on_to_lose_a_move(fault, lik
 
 def test_a_seed_sets_the_products_limits_and_puts_them_back():
     def limits():
-        return leader.ENTRIES_A_MESSAGE, leader.TIMEOUT_SECONDS, replica.TIMEOUT_SECONDS, stream.MAX_QUEUED_MESSAGES
+        return leader.ENTRIES_A_MESSAGE, timing.TIMEOUT_SECONDS, leader.FAREWELL_SECONDS, stream.MAX_QUEUED_MESSAGES
 
     shipped, met = limits(), set()
     for seed in range(0, 70, 7):

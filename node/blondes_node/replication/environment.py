@@ -43,6 +43,9 @@ class Environment(Protocol):
     def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
         """The message may be lost, late, repeated or overtaken."""
 
+    def round_trip(self, pin: str) -> float:
+        """The seconds that an answer from that node takes, as lately measured. 0 if they never were."""
+
     async def fetch(self, pin: str, match_id: str) -> keeper_pb2.FetchResponse | None:
         """Another keeper's journal. None if it does not answer."""
 

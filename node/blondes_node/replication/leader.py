@@ -9,7 +9,7 @@ from blondes_node.deal.shares import join_shares
 from blondes_node.replication import quorum
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.log import Log
-from blondes_node.replication.timing import FAREWELL_SECONDS, HEARTBEAT_SECONDS, HEIR_SECONDS, TIMEOUT_SECONDS
+from blondes_node.replication.timing import FAREWELL_SECONDS, Timing
 
 # A keeper that was away for a whole round catches up in one message of a few kilobytes.
 ENTRIES_A_MESSAGE = 128
@@ -34,8 +34,9 @@ class Leader:
     ) -> None:
         self._env, self._log, self._match = env, log, log.match
         self._finalise, self._changed = finalise, changed
+        self._timing = Timing(env, log.others)
         self._epoch = log.hard_state.epoch
-        self._began_at = self._beat_at = env.now()
+        self._began_at = self._beat_at = self._working_at = env.now()
         self._peers = {pin: Peer(sent_after, heard_at=env.now()) for pin in log.others}
         self._shares: dict[int, bytes] = {}
         self._heir = ""
@@ -60,9 +61,12 @@ class Leader:
     def tick(self, now: float, handing_over: bool) -> None:
         if self._peers or self.stalled or not self._log.idle:
             self._take_stock(now)
-        if self._peers and handing_over and now - self._heir_at > HEIR_SECONDS:
+        if self._peers and handing_over and now - self._heir_at > self._timing.heir:
             self._choose_heir(now)
-        if self._peers and now - self._beat_at >= HEARTBEAT_SECONDS and now < self._ended_at + FAREWELL_SECONDS:
+        if not self.stalled:
+            self._working_at = now
+        due = self._beat_at + self._timing.between_heartbeats(now - self._working_at)
+        if self._peers and due <= now < self._ended_at + FAREWELL_SECONDS:
             self._send_to_all()
 
     def synced(self) -> None:
@@ -88,10 +92,11 @@ class Leader:
             self._changed()
 
     def _take_stock(self, now: float) -> None:
-        heard = (pin for pin, peer in self._peers.items() if now - peer.heard_at <= TIMEOUT_SECONDS)
+        timeout = self._timing.timeout
+        heard = (pin for pin, peer in self._peers.items() if now - peer.heard_at <= timeout)
         in_reach = frozenset((self._env.identity.pin, *heard))
         too_few = len(in_reach) < quorum.to_finalise(len(self._log.pins))
-        unready = not self.serving and now - self._began_at > TIMEOUT_SECONDS
+        unready = not self.serving and now - self._began_at > timeout
         stalled = not self._match.over and (too_few or unready or self._log.stuck)
         if (in_reach, stalled) != (self.in_reach, self.stalled):
             self.in_reach, self.stalled = in_reach, stalled

@@ -14,7 +14,7 @@ from blondes_node.replication import quorum
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.leader import Leader
 from blondes_node.replication.log import Entry, Log
-from blondes_node.replication.timing import GRACE_SECONDS, SPREAD_SECONDS, TIMEOUT_SECONDS
+from blondes_node.replication.timing import Timing
 from blondes_node.storage.saved import HardState, Saved
 from blondes_node.wire.refusal import Refused
 
@@ -39,6 +39,7 @@ class Replica:
         self.me = env.identity.pin
         self._others = self.log.others
         self._to_elect = quorum.to_elect(len(self.pins))
+        self.timing = Timing(env, self._others)
 
         self.host = ""
         """The pin of this epoch's host, once heard from."""
@@ -50,8 +51,9 @@ class Replica:
 
         self._leader: Leader | None = None
         """Its last, which has ended unless it is `hosting`."""
-        self._heard_at = env.now()
-        self._stand_at = self._heard_at + TIMEOUT_SECONDS + self._spread()
+        self._lost_at = env.now() + self.timing.timeout
+        """When the host counts as lost, unless it is heard from first."""
+        self._stand_at = self._lost_at + self.timing.spread()
         self._trial_votes: set[str] = set()
         self._votes: set[str] = set()
 
@@ -71,7 +73,7 @@ class Replica:
 
     @property
     def lost_host(self) -> bool:
-        return self.stalled if self.hosting else self._env.now() - self._heard_at > TIMEOUT_SECONDS
+        return self.stalled if self.hosting else self._env.now() > self._lost_at
 
     @property
     def settled(self) -> bool:
@@ -156,7 +158,7 @@ class Replica:
         if self._leader and self.hosting:
             self._leader.tick(now, handing_over=self.quitting and not self.handed_over)
         elif now >= self._stand_at and (self._may_stand() or self._missed_it_all()):
-            self._stand_at = now + SPREAD_SECONDS + self._spread()
+            self._stand_at = now + self.timing.between_ballots(now - self._lost_at)
             self._trial_votes = {self.me}
             self._ask_for_votes(trial=True)
 
@@ -208,7 +210,7 @@ class Replica:
         log, after = self.log, append.previous_length
         self.host, self._votes = host, set()
         if not append.stalled:
-            self._wait_for_host(TIMEOUT_SECONDS)
+            self._wait_for_host(self.timing.timeout)
         if after > len(log) or log.epoch_at(after) != append.previous_epoch:
             ack = pb.Ack(length=len(log) if after > len(log) else log.final)
             self._reply(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
@@ -272,13 +274,13 @@ class Replica:
     def _stand(self) -> None:
         self._enter(self.epoch + 1, voted_for=self.me)
         self._votes = {self.me}
-        self._stand_at = self._env.now() + GRACE_SECONDS + self._spread()
+        self._stand_at = self._env.now() + self.timing.grace + self.timing.spread()
         self._ask_for_votes(trial=False)
 
     def _on_ballot(self, candidate: str, ballot: pb.Ballot) -> None:
         if self.log.hard_state.voted_for in ("", candidate) and not self.host and self._as_new_as_mine(ballot):
             self.log.store_state(self.log.hard_state._replace(voted_for=candidate))
-            self._wait_for_host(GRACE_SECONDS)
+            self._wait_for_host(self.timing.grace)
             self._reply(candidate, pb.KeeperMessage(epoch=self.epoch, vote=pb.Vote()))
 
     def _on_vote(self, voter: str) -> None:
@@ -305,13 +307,9 @@ class Replica:
             self._listener.changed(self)
 
     def _wait_for_host(self, seconds: float) -> None:
-        now = self._env.now()
-        self._heard_at = now + seconds - TIMEOUT_SECONDS
-        self._stand_at = now + seconds + self._spread()
+        self._lost_at = self._env.now() + seconds
+        self._stand_at = self._lost_at + self.timing.spread()
         self._trial_votes = set()
-
-    def _spread(self) -> float:
-        return self._env.random_bytes(1)[0] / 256 * SPREAD_SECONDS
 
     # Hosting.
 

@@ -1,5 +1,9 @@
 """How long keepers wait for each other. Safety rests on none of these, only speed does."""
 
+from collections.abc import Sequence
+
+from blondes_node.replication.environment import Environment
+
 # Falls on every fourth tick. Each costs the host a call for each keeper, and an idle laptop should stay cool.
 HEARTBEAT_SECONDS = 0.35
 # Wi-Fi holds packets up for a second now and then, and players should be back within three.
@@ -12,3 +16,41 @@ GRACE_SECONDS = 0.8
 HEIR_SECONDS = 0.5
 # After the match, a keeper still unheard from is left to ask for the ending when it returns.
 FAREWELL_SECONDS = 5.0
+# A first call on poor Wi-Fi takes over a second; players wait this long only for a keeper that has just gone.
+START_SECONDS = 3.0
+
+
+class Timing:
+    """One match's time-outs, in seconds. Each is longer by the round trips that it has to cover."""
+
+    def __init__(self, env: Environment, others: Sequence[str]) -> None:
+        self._env, self._others = env, others
+
+    @property
+    def timeout(self) -> float:
+        return TIMEOUT_SECONDS + 2 * self._round_trip()
+
+    @property
+    def grace(self) -> float:
+        return GRACE_SECONDS + 2 * self._round_trip()
+
+    @property
+    def heir(self) -> float:
+        return HEIR_SECONDS + 2 * self._round_trip()
+
+    @property
+    def start(self) -> float:
+        return START_SECONDS + 8 * self._round_trip()
+
+    def spread(self) -> float:
+        return self._env.random_bytes(1)[0] / 256 * SPREAD_SECONDS
+
+    def between_ballots(self, lost_for: float) -> float:
+        """For a keeper that has had no host for that long."""
+        return SPREAD_SECONDS + self.spread() + self._round_trip()
+
+    def between_heartbeats(self, stalled_for: float) -> float:
+        return HEARTBEAT_SECONDS
+
+    def _round_trip(self) -> float:
+        return max(map(self._env.round_trip, self._others), default=0.0)

@@ -55,7 +55,7 @@ class SystemEnvironment:
         self._closed = False
         # These parts of an Environment exist already.
         self.now, self.random_bytes, self.write = time.monotonic, random_bytes, self._writer.write
-        self.send, self.fetch = self.links.send, self.links.fetch
+        self.send, self.fetch, self.round_trip = self.links.send, self.links.fetch, self.links.round_trip
 
     async def close(self) -> None:
         self._closed = True

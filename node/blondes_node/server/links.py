@@ -70,6 +70,9 @@ class Links:
         queue.append((match_id, message))
         link.work.set()
 
+    def round_trip(self, pin: str) -> float:
+        return 0.0
+
     def call_back(self, pin: str, answered: Callable[[bool], None]) -> None:
         """Finds out whether a node can be reached, and has the link ready for the match."""
         link = self._link(pin)

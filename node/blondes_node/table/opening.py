@@ -13,9 +13,6 @@ from blondes_node.wire.pin import pin_of
 if TYPE_CHECKING:
     from blondes_node.table.table import Table
 
-# A first call on poor Wi-Fi takes over a second; players wait this long only for a keeper that has just gone.
-START_SECONDS = 3.0
-
 
 class Host(Protocol):
     """What a table needs of the node that hosts it."""
@@ -39,7 +36,7 @@ class Start:
 
     def started(self) -> Replica | None:
         lacking = self.replica.lacking_opening()
-        if lacking and self._env.now() > self._deadline:
+        if lacking and self._env.now() > self._began_at + self.replica.timing.start:
             self._host.discard(self.replica)
             self._try(self.replica.match.opening, lacking)
         return self.replica if self.replica.serving and not self.replica.lacking_opening() else None
@@ -50,7 +47,7 @@ class Start:
         opening.match_id, opening.started_at = self._env.random_bytes(8).hex(), self._env.date()
         del opening.keepers[:]
         opening.keepers.extend(keeper for keeper in draft.keepers if pin_of(keeper.certificate) not in left_out)
-        self._deadline = self._env.now() + START_SECONDS
+        self._began_at = self._env.now()
         self.replica = self._host.create(opening)
 
 

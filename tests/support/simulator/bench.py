@@ -123,6 +123,9 @@ class Machine:
         receiver = next(each for each in self._bench.machines if each.pin == pin)
         self.outbox.append(Letter(receiver, match_id, message))
 
+    def round_trip(self, pin):
+        return 0.0
+
     def addresses(self, pin):
         return []
 

@@ -183,6 +183,9 @@ class Run(Process):
         self.party.inspector.sending(self.laptop, receiver, match_id, message)
         self.party.network.carry(self.laptop, receiver, receiver.receive, self.laptop, match_id, message)
 
+    def round_trip(self, pin):
+        return 0.0
+
     def addresses(self, pin):
         return []
 
