@@ -7,6 +7,7 @@ import sysconfig
 
 import pytest
 
+from blondes_client.cli import main
 from blondes_client.locale import set_language
 from tests.support.processes import Processes
 from tests.support.tables import party  # noqa: F401
@@ -22,6 +23,12 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("BLONDES_COMMAND", raising=False)
     set_language("en")
     return folder
+
+
+@pytest.fixture
+def blondes(capsys):
+    """Runs a command in this process. Gives its status, its output and its complaints."""
+    return lambda *arguments: (main(arguments), *capsys.readouterr())
 
 
 @pytest.fixture

@@ -195,3 +195,14 @@ def test_a_dedicated_host_loads_no_screen(processes):
 
     assert "blondes_node.node" in loaded
     assert "prompt_toolkit" not in loaded
+
+
+def test_a_second_dedicated_host_of_one_home_and_table_is_refused_and_told_why(processes, home):
+    first = processes.start(*HOST, "--port", "0", "--table", "Été", "--tables", "2")
+    first.next_json()
+
+    second = processes.run(*HOST, "--port", "0", "--table", "ETE 2")
+
+    assert (second.returncode, second.stdout, first.returncode) == (1, "", None)
+    assert second.stderr.startswith(f"A dedicated host already runs the table “ETE 2” from {home}: stop it")
+    assert [folder.name for folder in (home / "slots").glob("*-*")] == ["dedicated-1"]

@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from blondes.v1 import table_pb2
-from blondes_client.cli import main
 from blondes_node.match.record import verify
 from blondes_node.match.record_file import read_record
 from blondes_node.storage.history import JournalHistory
@@ -23,18 +22,14 @@ def slots(party, home):
     return party.folder
 
 
-@pytest.fixture
-def blondes(capsys):
-    return lambda *arguments: (main(arguments), *capsys.readouterr())
-
-
 def change(node, statement):
     with closing(sqlite3.connect(node.folder / FILE_NAME)) as db, db:
         db.execute(statement)
 
 
 def has_the_end(node):
-    return any(past.fold().finished for past in JournalHistory([node.folder]).matches)
+    with closing(JournalHistory(node.folder / FILE_NAME)) as journal:
+        return any(journal.past(opening.match_id).fold().finished for opening in journal.openings())
 
 
 def test_an_empty_home_has_no_history_and_nothing_to_export(blondes, home):

@@ -6,7 +6,6 @@ import pytest
 
 from blondes.v1 import game_pb2
 from blondes_client.app.recorder import Recorder
-from blondes_client.cli import main
 from blondes_client.home import claim_slot, records
 from blondes_client.home.records import Records
 from blondes_client.sdk.state import State
@@ -14,11 +13,6 @@ from blondes_node.runtime.private_files import saves_done
 from tests.support.tables import finished, play_until
 
 LOOPBACK = ("--interface", "127.0.0.1")
-
-
-@pytest.fixture
-def blondes(capsys):
-    return lambda *arguments: (main(arguments), *capsys.readouterr())
 
 
 @pytest.fixture
@@ -71,5 +65,5 @@ async def test_only_the_latest_are_kept_and_a_damaged_one_hides_nothing(state, t
     folder = tmp_path / "slot" / records.FOLDER_NAME
     (folder / "damaged.json").write_text("{")
 
-    assert [record.heading.match_id for record in kept.all()] == ["../c", "b"]
+    assert list(kept.headings()) == ["../c", "b"]
     assert list(folder.parent.iterdir()) == [folder]

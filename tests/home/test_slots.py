@@ -3,7 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from unittest.mock import patch
 
+import pytest
+
 from blondes_client.home import claim_slot, home_folder, slot_folders
+from blondes_client.locale.failure import Failure
 from blondes_client.sdk.seats import FILE_NAME, Seat, Seats
 
 
@@ -105,3 +108,25 @@ def test_a_slot_is_held_by_a_live_process_and_freed_by_its_death(processes):
         holder.kill()
         assert meanwhile.folder != held
         assert claim_slot("bot", "Ada").folder == held
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("Été", 1), ("Été", 1)),
+        (("Été", 1), ("ETE", 1)),
+        (("Cup", 3), ("cup", 5)),
+        (("Cup", 1), ("Cup", 2)),
+        (("Cup", 3), ("Cup 3", 1)),
+        (("x" * 63 + "a", 2), ("x" * 63 + "b", 2)),
+    ],
+)
+def test_two_dedicated_hosts_of_one_home_never_have_a_table_name_in_common(one, other):
+    for (name, tables), (rival, its_tables) in ((one, other), (other, one)):
+        with claim_slot("dedicated", name, tables=tables), pytest.raises(Failure, match="already runs"):
+            claim_slot("dedicated", rival, tables=its_tables)
+
+
+def test_dedicated_hosts_with_other_tables_run_side_by_side():
+    with claim_slot("dedicated", "Cup", tables=3) as cup, claim_slot("dedicated", "Cup 4") as other:
+        assert cup.folder != other.folder

@@ -1,21 +1,47 @@
 """Every match of this home as one list: those that its journals keep, and those that she only played."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from itertools import islice
+from typing import NamedTuple, Self
 
+from blondes.v1.journal_pb2 import Opening
 from blondes_client.home import slot_folders
 from blondes_client.home.records import Records
 from blondes_client.locale.faults import word_fault
 from blondes_node.match.audit import AuditFault
-from blondes_node.match.record import Record, verify
-from blondes_node.storage.history import SHORT_ID_CHARACTERS, JournalHistory, PastMatch, record_of_match
+from blondes_node.match.record import Heading, Record, verify
+from blondes_node.runtime.open_files import allow_many_files
+from blondes_node.storage.history import JournalHistory, PastMatch, record_of_match
+from blondes_node.storage.saved import JournalError
+from blondes_node.storage.schema import FILE_NAME
+from blondes_node.wire.text import clean
+
+# How much of an id a list shows. A number in the list is always shorter, so the two cannot be mistaken.
+SHORT_ID_CHARACTERS = 8
+
+
+class Played(NamedTuple):
+    """What is known of a match without reading it."""
+
+    id: str
+    table: str
+    started_at: int
+    match_number: int = 0
+
+    @classmethod
+    def of(cls, start: Opening | Heading) -> Self:
+        if isinstance(start, Heading):
+            return cls(start.match_id, start.table, start.started_at)
+        return cls(start.match_id, start.table_name, start.started_at, start.match_number)
 
 
 @dataclass(frozen=True)
 class Outcome:
     record: Record
+    continued: bool
     abandoned: bool = False
     fault: AuditFault | None = None
     accusation: str = ""
@@ -26,70 +52,102 @@ class Outcome:
         return bool(self.record.heading and self.record.heading.finished)
 
 
-@dataclass(frozen=True)
-class Played:
-    id: str
-    table: str
-    started_at: int
-    continued: bool
-    outcome: Callable[[], Outcome]
-    """Reads the whole match. Raises JournalError."""
-
-
 class History:
+    """Reads no more than it is asked for, so a full home is as quick as a new one. Use it in a `with` block."""
+
     def __init__(self) -> None:
-        folders = slot_folders()
-        history = JournalHistory(folders)
-        self.troubles = history.troubles
-        kept = {past.id for past in history.matches}
-        records = [record for folder in folders for record in Records(folder).all()]
-        continued = {parent for record in records if record.heading for parent in record.heading.continues}
-        longest = {
-            heading.match_id: Played(
-                heading.match_id,
-                heading.table,
-                heading.started_at,
-                heading.match_id in continued,
-                partial(_of_record, record),
-            )
-            for record in sorted(records, key=lambda record: len(record.rounds))
-            if (heading := record.heading) and heading.match_id not in kept
-        }
-        journaled = [
-            Played(past.id, past.opening.table_name, past.opening.started_at, past.continued, partial(_of_copy, past))
-            for past in history.matches
+        self.troubles: list[JournalError] = []
+        """What could not be read so far. It hides nothing that could."""
+        self.journals: list[JournalHistory] = []
+        self.records = {folder: Records(folder).headings() for folder in slot_folders()}
+        """By slot, then by match."""
+        self._stack = ExitStack()
+        allow_many_files()  # A tournament's home has a journal for each bot.
+        for path in (folder / FILE_NAME for folder in self.records):
+            with self.noting_trouble():
+                if path.exists():
+                    self.journals.append(self._stack.enter_context(closing(JournalHistory(path))))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def __iter__(self) -> Iterator[Played]:
+        """The latest first, and each once."""
+        shelves = [
+            *map(self._listed, self.journals),
+            *(map(Played.of, each.values()) for each in self.records.values()),
         ]
-        # Matches of one second stay in the order in which they were written.
-        written = dict.fromkeys(record.heading.match_id for record in records if record.heading)
-        seen = sorted((longest[each] for each in written if each in longest), key=_age, reverse=True)
-        self.matches = list(heapq.merge(journaled, seen, key=_age, reverse=True))
-        """The latest first."""
+        seen = set()
+        # Dates come from the hosts' clocks, which may be wrong: a merge never changes one journal's own order.
+        for played in heapq.merge(*shelves, key=lambda each: (each.started_at, each.match_number), reverse=True):
+            if played.id not in seen:
+                seen.add(played.id)
+                yield played
 
-    def find(self, text: str) -> list[Played]:
-        """Those that `text` may name: by a number in the list, from 1, or by the start of an id."""
-        text = text.strip().lstrip("#").lower()
+    def find(self, text: str) -> list[str]:
+        """The ids that `text` may name: by a number in the list, from 1, or by the start of an id."""
+        text = clean(text).lstrip("#")
         if text.isdecimal() and len(text) < SHORT_ID_CHARACTERS:
-            return self.matches[int(text) - 1 : int(text)] if int(text) else []
-        return [played for played in self.matches if text and played.id.lower().startswith(text)]
+            return [played.id for played in islice(self, int(text) - 1, int(text))] if int(text) else []
+        found: set[str] = set()
+        for start in {text, text.lower(), text.upper()} - {""}:
+            found.update(match_id for each in self.records.values() for match_id in each if match_id.startswith(start))
+            for journal in self.journals:
+                with self.noting_trouble():
+                    found.update(opening.match_id for opening in journal.starting_with(start))
+        return sorted(found)
 
-    def latest(self) -> Played | None:
+    def latest(self) -> Outcome | None:
         """Prefers one with something to show: a rematch in its first round does not hide the match before."""
-        return next((each for each in self.matches if each.outcome().record.rounds), next(iter(self.matches), None))
+        first = None
+        for outcome in filter(None, (self.outcome(played.id) for played in self)):
+            if outcome.record.rounds:
+                return outcome
+            first = first or outcome
+        return first
 
+    def outcome(self, match_id: str) -> Outcome | None:
+        """From its furthest copy: a journal's, or else a record. None if none can be read."""
+        if copies := self.copies(match_id):
+            return _of_copy(max(copies, key=lambda past: (len(past.entries), past.continued)))
+        records = (Records(folder).get(match_id) for folder, headings in self.records.items() if match_id in headings)
+        if record := max(filter(None, records), key=lambda record: len(record.rounds), default=None):
+            headings = (heading for each in self.records.values() for heading in each.values())
+            return _of_record(record, any(match_id in heading.continues for heading in headings))
+        return None
 
-def _age(played: Played) -> int:
-    return played.started_at
+    def copies(self, match_id: str) -> list[PastMatch]:
+        """Those in the journals."""
+        found = []
+        for journal in self.journals:
+            with self.noting_trouble():
+                found.append(journal.past(match_id))
+        return list(filter(None, found))
+
+    @contextmanager
+    def noting_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except JournalError as error:
+            self.troubles.append(error.with_traceback(None))
+
+    def _listed(self, journal: JournalHistory) -> Iterator[Played]:
+        with self.noting_trouble():
+            yield from map(Played.of, journal.openings())
 
 
 def _of_copy(past: PastMatch) -> Outcome:
     match = past.fold()
     words = word_fault(match.fault, [match.members[player].name for player in match.seating]) if match.fault else ""
-    return Outcome(record_of_match(match), match.abandoned, match.fault, words)
+    return Outcome(record_of_match(match), past.continued, match.abandoned, match.fault, words)
 
 
-def _of_record(record: Record) -> Outcome:
+def _of_record(record: Record, continued: bool) -> Outcome:
     try:
         verify(record)
     except AuditFault as fault:
-        return Outcome(record, fault=fault, accusation=word_fault(fault))
-    return Outcome(record)
+        return Outcome(record, continued, fault=fault, accusation=word_fault(fault))
+    return Outcome(record, continued)

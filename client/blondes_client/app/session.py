@@ -61,10 +61,11 @@ class Session:
         node: NodeOptions | None = _USUAL_NODE,
         default_name: str = "",
         private: bool = False,
+        tables: int = 1,
     ) -> AsyncIterator["Session"]:
         """`private` listens on loopback only, and advertises nothing. Leaving the block hands hosted matches over."""
         async with contextlib.AsyncExitStack() as stack:
-            slot = stack.enter_context(await asyncio.to_thread(claim_slot, kind, name, default_name))
+            slot = stack.enter_context(await asyncio.to_thread(claim_slot, kind, name, default_name, tables))
             stack.push_async_callback(saves_done)
             discovery = Discovery([LOOPBACK] if private else interfaces)
             if not private:

@@ -23,6 +23,7 @@ COMMANDS = {
     "export": N_("print the record of a match"),
     "verify": N_("audit a record"),
     "replay": N_("step through a record on screen"),
+    "prune": N_("remove old matches from this machine"),
     "bot": N_("seat a program at a table"),
     "arena": N_("measure one strategy against another"),
     "conformance": N_("test another client or host against the protocol"),

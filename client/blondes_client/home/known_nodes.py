@@ -6,8 +6,9 @@ from pathlib import Path
 
 from blondes.v1 import game_pb2
 from blondes_client.home.folder import home_folder
-from blondes_node.runtime.private_files import read_latest, write_soon
-from blondes_node.wire.addresses import usable_hints
+from blondes_client.home.notes import read_json
+from blondes_node.runtime.private_files import write_soon
+from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.pin import is_pin
 
 # The nodes of the last few evenings.
@@ -34,8 +35,8 @@ def _path() -> Path:
 
 def _read() -> dict[str, list[str]]:
     try:
-        saved = json.loads(read_latest(_path()))
-    except (OSError, ValueError, RecursionError):
+        saved = read_json(_path())
+    except (OSError, ValueError):
         return {}
-    entries = list(saved.items())[:MAX_KNOWN_NODES] if isinstance(saved, dict) else []
-    return {pin: usable_hints(map(str, hints)) for pin, hints in entries if is_pin(pin) and isinstance(hints, list)}
+    entries = [(pin, hints) for pin, hints in saved.items() if is_pin(pin) and isinstance(hints, list)]
+    return {pin: usable_hints(map(str, hints[:MAX_ADDRESSES])) for pin, hints in entries[:MAX_KNOWN_NODES]}

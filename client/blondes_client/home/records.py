@@ -3,15 +3,19 @@
 import contextlib
 import hashlib
 import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 from blondes_node.match.features import CannotJudge
-from blondes_node.match.record import Record
-from blondes_node.match.record_file import BadRecord, load_record, write_record
+from blondes_node.match.record import Heading, Record
+from blondes_node.match.record_file import BadRecord, load_heading, load_record, write_record
 from blondes_node.runtime.private_files import write_soon
 
+Found = TypeVar("Found")
+
 FOLDER_NAME = "records"
-# Months of evenings. A bot in a tournament plays far more, and `history` reads every one.
+# Months of evenings. A bot in a tournament plays far more, and `history` looks at the top of every one.
 MAX_KEPT_MATCHES = 200
 
 _logger = logging.getLogger(__name__)
@@ -21,12 +25,18 @@ class Records:
     def __init__(self, slot_folder: Path) -> None:
         self._folder = slot_folder / FOLDER_NAME
 
-    def all(self) -> list[Record]:
-        """The latest first. A file that cannot be read hides none of the others."""
-        return [record for record in map(_load, self._paths()) if record and record.heading]
+    def headings(self) -> dict[str, Heading]:
+        """By match, the latest first. A file that cannot be read hides none of the others."""
+        found = filter(None, (_read(load_heading, path) for path in self._paths()))
+        # Matches of one second stay in the order in which they were written.
+        return {each.match_id: each for each in sorted(found, key=lambda each: each.started_at, reverse=True)}
 
     def get(self, match_id: str) -> Record | None:
-        return _load(path) if (path := self._path(match_id)).exists() else None
+        return _read(load_record, path) if (path := self._path(match_id)).exists() else None
+
+    def remove(self, match_ids: Iterable[str]) -> None:
+        for path in set(self._paths()).intersection(map(self._path, match_ids)):
+            path.unlink()
 
     def save(self, match_id: str, record: Record) -> None:
         path = self._path(match_id)
@@ -46,9 +56,9 @@ class Records:
         return sorted(written, key=written.__getitem__, reverse=True)
 
 
-def _load(path: Path) -> Record | None:
+def _read(load: Callable[[Path], Found], path: Path) -> Found | None:
     try:
-        return load_record(path)
+        return load(path)
     except (BadRecord, CannotJudge) as error:
         _logger.warning("%s is not a record that this version reads: %r", path, error)
         return None

@@ -2,15 +2,19 @@
 
 import json
 import time
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from blondes_client.home.folder import home_folder, make_home
+from blondes_client.home.notes import read_json
+from blondes_client.locale import _
+from blondes_client.locale.failure import Failure
 from blondes_node.runtime.private_files import write_private, write_soon
-from blondes_node.wire.text import same_key, unique_name
+from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key, unique_name
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -21,7 +25,11 @@ Kind = Literal["player", "bot", "dedicated"]
 CLAIM_WAIT_SECONDS = 30
 # A seat saved in a waiting room may still be hers for a while: the match can have started without her.
 RECENT_SEAT_SECONDS = 600
+# One process serves them all, and an invite has 16 bits for a table's number.
+MAX_TABLES = 10_000
 _LABEL_FILE = "slot.json"
+# Above any name, even one that 1.0.0 stored with its ligatures spelt out.
+_MAX_LABEL_CHARACTERS = 2000
 
 
 class Slot:
@@ -50,18 +58,37 @@ class Slot:
 class _Label:
     name: str = ""
     chosen: bool = False  # Somebody typed this name; it is not a default one.
+    tables: int = 1
 
     def encoded(self) -> bytes:
-        return json.dumps({"name": self.name, "chosen": self.chosen}).encode()
+        return json.dumps(asdict(self)).encode()
+
+    @property
+    def table_names(self) -> list[str]:
+        """A dedicated host's: the name that it was given, and those that its tables take if there are several."""
+        stem = self.name[: MAX_TABLE_NAME_CHARACTERS - len(f" {self.tables}")]
+        return [self.name, *(f"{stem} {number}" for number in range(1, self.tables + 1) if self.tables > 1)]
+
+
+class _Seat(NamedTuple):
+    in_match: bool
+    saved_at: float
+    match_id: str
 
 
 @dataclass(frozen=True)
 class _FreeSlot:
     folder: Path
-    lock: "BaseFileLock"
     label: _Label
-    in_match: bool = False
-    seated_at: float = 0.0
+    seats: list[_Seat]
+
+    @property
+    def in_match(self) -> bool:
+        return any(seat.in_match for seat in self.seats)
+
+    @property
+    def seated_at(self) -> float:
+        return max((seat.saved_at for seat in self.seats), default=0.0)
 
     @property
     def idle(self) -> bool:
@@ -74,38 +101,59 @@ def slot_folders() -> list[Path]:
     return sorted(folders, key=lambda folder: (len(folder.name), folder.name))
 
 
-def claim_slot(kind: Kind, name: str | None, default_name: str = "") -> Slot:
-    """The free slot where this copy left off, or a new one. It waits for locks and for the disk."""
+@contextmanager
+def slots_held_still() -> Iterator[set[Path]]:
+    """Gives the slots that are in use. No other can be claimed until the block ends. It waits for locks."""
     slots = make_home() / "slots"
     slots.mkdir(mode=0o700, exist_ok=True)
-    with _lock(slots / "claim.lock").acquire(timeout=CLAIM_WAIT_SECONDS), ExitStack() as probes:
-        free: list[_FreeSlot] = []
-        running: list[str] = []
-        for folder in slot_folders():
-            if not folder.name.startswith(f"{kind}-"):
-                continue
-            if lock := _try_lock(folder):
-                probes.callback(lock.release)
-                free.append(_FreeSlot(folder, lock, _read_label(folder), *_read_seats(folder)))
-            else:
-                running.append(_read_label(folder).name)
+    with _lock(slots / "claim.lock").acquire(timeout=CLAIM_WAIT_SECONDS):
+        yield set(filter(_is_in_use, slot_folders()))
+
+
+def seats_in_matches(folder: Path) -> list[str]:
+    """The ids of the matches in which that slot has a seat to take back."""
+    return [seat.match_id for seat in _read_seats(folder) if seat.in_match]
+
+
+def claim_slot(kind: Kind, name: str | None, default_name: str = "", tables: int = 1) -> Slot:
+    """The free slot where this copy left off, or a new one. It waits for locks and for the disk.
+
+    A dedicated host gives the name and the number of its tables. Raises Failure if another has one of them open.
+    """
+    with slots_held_still() as in_use:
+        labels = {folder: _read_label(folder) for folder in slot_folders() if folder.name.startswith(f"{kind}-")}
+        others = [label for folder, label in labels.items() if folder in in_use]
+        if kind == "dedicated" and name is not None:
+            _refuse_twin(_Label(name, tables=tables), others)
+        free = [
+            _FreeSlot(folder, label, _read_seats(folder)) for folder, label in labels.items() if folder not in in_use
+        ]
         found = _choose(kind, name, free)
         if found is None:
-            folder = next(path for number in count(1) if not (path := slots / f"{kind}-{number}").exists())
-            folder.mkdir(mode=0o700)
-            found = _FreeSlot(folder, _lock(folder / "lock"), _Label())
+            numbered = (home_folder() / "slots" / f"{kind}-{number}" for number in count(1))
+            found = _FreeSlot(next(path for path in numbered if not path.exists()), _Label(), [])
+            found.folder.mkdir(mode=0o700)
 
+        running = [label.name for label in others]
         if name is not None:
-            label = _Label(name, chosen=True)
+            label = _Label(name, chosen=True, tables=tables)
         elif found.label.name and (found.label.chosen or not found.idle):
             label = _Label(unique_name(found.label.name, running), found.label.chosen)
         else:
             label = _Label(default_name and unique_name(default_name, running))
         if label != found.label:
             write_private(found.folder / _LABEL_FILE, label.encoded())
-        # The lock counts its holders, so this hold outlasts the probe's.
-        found.lock.acquire()
-        return Slot(found.folder, label.name, found.lock)
+        (lock := _lock(found.folder / "lock")).acquire()
+        return Slot(found.folder, label.name, lock)
+
+
+def _refuse_twin(mine: _Label, others: list[_Label]) -> None:
+    taken = {same_key(name) for label in others for name in label.table_names}
+    if twin := next((name for name in mine.table_names if same_key(name) in taken), None):
+        sentence = _(
+            "A dedicated host already runs the table “{table}” from {path}: stop it, or choose another --table."
+        )
+        raise Failure(sentence.format(table=twin, path=home_folder()))
 
 
 def _choose(kind: Kind, name: str | None, free: list[_FreeSlot]) -> _FreeSlot | None:
@@ -125,27 +173,26 @@ def _lock(path: Path) -> "BaseFileLock":
     return FileLock(path, thread_local=False)
 
 
-def _try_lock(folder: Path) -> "BaseFileLock | None":
-    lock = _lock(folder / "lock")
+def _is_in_use(folder: Path) -> bool:
     try:
-        lock.acquire(blocking=False)
+        with _lock(folder / "lock").acquire(blocking=False):
+            return False
     except TimeoutError:
-        return None
-    return lock
+        return True
 
 
 def _read_label(folder: Path) -> _Label:
     try:
-        stored = json.loads((folder / _LABEL_FILE).read_bytes())
-        return _Label(str(stored["name"]), bool(stored["chosen"]))
-    except (OSError, ValueError, KeyError, TypeError):
+        stored = read_json(folder / _LABEL_FILE)
+        name, tables = str(stored["name"])[:_MAX_LABEL_CHARACTERS], min(int(stored.get("tables", 1)), MAX_TABLES)
+        return _Label(name, bool(stored["chosen"]), tables)
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
         return _Label()
 
 
-def _read_seats(folder: Path) -> tuple[bool, float]:
-    """Whether the slot holds a seat in a match, and when its seats were last saved (0 with none)."""
+def _read_seats(folder: Path) -> list[_Seat]:
     try:
-        seats = json.loads((folder / "seats.json").read_bytes())["seats"]
-        return any(seat["in_match"] for seat in seats), max((float(seat["saved_at"]) for seat in seats), default=0.0)
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return False, 0.0
+        seats = read_json(folder / "seats.json")["seats"]
+        return [_Seat(bool(each["in_match"]), float(each["saved_at"]), str(each.get("match_id"))) for each in seats]
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
+        return []

@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from blondes.v1 import game_pb2
-from blondes_node.runtime.private_files import read_latest, write_soon
+from blondes_client.home.notes import read_json
+from blondes_node.runtime.private_files import write_soon
 
 _logger = logging.getLogger(__name__)
 
@@ -79,13 +80,13 @@ class Seats:
 
 def _read(path: Path) -> list[Seat]:
     try:
-        document = json.loads(read_latest(path))
+        document = read_json(path)
         if document["format"] != FORMAT:
             raise ValueError(document["format"])
-        return [_seat(saved) for saved in document["seats"]]
+        return [_seat(saved) for saved in document["seats"][-MAX_SEATS:]]
     except FileNotFoundError:
         return []
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         aside = path.with_name(f"{path.name}.unread-{secrets.token_hex(4)}")
         # A guest's file is named after her code, which is a secret.
         _logger.error("A file of seats in %s cannot be read, and is kept as *%s", path.parent, aside.suffix)

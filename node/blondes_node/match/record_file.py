@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
@@ -24,6 +25,7 @@ FORMAT_WITH_FEATURES = "blondes-match/2"
 MAX_RECORD_BYTES = 16 * 2**20
 # Above any name, id or hash, and still fit to quote in a message.
 MAX_TEXT_CHARACTERS = 200
+_HEADING_BYTES = 4096
 _MAX_NUMBER = 2**32 - 1
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _ACTORS = {pb.ACTOR_CLOCK: "clock", pb.ACTOR_STAND_IN: "stand-in", pb.ACTOR_TABLE: "table"}
@@ -84,6 +86,14 @@ def load_record(path: Path) -> Record:
             return read_record(file.read(MAX_RECORD_BYTES + 1))
     except OSError as error:
         raise BadRecord(Flaw.UNREADABLE, error.strerror or "") from error
+
+
+def load_heading(path: Path) -> Heading | None:
+    """Reads only the top of a file that is as `write_record` left it. Raises BadRecord or CannotJudge."""
+    with suppress(OSError, ValueError, BadRecord), path.open("rb") as file:
+        top = file.read(_HEADING_BYTES)
+        return _heading(_Value(_parse(top[: top.index(b"\n  },\n")] + b"}}"), "")["match"])
+    return load_record(path).heading
 
 
 def read_record(data: bytes) -> Record:

@@ -1,73 +1,108 @@
-"""The past matches in several journals, as one list. Their nodes may be running meanwhile."""
+"""The past matches in a journal file, whose node may be running meanwhile. Only those asked for are read."""
 
-import heapq
-from collections.abc import Iterable
+import sqlite3
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from google.protobuf.message import DecodeError
 
-from blondes.v1 import journal_pb2
+from blondes.v1.journal_pb2 import Entry, Opening
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.match.record import Heading, Record, record_of
 from blondes_node.storage.reader import JournalReader
-from blondes_node.storage.saved import JournalError, Saved, Trouble
-from blondes_node.storage.schema import FILE_NAME
+from blondes_node.storage.saved import JournalError, Trouble
+from blondes_node.storage.schema import open_to_look, open_to_write, trouble_of
 
-# How much of an id a list shows. A number in the list is always shorter, so the two cannot be mistaken.
-SHORT_ID_CHARACTERS = 8
+# A query for each page, since one left open while somebody reads the list would make a running node's WAL grow.
+_PAGE_MATCHES = 16
+# A match with only its first entry never started.
+_STARTED = "matches JOIN entries AS second ON second.match = key AND second.position = 2"
+_OPENINGS = f"SELECT key, id, (SELECT entry FROM entries WHERE match = key AND position = 1) FROM {_STARTED}"
 
 
 @dataclass(frozen=True)
 class PastMatch:
-    path: Path
-    opening: journal_pb2.Opening
-    length: int
-    """How many of its entries count."""
+    entries: list[bytes]
+    """Those that count."""
     continued: bool
     """Its keeper left it for a successor."""
 
-    @property
-    def id(self) -> str:
-        return self.opening.match_id
-
     def fold(self) -> Match:
-        """Raises JournalError."""
-        with closing(JournalReader(self.path)) as reader:
-            saved = _load(reader, self.id)
+        return fold_journal(self.entries)
+
+    @property
+    def over(self) -> bool:
+        """As `fold().over`, which takes far longer."""
+        first, *rest = map(Entry.FromString, self.entries)
+        kinds, settings = [entry.WhichOneof("kind") for entry in rest], first.opening.settings
+        if settings.house_rules.target_score:
+            return self.fold().over
+        return "abandon" in kinds or len(first.opening.carried) + kinds.count("reveal") >= settings.rounds
+
+
+class JournalHistory(JournalReader):
+    """Every method raises JournalError. It needs no room on the disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._db = path, open_to_look(path)
+
+    def openings(self) -> Iterator[Opening]:
+        """The latest first."""
+        before = sys.maxsize
+        while page := self._rows(f"{_OPENINGS} WHERE key < ? ORDER BY key DESC LIMIT ?", before, _PAGE_MATCHES):
+            yield from (_opening(match_id, entry) for _, match_id, entry in page)
+            before = page[-1][0]
+
+    def starting_with(self, text: str) -> list[Opening]:
+        """Two at most, which is enough to know that the text names no one match."""
+        rows = self._rows(f"{_OPENINGS} WHERE id >= ? AND id < ? LIMIT 2", text, text + chr(sys.maxunicode))
+        return [_opening(match_id, entry) for _, match_id, entry in rows]
+
+    def last_at_dedicated_tables(self) -> set[str]:
+        names = defaultdict(list)
+        for pin, name in self._rows("SELECT DISTINCT dedicated_pin, table_name FROM matches WHERE dedicated_pin != ''"):
+            names[pin].append([name])
+        return {last for pin, tables in names.items() for last in self.latest_dedicated(pin, tables) if last}
+
+    def past(self, match_id: str) -> PastMatch | None:
+        if (saved := self.load(match_id)) is None or len(saved.entries) < 2:
+            return None
         try:
-            return fold_journal(saved.entries[: self.length])
+            kinds = [Entry.FromString(entry).WhichOneof("kind") for entry in saved.entries]
         except DecodeError as error:
-            raise JournalError(Trouble.DAMAGED, self.path, f"match {self.id}") from error
+            raise JournalError(Trouble.DAMAGED, self.path, f"match {match_id}") from error
+        # A host reveals a secret only once the round's moves are final. So the result stands, even if the host
+        # vanished before it could tell this keeper so.
+        length = max(1, saved.final_length, *(position for position, kind in enumerate(kinds, 1) if kind == "reveal"))
+        return PastMatch(saved.entries[:length], bool(saved.hard_state.successor))
 
 
-class JournalHistory:
-    def __init__(self, folders: Iterable[Path]) -> None:
-        self.troubles: list[JournalError] = []
-        """What could not be read. It hides nothing that could."""
-        journals = [self._read(path) for folder in folders if (path := folder / FILE_NAME).exists()]
-        furthest: dict[str, PastMatch] = {}
-        # Dates come from the hosts' clocks, which may be wrong: a merge never changes one journal's own order.
-        for past in heapq.merge(*journals, key=_age, reverse=True):
-            known = furthest.setdefault(past.id, past)
-            if (past.length, past.continued) > (known.length, known.continued):
-                furthest[past.id] = past
-        self.matches = list(furthest.values())
-        """The latest first. Of a match that several journals keep, the furthest copy."""
+def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
+    """Deletes each whole or not at all, and gives the room back. The file's node must not run. Raises JournalError."""
+    try:
+        with closing(open_to_write(path)) as db:
+            # Wiping would write every page again, and VACUUM leaves nothing of them anyway.
+            db.execute("PRAGMA secure_delete = OFF")
+            for start in range(0, len(match_ids), _PAGE_MATCHES):
+                db.execute("BEGIN IMMEDIATE")
+                for match_id in match_ids[start : start + _PAGE_MATCHES]:
+                    _delete(db, match_id)
+                db.execute("COMMIT")
+                db.execute("PRAGMA wal_checkpoint(RESTART)")  # The WAL stays small, for a disk that is nearly full.
+            if db.execute("PRAGMA freelist_count").fetchone()[0]:
+                db.execute("VACUUM")
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    except sqlite3.Error as error:
+        raise trouble_of(error, path) from error
 
-    def _read(self, path: Path) -> list[PastMatch]:
-        found = []
-        try:
-            with closing(JournalReader(path)) as reader:
-                for match_id in reversed(reader.match_ids()):
-                    try:
-                        found.append(_past_match(reader, match_id))
-                    except JournalError as error:
-                        self.troubles.append(error)
-        except JournalError as error:
-            self.troubles.append(error)
-        return found
+
+def _delete(db: sqlite3.Connection, match_id: str) -> None:
+    db.execute("DELETE FROM entries WHERE match = (SELECT key FROM matches WHERE id = ?)", [match_id])
+    db.execute("DELETE FROM matches WHERE id = ?", [match_id])
 
 
 def record_of_match(match: Match) -> Record:
@@ -77,24 +112,11 @@ def record_of_match(match: Match) -> Record:
     return record_of(match.results, names, match.rules, heading, bots, needed=opening.features)
 
 
-def _age(past: PastMatch) -> tuple[int, int]:
-    return past.opening.started_at, past.opening.match_number
-
-
-def _past_match(reader: JournalReader, match_id: str) -> PastMatch:
-    saved = _load(reader, match_id)
+def _opening(match_id: str, entry: bytes) -> Opening:
+    """It keeps its place in the list even if it is damaged, which reading the match then says."""
     try:
-        opening = journal_pb2.Entry.FromString(saved.entries[0]).opening
-        # A host reveals a secret only once the round's moves are final. So the result stands, even if the host
-        # vanished before it could tell this keeper so.
-        tail = enumerate(map(journal_pb2.Entry.FromString, saved.entries[saved.final_length :]), saved.final_length + 1)
-        length = max(1, saved.final_length, *(position for position, entry in tail if entry.HasField("reveal")))
-    except DecodeError as error:
-        raise JournalError(Trouble.DAMAGED, reader.path, f"match {match_id}") from error
-    return PastMatch(reader.path, opening, length, bool(saved.hard_state.successor))
-
-
-def _load(reader: JournalReader, match_id: str) -> Saved:
-    if (saved := reader.load(match_id)) is None:
-        raise JournalError(Trouble.DAMAGED, reader.path, f"match {match_id}")
-    return saved
+        opening = Entry.FromString(entry).opening
+    except (DecodeError, TypeError):
+        opening = Opening()
+    opening.match_id = str(match_id)
+    return opening

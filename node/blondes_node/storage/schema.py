@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 from blondes_node.storage.saved import JournalError, Trouble
 
@@ -56,9 +57,29 @@ def trouble_of(error: sqlite3.Error | OSError, path: Path) -> JournalError:
 
 def open_to_read(path: Path) -> sqlite3.Connection:
     """Opens an existing file, which a node may be writing to. An older one is first brought up to date."""
-    open_to_write(path).close()
-    db = _connect(path)
+    db = open_to_write(path)
     db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def open_to_look(path: Path) -> sqlite3.Connection:
+    """As `open_to_read`, but also where nothing can be written. Not for a node, whose writes it might never see."""
+    try:
+        return open_to_read(path)
+    except JournalError as error:
+        if error.kind not in (Trouble.FULL, Trouble.UNUSABLE):
+            raise
+    # SQLite found no room for the WAL's index. So no node has the file open, or the index would be there.
+    wal = path.with_name(f"{path.name}-wal")
+    try:
+        whole = not (wal.exists() and wal.stat().st_size)
+        db = _connect(path, "?immutable=1" if whole else "")
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")  # The index is then kept in memory.
+        if not _version(db, path):
+            db.close()
+            _migrate(db := sqlite3.connect(":memory:", isolation_level=None), path)
+    except (sqlite3.Error, OSError) as error:
+        raise trouble_of(error, path) from error
     return db
 
 
@@ -95,8 +116,9 @@ def _version_of_the_tables() -> int:
     return max(version for version, step in enumerate(MIGRATIONS, start=1) if step)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+def _connect(path: Path, options: str = "") -> sqlite3.Connection:
+    name = f"file:{quote(bytes(path), safe='')}{options}" if options else path
+    return sqlite3.connect(name, isolation_level=None, check_same_thread=False, uri=bool(options))
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:

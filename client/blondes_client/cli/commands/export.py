@@ -37,20 +37,19 @@ def find_match(text: str | None) -> "Outcome":
     from blondes_client.locale.errors import explain
     from blondes_client.locale.failure import quote
 
-    history = History()
-    latest = history.latest() if text is None else None
-    found = [latest] if latest else history.find(text or "")
-    if not found and history.troubles:
-        raise history.troubles[0]
-    if not history.matches:
-        raise Failure(_("No match has been played on this machine yet."))
-    if len(found) != 1:
-        problem = (
-            _("Several matches start with “{text}”: “{command} history” lists their ids.")
-            if found
-            else _("There is no match “{text}”: “{command} history” lists them.")
-        )
-        raise Failure(problem.format(text=quote(text or ""), command=command()))
-    if history.troubles:
-        print(explain(history.troubles[0]), file=sys.stderr)
-    return found[0].outcome()
+    with History() as history:
+        found = [] if text is None else history.find(text)
+        match = history.latest() if text is None else history.outcome(found[0]) if len(found) == 1 else None
+        if match:
+            if history.troubles:
+                print(explain(history.troubles[0]), file=sys.stderr)
+            return match
+        if len(found) > 1:
+            problem = _("Several matches start with “{text}”: “{command} history” lists their ids.")
+        elif history.troubles:
+            raise history.troubles[0]
+        elif text is not None and next(iter(history), None):
+            problem = _("There is no match “{text}”: “{command} history” lists them.")
+        else:
+            problem = _("No match has been played on this machine yet.")
+    raise Failure(problem.format(text=quote(text or ""), command=command()))

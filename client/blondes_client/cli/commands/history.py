@@ -2,42 +2,48 @@
 
 import argparse
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import print_json
+from blondes_client.cli.options import FOR_EVER, between
 from blondes_client.locale import _, ngettext
 from blondes_client.locale.command import command
 from blondes_node.wire.text import clean
 
 if TYPE_CHECKING:
-    from blondes_client.app.history import Played
+    from blondes_client.app.history import Outcome, Played
 
 # At two lines each, they fit a terminal of 24.
 SHOWN_MATCHES = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--all", action="store_true", help=_("list every match, not just the latest ones"))
+    how_many = parser.add_mutually_exclusive_group().add_argument
+    how_many("--all", action="store_true", help=_("list every match, not just the latest ones"))
+    how_many("--last", type=between(1, FOR_EVER), metavar="N", help=_("list only the latest N matches"))
     parser.add_argument("--json", action="store_true", help=_("print one JSON line for every match"))
 
 
 def run(args: argparse.Namespace) -> int:
     from blondes_client.app.history import History
 
-    history = History()
-    shown = history.matches if args.all or args.json else history.matches[:SHOWN_MATCHES]
-    for number, past in enumerate(shown, 1):
-        if args.json:
-            print_json(_facts(number, past))
-        else:
-            _show(f"{number:>{len(str(len(shown)))}}", past)
+    most = args.last or (FOR_EVER if args.all or args.json else SHOWN_MATCHES)
+    with History() as history:
+        listed = list(islice(history, most + 1))
+        shown = listed[:most]
+        for number, played in enumerate(shown, 1):
+            match = history.outcome(played.id)
+            if match and args.json:
+                print_json(_facts(number, played, match))
+            elif match:
+                _show(f"{number:>{len(str(len(shown)))}}", played, match)
     if history.troubles:
         raise history.troubles[0]
     if args.json:
         return 0
-    if older := len(history.matches) - len(shown):
-        more = ngettext("And {count} older match: add --all.", "And {count} older matches: add --all.", older)
-        print(more.format(count=older))
+    if len(listed) > most:
+        print(_("There are older matches: --all lists them."))
     if shown:
         print(_("“{command} export 1 > match.json” saves one, to verify or replay it.").format(command=command()))
     else:
@@ -45,10 +51,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(number: str, past: "Played") -> None:
-    from blondes_node.storage.history import SHORT_ID_CHARACTERS
+def title_of(played: "Played") -> str:
+    from blondes_client.app.history import SHORT_ID_CHARACTERS
 
-    match = past.outcome()
+    return f"{clean(played.id[:SHORT_ID_CHARACTERS])}  {_local_time(played.started_at)}  {clean(played.table)}"
+
+
+def facts_of(played: "Played") -> dict[str, object]:
+    return {"match": played.id, "table": played.table, "started_at": played.started_at}
+
+
+def _show(number: str, played: "Played", match: "Outcome") -> None:
     record = match.record
     rounds = ngettext("{count} round", "{count} rounds", len(record.rounds)).format(count=len(record.rounds))
     if match.finished:
@@ -56,23 +69,19 @@ def _show(number: str, past: "Played") -> None:
     elif match.abandoned:
         outcome = _("given up")
     else:
-        outcome = _("continued in another match") if past.continued else _("unfinished")
+        outcome = _("continued in another match") if match.continued else _("unfinished")
     margin = " " * len(number)
-    when, table = _local_time(past.started_at), clean(past.table)
-    print(f"{number}  {clean(past.id[:SHORT_ID_CHARACTERS])}  {when}  {table} ({rounds}, {outcome})")
+    print(f"{number}  {title_of(played)} ({rounds}, {outcome})")
     print(f"{margin}  " + ", ".join(f"{name} {record.scores[name]}" for name in record.podium))
     if match.fault:
         print(f"{margin}  " + _("AUDIT FAILED. {fault}").format(fault=match.accusation))
 
 
-def _facts(number: int, past: "Played") -> dict[str, object]:
-    match = past.outcome()
+def _facts(number: int, played: "Played", match: "Outcome") -> dict[str, object]:
     record = match.record
     return {
         "number": number,
-        "match": past.id,
-        "table": past.table,
-        "started_at": past.started_at,
+        **facts_of(played),
         "rounds": len(record.rounds),
         "finished": match.finished,
         "scores": {name: record.scores[name] for name in record.podium},

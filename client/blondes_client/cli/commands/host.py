@@ -17,18 +17,17 @@ from blondes_client.cli.options import (
     one_line,
 )
 from blondes_client.cli.screen import loading, on_screen
+from blondes_client.home.slots import MAX_TABLES
 from blondes_client.locale import _
 from blondes_node.match import bounds
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS, HouseRules
 from blondes_node.strategies import NAMES
-from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
+from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS
 
 if TYPE_CHECKING:
     from blondes_client.app.session import TableRequest
 
 DEDICATED_TABLE_NAME = "Les blondes"
-# One process serves them all, and an invite has 16 bits for a table's number.
-MAX_TABLES = 10_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -94,7 +93,7 @@ async def _host_dedicated(args: argparse.Namespace) -> None:
     from blondes_client.app.session import NodeOptions, Session
 
     request, node = _request(args, DEDICATED_TABLE_NAME), NodeOptions(args.port, args.plaintext, args.local_keepers)
-    async with Session.open("dedicated", same_key(request.name), args.interfaces, node=node) as session:
+    async with Session.open("dedicated", request.name, args.interfaces, node=node, tables=args.tables) as session:
         await host_dedicated(session, request, args.tables, args.matches or math.inf, args.json)
 
 
