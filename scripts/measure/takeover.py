@@ -2,6 +2,7 @@
 
 A trial runs from the fault to the last survivor's snapshot from the new host, and checks that the hands are the same.
 All the trials are in one match: the old host comes back as a player before the next.
+With --round-trip, which needs vde-switch and vde-wirefilter, the network turns bad once the match has started.
 """
 
 import argparse
@@ -9,19 +10,23 @@ import random
 import time
 
 from measure.trials import meets, require_root
-from tests.support.lan.network import PROGRAMS
+from tests.support.lan.network import LAG_PROGRAMS, PROGRAMS
 from tests.support.lan.party import FAULTS, MOMENTS, party_on_a_lan
 
 # A fault may fall anywhere between two heartbeats.
 MAX_PAUSE_SECONDS = 0.5
+# On a bad network, the last host's connections to the others are made this long after she is back at the table.
+SETTLE_ROUND_TRIPS = 10
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=50, help="SIGKILL, SIGSTOP or a cut link (default: 50)")
     parser.add_argument("--quits", type=int, default=9, help="Ctrl-C at the host (default: 9)")
+    parser.add_argument("--round-trip", type=int, default=0, metavar="MS", help="between any two machines")
+    parser.add_argument("--loss", type=int, default=0, metavar="PERCENT", help="of the packets, each way")
     args = parser.parse_args()
-    require_root(PROGRAMS)
+    require_root(PROGRAMS + LAG_PROGRAMS if args.round_trip else PROGRAMS)
 
     faults = [FAULTS[(n + n // len(MOMENTS)) % len(FAULTS)] for n in range(args.trials)] + ["quit"] * args.quits
     takeovers: list[float] = []
@@ -29,7 +34,12 @@ def main() -> int:
     exits: list[float] = []
     with party_on_a_lan() as party:
         party.open_table(5, hold=MOMENTS[0])
+        if args.round_trip:
+            party.lan.slow_down(args.round_trip)
+        if args.loss:
+            party.lan.lose(args.loss)
         for number, fault in enumerate(faults):
+            time.sleep(SETTLE_ROUND_TRIPS * args.round_trip / 1000)
             moment = MOMENTS[number % len(MOMENTS)]
             host, seconds = party.lose_host(fault, moment, random.uniform(0, MAX_PAUSE_SECONDS))
             (hand_overs if fault == "quit" else takeovers).append(seconds)
@@ -39,7 +49,11 @@ def main() -> int:
             print(f"{number + 1:3} {fault:5} {moment:8} {seconds:.2f} s", flush=True)
             host.recover(fault)
             party.whole_again()
-    results = [meets("Takeover", takeovers, worst=5, median=3)] if takeovers else []
+    bad = args.round_trip or args.loss
+    results = []
+    if takeovers:
+        results += [meets("Takeover", takeovers, worst=8) if bad else meets("Takeover", takeovers, worst=5, median=2.5)]
     if hand_overs:
-        results += [meets("Hand-over", hand_overs, worst=0.5), meets("Exit after Ctrl-C", exits, worst=3)]
+        results += [meets("Hand-over", hand_overs, worst=8 if bad else 0.5)]
+        results += [meets("Exit after Ctrl-C", exits, worst=4.5 if bad else 3)]
     return 0 if all(results) else 1

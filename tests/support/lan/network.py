@@ -94,7 +94,7 @@ class Machine(Namespace):
             f"link set {interface} up",
         )
 
-    def lag(self, milliseconds, jitter):
+    def lag(self, milliseconds, jitter=0):
         """Delays its link both ways. This needs LAG_PROGRAMS, which work on kernels without netem too."""
         near, far, self._bridge = f"near-{self._port}", f"far-{self._port}", f"lag-{self._port}"
         self._switch.ip(
@@ -119,19 +119,20 @@ class Lan:
             self.switch = Namespace(stack)
             self.switch.run("sh", "-c", "echo 1 > /proc/sys/net/ipv6/conf/default/disable_ipv6")
             self.switch.ip("link add lan up type bridge mcast_snooping 0")
-            self._stack, self._count = stack.pop_all(), 0
+            self._stack, self._machines = stack.pop_all(), []
         return self
 
     def __exit__(self, *error):
         self._stack.close()
 
     def machine(self, name="", plugged=True):
-        self._count += 1
-        port = f"p{self._count}"
+        number = len(self._machines) + 1
+        port = f"p{number}"
         machine = Machine(self._stack, name, self.switch, port)
+        self._machines.append(machine)
         self.switch.ip(f"link add {port} up master lan type veth peer name eth0 netns {machine.pid}")
         if plugged:
-            machine.plug(f"10.77.0.{10 + self._count}/24")
+            machine.plug(f"10.77.0.{10 + number}/24")
         return machine
 
     def behind_nat(self, name=""):
@@ -146,6 +147,11 @@ class Lan:
 
     def drop_multicast(self):
         self.switch.firewall("forward", "udp dport 5353 drop", family="bridge")
+
+    def slow_down(self, round_trip):
+        """From now on a round trip between any two of its machines takes that many milliseconds. Call it once."""
+        for machine in self._machines:
+            machine.lag(round_trip / 4)
 
     def lose(self, percent):
         """Each packet between two machines has that chance of being lost."""

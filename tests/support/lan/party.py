@@ -112,19 +112,22 @@ class Party:
     def lobby(self, machine):
         return self.processes.spawn(*machine.prefix, sys.executable, _WITNESS.with_name("lobby.py"), home=self.folder)
 
-    def open_table(self, keepers, *host_flags, bots=0, others=0, hold="trick", flags=()):
-        """Ada hosts, the others find her by mDNS, and the match runs up to the moment `hold`."""
-        seats = keepers + bots + others
-        while len(self.players) < keepers:
+    def open_table(self, keepers, *host_flags, bots=0, others=0, plain=0, hold="trick", flags=()):
+        """Ada hosts, the others find her by mDNS, and the match runs up to the moment `hold`.
+
+        The last `plain` players run no node. `others` are seats for programs that the caller starts.
+        """
+        seats = keepers + plain + bots + others
+        while len(self.players) < keepers + plain:
             self.player()
         host, *guests = self.players
         self.moment, flags = hold, (*flags, "--hold", hold or "")
         host.start("--host", seats, "--bots", bots, *host_flags, *flags)
         for guest in guests:
-            guest.start(*flags)
+            guest.start(*flags, *["--no-node"] * (guest in self.players[keepers:]))
         host.sees(lambda line: len(line["connected"]) == seats)
         host.order(do="start")
-        host.sees(lambda line: line["round"], keepers=sorted(player.name for player in self.players))
+        host.sees(lambda line: line["round"], keepers=sorted(player.name for player in self.players[:keepers]))
         if hold:
             self.play_until(hold)
         return self.players
