@@ -196,7 +196,10 @@ async def test_in_a_match_a_stranger_who_claims_the_table_gets_neither_her_token
     addresses = [f"127.0.0.1:{server.add_secure_port('127.0.0.1:0', credentials)}"]
     await server.start()
     discovery = SimpleNamespace(
-        sightings=[identity.pin], ask=lambda: None, addresses=lambda pin: addresses * (pin == identity.pin)
+        sightings={identity.pin: None},
+        ask=lambda: None,
+        subscribe=lambda callback: lambda: None,
+        addresses=lambda pin: addresses * (pin == identity.pin),
     )
     seats, seat = Seats(), Seat("table", "Salon", "Ada", in_match=in_match, match_number=1, addresses={"0" * 64: []})
     seats.save(seat)

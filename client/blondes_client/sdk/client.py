@@ -62,7 +62,7 @@ class Client(Follower):
         connection = await client._knock(listing)
         client._tasks.start(client._run(connection))
         try:
-            async with asyncio.timeout(FIRST_JOIN_SECONDS):
+            async with asyncio.timeout(connection.round_trip.allow(FIRST_JOIN_SECONDS)):
                 await client.until(lambda state: state.viewer_id)
         except BaseException as error:
             await client.close()
@@ -153,7 +153,8 @@ class Client(Follower):
 
     async def _say_goodbye(self, connection: Connection) -> None:
         with contextlib.suppress(grpc.RpcError):
-            await connection.tables.Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=LEAVE_SECONDS)
+            timeout = connection.round_trip.allow(LEAVE_SECONDS)
+            await connection.tables.Leave(pb.LeaveRequest(), metadata=self._metadata(), timeout=timeout)
 
     async def _knock(self, listing: Listing) -> Connection:
         for tries_left in reversed(range(FIRST_JOIN_TRIES)):

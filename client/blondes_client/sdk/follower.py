@@ -17,6 +17,7 @@ import grpc
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.finder import Finder
+from blondes_client.sdk.lines import Lines
 from blondes_client.sdk.search import Search
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
@@ -24,7 +25,7 @@ from blondes_client.sdk.state import IN_MATCH, State
 from blondes_node.match import features
 from blondes_node.runtime.private_files import saves_done
 from blondes_node.runtime.subscribers import Subscribers
-from blondes_node.runtime.tasks import Tasks
+from blondes_node.runtime.tasks import Tasks, first_of
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
@@ -104,6 +105,7 @@ class Follower:
         """The id of the last match that she saw end."""
         self._seats = seats
         self._discovery = finder.discovery if finder else None
+        self._lines = Lines(seat.table_id, self._discovery)
         self._node = node
         self._passphrase = passphrase
         self._features = features.KNOWN if listed is None else listed
@@ -152,6 +154,7 @@ class Follower:
     async def close(self) -> None:
         """Disconnects, and keeps her place."""
         await self._tasks.close()
+        await self._lines.aclose()
         if self.link is not Link.ENDED and self.seat.in_match:
             self._save(self.seat)
         self._end(None)
@@ -171,7 +174,7 @@ class Follower:
         if self._node and (host := connection.pin or self.state.table.host.node.pin):
             request.keeper.CopyFrom(self._node.offer(seat.table_id, host))
         try:
-            await connection.tables.Join(request, timeout=timeout)
+            await connection.tables.Join(request, timeout=connection.round_trip.allow(timeout))
         except BaseException as error:
             await connection.close()
             if isinstance(error, grpc.aio.AioRpcError) and (refusal := refusal_in(error)):
@@ -184,12 +187,12 @@ class Follower:
         while True:
             began = time.monotonic()
             try:
-                joined = joined or await self._enter(found or await self._search(), JOIN_SECONDS)
-                found = await self._sit(joined)
+                found = await self._sit(joined or found or await self._search(), joined=joined is not None)
             except Refused as refusal:
                 found = None
                 if refusal.reason not in PASSING:
                     self._end(refusal)
+                    await self._lines.aclose()
                     return
             except grpc.RpcError:
                 found = None
@@ -201,13 +204,18 @@ class Follower:
         _logger.error("The link to the table failed", exc_info=fault)
         self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
 
-    async def _sit(self, connection: Connection) -> Connection | None:
+    async def _sit(self, connection: Connection, joined: bool) -> Connection | None:
         """Until the stream ends. While its host is stalled, looks for a better one, and returns that if there is."""
+        # Any host of her match has a player's token already, so her stream need not wait a round trip for her Join.
+        if not joined and not (self.state.me and self.seat.in_match):
+            joined = bool(await self._enter(connection, JOIN_SECONDS))
         self._connection = connection
         self._host_stalled.clear()
         stream = self._stream = SitStream(connection, self._metadata(), self._heard)
         rival = self._tasks.start(self._find_rival(connection.pin))
         try:
+            if not joined:
+                await self._enter(connection, JOIN_SECONDS)
             either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [stream.ended, rival]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if rival.done():
@@ -227,8 +235,12 @@ class Follower:
             if not self._host_stalled.is_set():
                 raise InterruptedError
 
+        def heirs() -> dict[str, list[str]]:
+            pins = {keeper.node.pin for keeper in self.state.table.keepers if keeper.in_reach} - {host}
+            return {pin: addresses for pin, addresses in self.seat.addresses.items() if pin in pins}
+
         while True:
-            await self._host_stalled.wait()
+            await first_of(self._host_stalled.wait(), self._lines.keep_ready(heirs))
             with contextlib.suppress(InterruptedError):
                 return await self._new_search().find(
                     lambda pin, answer: pin != host and not answer.stalled, give_up_if_resumed
@@ -238,16 +250,16 @@ class Follower:
         search = self._new_search()
 
         def suits(pin: str, answer: pb.LocateResponse) -> bool:
-            return not self._shunned or answer.match_id != self._shunned or search.age > STALLED_SECONDS
+            return not self._shunned or answer.match_id != self._shunned or search.has_lasted(STALLED_SECONDS)
 
         return await search.find(suits, lambda: self._take_stock(search))
 
     def _new_search(self) -> Search:
-        return Search(self.seat, self._discovery, self._node.contact if self._node else None)
+        return Search(self.seat, self._lines, self._discovery, self._node.contact if self._node else None)
 
     def _take_stock(self, search: Search) -> None:
         """Says who is missing once no host has been found for a while. Raises Refused if none ever will be."""
-        if search.age < STALLED_SECONDS:
+        if not search.has_lasted(STALLED_SECONDS):
             return
         seat, answers = self.seat, search.answers
         if seat.in_match and any(

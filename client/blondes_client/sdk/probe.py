@@ -9,11 +9,12 @@ from blondes_client.sdk.listing import Listing, describe, listings_of
 from blondes_node.discovery import Discovery
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection, Unreachable, dial
+from blondes_node.wire.round_trip import RoundTrip
 
 # These two together keep a silent node's table on the list for under 3 s.
 PROBE_SECONDS = 1.0
 ANSWER_SECONDS = 1.5
-# A first call also has gRPC's own handshakes to make, and nothing is listed meanwhile.
+# Nothing is listed before a first answer, so waiting longer for it misleads nobody.
 FIRST_ANSWER_SECONDS = 4.0
 # A dead node is tried less and less often, but one that comes back where multicast is blocked must still be seen.
 MAX_RETRY_SECONDS = 4.0
@@ -24,6 +25,7 @@ class Probe:
         self.reply: table_pb2.DescribeResponse | None = None
         """None while the node does not answer."""
         self.listings: list[Listing] = []
+        self.round_trip = RoundTrip()
         self._pin = pin
         self._discovery = discovery
         self._on_change = on_change
@@ -71,8 +73,8 @@ class Probe:
 
     async def _ask(self) -> None:
         patience = ANSWER_SECONDS if self._connection else FIRST_ANSWER_SECONDS
-        self._connection = self._connection or await dial(self._addresses, self._pin)
-        reply = await describe(self._connection, patience)
+        self._connection = self._connection or await dial(self._addresses, self._pin, round_trip=self.round_trip)
+        reply = await describe(self._connection, self.round_trip.allow(patience))
         if reply != self.reply:
             hints = [*self._discovery.within_reach(reply.node.addresses), *self._addresses]
             self._show(reply, listings_of(reply, self._connection, hints, self._discovery.hosts))

@@ -2,29 +2,30 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import Callable, Iterable
 
-import grpc
-
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.lines import Lines
 from blondes_client.sdk.seats import Seat
 from blondes_node.discovery import Discovery
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import usable_hints
-from blondes_node.wire.dial import Connection, Unreachable, dial
+from blondes_node.wire.dial import Connection, Unreachable
+from blondes_node.wire.line import PATIENT_SECONDS, Pace
 
-# Quick at first, since a hand-over takes a few hundredths of a second; then slower, since a stall may take hours.
+# Quick at first, since a hand-over takes a few hundredths of a second.
 FIRST_ASK_SECONDS, LATER_ASK_SECONDS = 0.03, 0.2
-ANSWER_SECONDS = 2.0
 # Her own node and the old host know the heir. Everybody calling everybody at once would only slow the hand-over.
 LIKELIEST_FIRST_SECONDS = 0.2
 # The keepers get this long before another match is taken for her own.
 KEEPERS_FIRST_SECONDS = 1.0
 # Longer than a connection takes on poor Wi-Fi.
 STRANGERS_SECONDS = 3.0
-BROWSE_SECONDS = 1.0
+# Every node in the room has to read the question, and one that comes back announces itself anyway.
+EAGER_BROWSE_SECONDS, PATIENT_BROWSE_SECONDS = 1.0, 5.0
 # A large party.
 MAX_NODES = 64
 
@@ -32,8 +33,9 @@ MAX_NODES = 64
 class Search:
     """`own` is her own node, which may well be the next host."""
 
-    def __init__(self, seat: Seat, discovery: Discovery | None, own: game_pb2.Node | None = None) -> None:
+    def __init__(self, seat: Seat, lines: Lines, discovery: Discovery | None, own: game_pb2.Node | None) -> None:
         self._seat = seat
+        self._lines = lines
         self._discovery = discovery
         self._addresses = {pin: list(addresses) for pin, addresses in seat.addresses.items()}
         self._likeliest = list(seat.addresses)[:1]
@@ -41,9 +43,11 @@ class Search:
             self._addresses[own.pin] = list(own.addresses)
             self._likeliest.append(own.pin)
         self._began = time.monotonic()
+        self._browsed_at = -math.inf
         self._asked: set[str] = set()
         self._tasks = Tasks()
-        self._connections: dict[str, Connection] = {}
+        self._pace = Pace()
+        self._sightings = dict(discovery.sightings) if discovery else {}
         self._news = asyncio.Event()
         self.answers: dict[str, pb.LocateResponse | None] = {}
         """The last word of each node that is answering. None if it knows nothing of the table."""
@@ -52,28 +56,27 @@ class Search:
     def age(self) -> float:
         return time.monotonic() - self._began
 
+    def has_lasted(self, seconds: float) -> bool:
+        """Whether the nodes have had what would be that long on a good link."""
+        return self.age > self._lines.allow(seconds)
+
     async def find(self, suits: Callable[[str, pb.LocateResponse], bool], meanwhile: Callable[[], None]) -> Connection:
         """The connection to the best host that suits. `meanwhile` is called while there is none, and may raise."""
-        browsed_at = 0.0
+        unsubscribe = self._discovery.subscribe(self._notice_announcements) if self._discovery else lambda: None
         try:
             while True:
                 self._ask(self._addresses if self.age >= LIKELIEST_FIRST_SECONDS else self._likeliest)
-                if self._discovery and self._takes_strangers():
-                    self._ask(self._discovery.sightings)
-                if self._discovery and time.monotonic() - browsed_at > BROWSE_SECONDS:
-                    browsed_at = time.monotonic()
-                    self._discovery.ask()
-                if (pin := self._best(suits)) is not None:
-                    return self._connections.pop(pin)
+                self._browse()
+                if (pin := self._best(suits)) is not None and (connection := self._lines[pin].take()):
+                    return connection
                 meanwhile()
                 self._news.clear()
                 with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(LATER_ASK_SECONDS):
+                    async with asyncio.timeout(LATER_ASK_SECONDS if self._pace.eager else PATIENT_SECONDS):
                         await self._news.wait()
         finally:
+            unsubscribe()
             await self._tasks.close()
-            for connection in self._connections.values():
-                await connection.close()
 
     def _best(self, suits: Callable[[str, pb.LocateResponse], bool]) -> str | None:
         seat = self._seat
@@ -94,7 +97,7 @@ class Search:
         best = max(hosts, key=merit)
         # Her own match may be going on at a node that has yet to answer.
         doubtful = seat.in_match and (hosts[best].stalled or hosts[best].match_id != seat.match_id)
-        waiting = self.age < KEEPERS_FIRST_SECONDS and not self.answers.keys() >= seat.addresses.keys()
+        waiting = not self.has_lasted(KEEPERS_FIRST_SECONDS) and not self.answers.keys() >= seat.addresses.keys()
         return None if doubtful and waiting else best
 
     def _takes_strangers(self) -> bool:
@@ -103,7 +106,7 @@ class Search:
         Once she has seen a match's keepers, every host that can follow is one of them, or is named by one.
         """
         known = any(self.answers.get(pin) for pin in self._addresses)
-        return not self._seat.in_match and not known and self.age > STRANGERS_SECONDS
+        return not self._seat.in_match and not known and self.has_lasted(STRANGERS_SECONDS)
 
     def _is_not_behind(self, answer: pb.LocateResponse) -> bool:
         seat = self._seat
@@ -111,48 +114,63 @@ class Search:
             return answer.epoch >= seat.epoch
         return answer.match_number >= seat.match_number + bool(seat.match_id)
 
+    def _browse(self) -> None:
+        if not self._discovery:
+            return
+        if self._takes_strangers():
+            self._ask(self._discovery.sightings)
+        pause = EAGER_BROWSE_SECONDS if self._pace.eager else PATIENT_BROWSE_SECONDS
+        if time.monotonic() - self._browsed_at > pause:
+            self._browsed_at = time.monotonic()
+            self._discovery.ask()
+
+    def _notice_announcements(self) -> None:
+        """A node announces itself when it starts, moves, or opens a table."""
+        before, self._sightings = self._sightings, dict(self._discovery.sightings if self._discovery else {})
+        for pin in self._asked:
+            if self._sightings.get(pin) != before.get(pin):
+                self._lines[pin].hurry()
+                self._pace.hurry()
+
     def _ask(self, pins: Iterable[str]) -> None:
         for pin in pins:
             if pin not in self._asked and len(self._asked) < MAX_NODES:
                 self._asked.add(pin)
+                self._lines[pin].hurry()
                 self._tasks.start(self._keep_asking(pin))
 
     async def _keep_asking(self, pin: str) -> None:
         while True:
+            await self._lines[pin].wait_to_dial()
             try:
-                answer = self.answers[pin] = await self._ask_once(pin)
-                if answer and answer.host.pin and pin in self._addresses:
-                    hints = usable_hints(answer.host.addresses)
-                    hints = self._discovery.within_reach(hints) if self._discovery else hints
-                    known = self._addresses.get(answer.host.pin, [])
-                    self._addresses[answer.host.pin] = usable_hints([*hints, *known])
-                    self._ask([answer.host.pin])
-                self._news.set()
-            except (Unreachable, grpc.RpcError):
+                self._heard(pin, await self._lines.locate(pin, self._addresses.get(pin, [])))
+            except Unreachable:
                 self.answers.pop(pin, None)
-                if connection := self._connections.pop(pin, None):
-                    await connection.close()
-            await asyncio.sleep(min(LATER_ASK_SECONDS, FIRST_ASK_SECONDS * (1 + self.age)))
+            else:
+                await self._pace.pause(min(LATER_ASK_SECONDS, FIRST_ASK_SECONDS * (1 + self.age)))
 
-    async def _ask_once(self, pin: str) -> pb.LocateResponse | None:
-        if pin not in self._connections:
-            seen = self._discovery.addresses(pin) if self._discovery else []
-            self._connections[pin] = await dial([*self._addresses.get(pin, []), *seen], pin)
-        request = pb.LocateRequest(table_id=self._seat.table_id)
-        try:
-            return await self._connections[pin].tables.Locate(request, timeout=ANSWER_SECONDS)
-        except grpc.aio.AioRpcError as error:
-            if error.code() == grpc.StatusCode.NOT_FOUND:
-                return None
-            raise
+    def _heard(self, pin: str, answer: pb.LocateResponse | None) -> None:
+        if pin not in self.answers or answer != self.answers[pin]:
+            # A keeper that is back, or an election: the host may be known in a moment.
+            self._pace.hurry()
+        if self._pace.eager:
+            self._news.set()
+        self.answers[pin] = answer
+        if answer and answer.host.pin and pin in self._addresses:
+            hints = usable_hints(answer.host.addresses)
+            hints = self._discovery.within_reach(hints) if self._discovery else hints
+            known = self._addresses.get(answer.host.pin, [])
+            self._addresses[answer.host.pin] = usable_hints([*hints, *known])
+            self._ask([answer.host.pin])
 
 
 async def is_hosted(seat: Seat, discovery: Discovery | None, own: game_pb2.Node | None) -> bool:
     """Whether the keepers lead at once to a host of that seat's table."""
-    try:
-        async with asyncio.timeout(KEEPERS_FIRST_SECONDS):
-            connection = await Search(seat, discovery, own).find(lambda pin, answer: True, lambda: None)
-    except TimeoutError:
-        return False
+    async with contextlib.aclosing(Lines(seat.table_id, discovery)) as lines:
+        try:
+            async with asyncio.timeout(KEEPERS_FIRST_SECONDS):
+                connection = await Search(seat, lines, discovery, own).find(lambda pin, answer: True, lambda: None)
+        except TimeoutError:
+            return False
     await connection.close()
     return True

@@ -12,7 +12,8 @@ from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import REASON_KEY, Refused
 
-# A host speaks every second. One late heartbeat is ordinary on Wi-Fi; two missing are not.
+# A host speaks every second. One late heartbeat is ordinary on Wi-Fi; two missing are not. Replacing a lost one
+# takes up to two round trips more.
 SILENCE_SECONDS = 2.4
 # A program that was itself asleep or busy first reads what came meanwhile.
 CATCH_UP_SECONDS = 0.3
@@ -35,6 +36,7 @@ class SitStream:
     def __init__(self, connection: Connection, metadata: Metadata, heard: Callable[[pb.SitResponse], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._heard = heard
+        self._silence = connection.round_trip.allow(SILENCE_SECONDS, trips=2)
         self._heard_at = self._loop.time()
         self._call = connection.tables.Sit(metadata=tuple(metadata))
         self._outbox: deque[pb.SitRequest] = deque()
@@ -44,7 +46,7 @@ class SitStream:
         self._tasks = Tasks()
         self._tasks.start(self._read())
         self._tasks.start(self._write())
-        self._watch_due = self._heard_at + SILENCE_SECONDS
+        self._watch_due = self._heard_at + self._silence
         self._watch = self._loop.call_at(self._watch_due, self._check_silence)
 
     def send(self, request: pb.SitRequest) -> None:
@@ -80,7 +82,7 @@ class SitStream:
 
     def _check_silence(self) -> None:
         now = self._loop.time()
-        due = self._heard_at + SILENCE_SECONDS
+        due = self._heard_at + self._silence
         if now - self._watch_due > CATCH_UP_SECONDS:
             due = max(due, now + CATCH_UP_SECONDS)
         if due <= now:

@@ -18,6 +18,10 @@ HEIR_SECONDS = 0.5
 FAREWELL_SECONDS = 5.0
 # A first call on poor Wi-Fi takes over a second; players wait this long only for a keeper that has just gone.
 START_SECONDS = 3.0
+# Longer than a takeover on bad Wi-Fi. A stall that has lasted this long may last for hours, and should cost nothing.
+EAGER_SECONDS = 10.0
+# A link keeps the last ballot for a keeper that is away, so this pause does not delay her return.
+PATIENT_BALLOT_SECONDS = 2.0
 
 
 class Timing:
@@ -28,7 +32,8 @@ class Timing:
 
     @property
     def timeout(self) -> float:
-        return TIMEOUT_SECONDS + 2 * self._round_trip()
+        """Heartbeats do not wait for each other, so only a lost one is later on a slow link: by a round trip."""
+        return TIMEOUT_SECONDS + self._round_trip()
 
     @property
     def grace(self) -> float:
@@ -40,17 +45,20 @@ class Timing:
 
     @property
     def start(self) -> float:
-        return START_SECONDS + 8 * self._round_trip()
+        """A connection takes five round trips, and the entry one. The rest is for lost packets."""
+        return START_SECONDS + 10 * self._round_trip()
 
     def spread(self) -> float:
         return self._env.random_bytes(1)[0] / 256 * SPREAD_SECONDS
 
     def between_ballots(self, lost_for: float) -> float:
         """For a keeper that has had no host for that long."""
-        return SPREAD_SECONDS + self.spread() + self._round_trip()
+        pause = SPREAD_SECONDS if lost_for < EAGER_SECONDS else PATIENT_BALLOT_SECONDS
+        return pause + self.spread() + self._round_trip()
 
     def between_heartbeats(self, stalled_for: float) -> float:
-        return HEARTBEAT_SECONDS
+        """The answers to them tell the host who is in reach, so two must still fit in a time-out."""
+        return HEARTBEAT_SECONDS if stalled_for < EAGER_SECONDS else max(HEARTBEAT_SECONDS, TIMEOUT_SECONDS / 2)
 
     def _round_trip(self) -> float:
         return max(map(self._env.round_trip, self._others), default=0.0)

@@ -1,6 +1,6 @@
 """Where other nodes may be. Addresses are only hints: a node is known by its pin."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
@@ -25,6 +25,7 @@ class AddressBook:
         self._known: dict[str, list[str]] = {}
         self.moved: set[str] = set()
         """The pins whose addresses have changed, until whoever tells the players clears it."""
+        self.on_sign_of_life: Callable[[str], None] = lambda pin: None
 
     def addresses(self, pin: str) -> list[str]:
         known = self._known.get(pin, [])
@@ -32,6 +33,7 @@ class AddressBook:
 
     def met(self, pin: str, address: str) -> None:
         """The node has just called from there."""
+        self.on_sign_of_life(pin)
         if self._known.get(pin, [])[:1] != [address]:
             self._keep(pin, [*usable_hints([address]), *self._known.get(pin, [])])
 

@@ -1,29 +1,35 @@
 """Opens a gRPC channel to a node, given its pin and some addresses at which it may be."""
 
 import asyncio
+import contextlib
 import socket
 import ssl
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
-from typing import cast
+from typing import NamedTuple, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import grpc
 
 from blondes.v1 import keeper_pb2_grpc, table_pb2_grpc
 from blondes_node.runtime.tasks import Tasks
-from blondes_node.wire.addresses import LOOPBACK, MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
+from blondes_node.wire.addresses import MAX_ADDRESSES, Address, BadAddress, ip_of, own_interfaces
 from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
+from blondes_node.wire.round_trip import TRIPS_A_CALL, RoundTrip
 
-DIAL_SECONDS = 2.0
+Request = TypeVar("Request")
+Reply = TypeVar("Reply")
+
+# For each step of a dial, and for a call, on a good link. Past this, TCP's doubling retries are slower than a new
+# connection.
+DIAL_SECONDS = CALL_SECONDS = 2.0
+# gRPC's own handshakes, for TCP, TLS and HTTP/2, and a packet lost.
+TRIPS_TO_READY = 6
 # IPv6 and loopback wait this long for the LAN's IPv4, unless that fails sooner. It spares most handshakes, and a host
 # tells machines apart by the address they call from, so two copies on one machine should pick the same family.
 HEAD_START_SECONDS = 0.1
-# Every node also gives its loopback address, where the caller's own node answers. While a keeper is away it is dialled
-# several times a second, and that stranger is not met again each time.
-REMEMBER_SECONDS = 2.0
 # Hints come from several sources at once: mDNS, the last snapshot and the saved seat.
 MAX_ATTEMPTS = 4 * MAX_ADDRESSES
 # Heartbeats are what notices a silent peer; keepalive only clears dead connections away. It must outlast a Wi-Fi
@@ -52,20 +58,30 @@ CLIENT_OPTIONS: list[tuple[str, int]] = [
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
     # Despite its name, this is how long one attempt to connect may take.
-    ("grpc.min_reconnect_backoff_ms", 5_000),
+    ("grpc.min_reconnect_backoff_ms", 15_000),
     # Callers retry for themselves, and gRPC's own retries copy every message.
     ("grpc.enable_retries", 0),
 ]
 
 
-_Meeting = tuple[Address, bytes] | None
+class _Meeting(NamedTuple):
+    route: Address
+    certificate: bytes
+    """Empty if the port is open but speaks no TLS."""
+    seconds: float
+    """What TCP took to connect: one round trip."""
+
+    def shows(self, pin: str) -> bool:
+        return bool(self.certificate) and pin_of(self.certificate).startswith(pin)
 
 
 class Unreachable(Exception):
     """The node answered at none of these addresses."""
 
-    def __init__(self, addresses: Iterable[str] = ()) -> None:
+    def __init__(self, addresses: Iterable[str] = (), strangers: Iterable[str] = ()) -> None:
         self.addresses = tuple(addresses)
+        self.strangers = tuple(strangers)
+        """Those at which another node did."""
         super().__init__(self.addresses)
 
     def __str__(self) -> str:
@@ -85,6 +101,7 @@ class Connection:
     address: Address
     pin: str
     """The whole pin. Empty only on plaintext."""
+    round_trip: RoundTrip = field(default_factory=RoundTrip)
 
     @cached_property
     def tables(self) -> "table_pb2_grpc.TableServiceAsyncStub":
@@ -94,6 +111,18 @@ class Connection:
     def keepers(self) -> "keeper_pb2_grpc.KeeperServiceAsyncStub":
         return cast("keeper_pb2_grpc.KeeperServiceAsyncStub", keeper_pb2_grpc.KeeperServiceStub(self.channel))
 
+    async def ask(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Reply]",
+        request: Request,
+        seconds: float = CALL_SECONDS,
+    ) -> Reply:
+        """For a call that is answered at once: its deadline follows the round trip, which it also measures."""
+        began = time.monotonic()
+        reply = await method(request, timeout=self.round_trip.allow(seconds))
+        self.round_trip.note(time.monotonic() - began)
+        return reply
+
     async def close(self) -> None:
         _open.pop(self, None)
         await self.channel.close()
@@ -102,15 +131,17 @@ class Connection:
 _open: WeakKeyDictionary[Connection, tuple[Address, bytes]] = WeakKeyDictionary()
 """The route and the certificate of each of this process's connections on TLS."""
 
-_met_here: dict[int, tuple[float, bytes]] = {}
-"""By port: when a certificate was last met on loopback, and which."""
 
-
-async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS) -> Connection:
+async def dial(
+    addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS, round_trip: RoundTrip | None = None
+) -> Connection:
     """Tries all the addresses at once, and keeps the first whose certificate's pin starts with `pin`.
 
-    An empty `pin` trusts whatever it meets, even a port that speaks no TLS.
+    An empty `pin` trusts whatever it meets, even a port that speaks no TLS. `timeout` is for each step on a good link:
+    the first step measures the round trip, and the others get longer by it.
     """
+    round_trip = round_trip or RoundTrip()
+    timeout = round_trip.allow(timeout, trips=1)
     candidates = _candidates(addresses)
     favourites = [
         address
@@ -118,29 +149,25 @@ async def dial(addresses: Iterable[str], pin: str, timeout: float = DIAL_SECONDS
         if ":" not in address.host and (place == 0 or not address.host.startswith("127."))
     ]
     tasks = Tasks()
-    leaders = [tasks.start(_meet(address, pin)) for address in favourites]
+    leaders = [tasks.start(_meet(address, pin, timeout)) for address in favourites]
     others = [route for address in candidates if address not in favourites for route in _routes(address)]
-    attempts = leaders + [tasks.start(_meet_after(leaders, route, pin)) for route in others[:MAX_ATTEMPTS]]
-    pending, strangers = set(attempts), 0
+    attempts = leaders + [tasks.start(_meet_after(leaders, route, pin, timeout)) for route in others[:MAX_ATTEMPTS]]
+    pending, strangers = set(attempts), []
     try:
-        async with asyncio.timeout(timeout):
-            while pending:
-                done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
-                for met in (attempt.result() for attempt in attempts if attempt in done):
-                    if met is None:
-                        continue
-                    route, certificate = met
-                    if certificate and pin_of(certificate).startswith(pin):
-                        return _secure(route, certificate)
-                    if not pin and (connection := await _plaintext(route)):
+        while pending:
+            done, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+            for met in filter(None, (attempt.result() for attempt in attempts if attempt in done)):
+                if met.shows(pin) or not pin:
+                    round_trip.note(met.seconds)
+                    connection = _secure(met, round_trip) if met.certificate else _plaintext(met, round_trip)
+                    if await _comes_up(connection, timeout + TRIPS_TO_READY * met.seconds):
                         return connection
-                    strangers += bool(certificate)
-    except TimeoutError:
-        pass
+                elif met.certificate:
+                    strangers.append(str(_without_zone(met.route)))
     finally:
         tasks.cancel()
     # A stranger at one address of several is ordinary: the caller may have that address too.
-    raise (WrongPin if 0 < strangers == len(attempts) else Unreachable)(map(str, candidates))
+    raise (WrongPin if 0 < len(strangers) == len(attempts) else Unreachable)(map(str, candidates), strangers)
 
 
 def _candidates(addresses: Iterable[str]) -> list[Address]:
@@ -178,37 +205,34 @@ def _unverified_tls() -> ssl.SSLContext:
     return context
 
 
-async def _meet_after(leaders: list[asyncio.Task[_Meeting]], route: Address, pin: str) -> _Meeting:
+async def _meet_after(
+    leaders: list[asyncio.Task[_Meeting | None]], route: Address, pin: str, timeout: float
+) -> _Meeting | None:
     if leaders:
         done, _ = await asyncio.wait(leaders, timeout=HEAD_START_SECONDS)
-        if any(met and met[1] and pin_of(met[1]).startswith(pin) for met in (leader.result() for leader in done)):
+        if any(met and met.shows(pin) for met in (leader.result() for leader in done)):
             return None
-        if route.host == LOOPBACK and (met := _met_here.get(route.port)):
-            when, certificate = met
-            if time.monotonic() - when < REMEMBER_SECONDS and not pin_of(certificate).startswith(pin):
-                return route, certificate
-    meeting = await _meet(route, pin)
-    if meeting and meeting[1] and route.host == LOOPBACK:
-        _met_here[route.port] = time.monotonic(), meeting[1]
-    return meeting
+    return await _meet(route, pin, timeout)
 
 
-async def _meet(route: Address, pin: str) -> _Meeting:
-    """The IP address that answered and its certificate, which is empty if the port is open but speaks no TLS."""
+async def _meet(route: Address, pin: str, timeout: float) -> _Meeting | None:
     loop = asyncio.get_running_loop()
     try:
-        ip = ip_of(route.host)
-        if ip is None:
-            found = await loop.getaddrinfo(route.host, route.port, type=socket.SOCK_STREAM)
-            route = Address(str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0]), route.port)
-        # On a bare socket, since the event loops differ in what they do with a zone and with a cancelled handshake.
-        with socket.socket(socket.AF_INET6 if ":" in route.host else socket.AF_INET) as link:
-            link.setblocking(False)
-            await loop.sock_connect(link, _socket_address(route))
-            try:
-                return route, _certificate_in_use(route, pin) or await _certificate(link)
-            except (ssl.SSLError, ConnectionError):
-                return route, b""
+        async with asyncio.timeout(timeout) as limit:
+            if ip_of(route.host) is None:
+                found = await loop.getaddrinfo(route.host, route.port, type=socket.SOCK_STREAM)
+                route = Address(str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0]), route.port)
+            # On a bare socket, since the event loops differ in what they do with a zone and a cancelled handshake.
+            with socket.socket(socket.AF_INET6 if ":" in route.host else socket.AF_INET) as link:
+                link.setblocking(False)
+                began = time.monotonic()
+                await loop.sock_connect(link, _socket_address(route))
+                seconds = time.monotonic() - began
+                limit.reschedule(loop.time() + timeout + TRIPS_A_CALL * seconds)
+                try:
+                    return _Meeting(route, _certificate_in_use(route, pin) or await _certificate(link), seconds)
+                except (ssl.SSLError, ConnectionError):
+                    return _Meeting(route, b"", seconds)
     except (OSError, UnicodeError):
         return None
 
@@ -253,24 +277,31 @@ def _without_zone(route: Address) -> Address:
     return Address(route.host.partition("%")[0], route.port)
 
 
-def _secure(route: Address, certificate: bytes) -> Connection:
-    credentials = grpc.ssl_channel_credentials(ssl.DER_cert_to_PEM_cert(certificate).encode())
+def _secure(met: _Meeting, round_trip: RoundTrip) -> Connection:
+    credentials = grpc.ssl_channel_credentials(ssl.DER_cert_to_PEM_cert(met.certificate).encode())
     options = [*CLIENT_OPTIONS, ("grpc.ssl_target_name_override", CERTIFICATE_NAME)]
-    channel = grpc.aio.secure_channel(_target(route), credentials, options)
-    connection = Connection(channel, _without_zone(route), pin_of(certificate))
-    _open[connection] = route, certificate
+    channel = grpc.aio.secure_channel(_target(met.route), credentials, options)
+    connection = Connection(channel, _without_zone(met.route), pin_of(met.certificate), round_trip)
+    _open[connection] = met.route, met.certificate
     return connection
 
 
-async def _plaintext(route: Address) -> Connection | None:
-    """None if what listens there is not gRPC."""
-    channel = grpc.aio.insecure_channel(_target(route), CLIENT_OPTIONS)
+def _plaintext(met: _Meeting, round_trip: RoundTrip) -> Connection:
+    channel = grpc.aio.insecure_channel(_target(met.route), CLIENT_OPTIONS)
+    return Connection(channel, _without_zone(met.route), "", round_trip)
+
+
+async def _comes_up(connection: Connection, timeout: float) -> bool:
+    """Waits for gRPC's handshakes, so that any call is one round trip. Closes the connection if they fail."""
+    channel = connection.channel
     state = channel.get_state(try_to_connect=True)
     try:
-        while state in (grpc.ChannelConnectivity.IDLE, grpc.ChannelConnectivity.CONNECTING):
-            await channel.wait_for_state_change(state)
-            state = channel.get_state(try_to_connect=True)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(timeout):
+                while state in (grpc.ChannelConnectivity.IDLE, grpc.ChannelConnectivity.CONNECTING):
+                    await channel.wait_for_state_change(state)
+                    state = channel.get_state(try_to_connect=True)
     finally:
         if state != grpc.ChannelConnectivity.READY:
-            await channel.close()
-    return Connection(channel, _without_zone(route), "") if state == grpc.ChannelConnectivity.READY else None
+            await connection.close()
+    return state == grpc.ChannelConnectivity.READY
