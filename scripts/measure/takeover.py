@@ -33,14 +33,16 @@ def main() -> int:
     hand_overs: list[float] = []
     exits: list[float] = []
     with party_on_a_lan() as party:
-        party.open_table(5, hold=MOMENTS[0])
+        # On a slow network it takes minutes to play on from one moment to the next.
+        moments = ("trick",) if args.round_trip else MOMENTS
+        party.open_table(5, hold=moments[0])
         if args.round_trip:
             party.lan.slow_down(args.round_trip)
         if args.loss:
             party.lan.lose(args.loss)
         for number, fault in enumerate(faults):
             time.sleep(SETTLE_ROUND_TRIPS * args.round_trip / 1000)
-            moment = MOMENTS[number % len(MOMENTS)]
+            moment = moments[number % len(moments)]
             host, seconds = party.lose_host(fault, moment, random.uniform(0, MAX_PAUSE_SECONDS))
             (hand_overs if fault == "quit" else takeovers).append(seconds)
             if fault == "quit":

@@ -36,10 +36,10 @@ class Lines:
         lines = self._lines.values()
         return max((line.round_trip.allow(seconds, TRIPS_TO_FIRST_ANSWER) for line in lines), default=seconds)
 
-    async def locate(self, pin: str, addresses: Iterable[str]) -> pb.LocateResponse | None:
+    async def locate(self, pin: str, hints: Callable[[], Iterable[str]]) -> pb.LocateResponse | None:
         """None if that node knows nothing of the table. Raises Unreachable."""
         line = self[pin]
-        connection = await line.connect([*addresses, *(self._discovery.addresses(pin) if self._discovery else ())])
+        connection = await line.connect(lambda: [*hints(), *(self._discovery.addresses(pin) if self._discovery else ())])
         try:
             return await connection.ask(connection.tables.Locate, self._request)
         except grpc.aio.AioRpcError as error:
@@ -67,6 +67,5 @@ class Lines:
             await self._lines.popitem()[1].hang_up()
 
     async def _greet(self, pin: str, addresses: Sequence[str]) -> None:
-        await self[pin].wait_to_dial()
         with contextlib.suppress(Unreachable):
-            await self.locate(pin, addresses)
+            await self.locate(pin, lambda: addresses)

@@ -25,7 +25,7 @@ KEEPERS_FIRST_SECONDS = 1.0
 # Longer than a connection takes on poor Wi-Fi.
 STRANGERS_SECONDS = 3.0
 # Every node in the room has to read the question, and one that comes back announces itself anyway.
-EAGER_BROWSE_SECONDS, PATIENT_BROWSE_SECONDS = 1.0, 5.0
+EAGER_BROWSE_SECONDS, PATIENT_BROWSE_SECONDS = 1.0, 7.0
 # A large party.
 MAX_NODES = 64
 
@@ -127,10 +127,13 @@ class Search:
     def _notice_announcements(self) -> None:
         """A node announces itself when it starts, moves, or opens a table."""
         before, self._sightings = self._sightings, dict(self._discovery.sightings if self._discovery else {})
+        if any(self._sightings.get(pin) != before.get(pin) for pin in self._asked):
+            self._hurry()
+
+    def _hurry(self) -> None:
+        self._pace.hurry()
         for pin in self._asked:
-            if self._sightings.get(pin) != before.get(pin):
-                self._lines[pin].hurry()
-                self._pace.hurry()
+            self._lines[pin].hurry()
 
     def _ask(self, pins: Iterable[str]) -> None:
         for pin in pins:
@@ -141,9 +144,8 @@ class Search:
 
     async def _keep_asking(self, pin: str) -> None:
         while True:
-            await self._lines[pin].wait_to_dial()
             try:
-                self._heard(pin, await self._lines.locate(pin, self._addresses.get(pin, [])))
+                self._heard(pin, await self._lines.locate(pin, lambda: self._addresses.get(pin, [])))
             except Unreachable:
                 self.answers.pop(pin, None)
             else:
@@ -152,7 +154,7 @@ class Search:
     def _heard(self, pin: str, answer: pb.LocateResponse | None) -> None:
         if pin not in self.answers or answer != self.answers[pin]:
             # A keeper that is back, or an election: the host may be known in a moment.
-            self._pace.hurry()
+            self._hurry()
         if self._pace.eager:
             self._news.set()
         self.answers[pin] = answer

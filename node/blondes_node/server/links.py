@@ -175,9 +175,8 @@ class Links:
 
     async def _dial(self, link: _Link) -> None:
         link.hints_sent = {}
-        await link.wait_to_dial()
         try:
-            await link.connect(self._book.addresses(link.pin))
+            await link.connect(lambda: self._book.addresses(link.pin))
         except Unreachable:
             while link.queue and time.monotonic() - link.queue[0].at > FRESH_SECONDS:
                 link.queue.popleft()

@@ -142,7 +142,7 @@ async def dial(
     """
     round_trip = round_trip or RoundTrip()
     timeout = round_trip.allow(timeout, trips=1)
-    candidates = _candidates(addresses)
+    candidates = _candidates(tuple(addresses))
     favourites = [
         address
         for place, address in enumerate(candidates)
@@ -170,7 +170,8 @@ async def dial(
     raise (WrongPin if 0 < len(strangers) == len(attempts) else Unreachable)(map(str, candidates), strangers)
 
 
-def _candidates(addresses: Iterable[str]) -> list[Address]:
+@lru_cache(maxsize=64)
+def _candidates(addresses: tuple[str, ...]) -> tuple[Address, ...]:
     found: dict[Address, None] = {}
     for text in addresses:
         try:
@@ -179,7 +180,7 @@ def _candidates(addresses: Iterable[str]) -> list[Address]:
             continue
         if len(found) == MAX_ATTEMPTS:
             break
-    return list(found)
+    return tuple(found)
 
 
 def _routes(address: Address) -> list[Address]:

@@ -4,18 +4,20 @@ import asyncio
 import contextlib
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import grpc
 
-from blondes_node.wire.dial import Connection, Unreachable, dial
+from blondes_node.runtime.tasks import first_of
+from blondes_node.wire.dial import DIAL_SECONDS, Connection, Unreachable, dial
 from blondes_node.wire.round_trip import RoundTrip
 
 REDIAL_SECONDS = 0.2
 # Longer than a takeover on bad Wi-Fi. What has not happened by then may take hours.
 EAGER_SECONDS = 10.0
-# As long as a dial waits for a silent machine, which is thus tried without a break, and met as soon as it is back.
-PATIENT_SECONDS = 2.0
+# From one try to the next after that. A node that starts again says so. A silent machine cannot, so a dial then lasts
+# this long too: TCP repeats it for nothing, and meets the machine as soon as it is back.
+PATIENT_SECONDS = 4.0
 # Every node also gives its loopback address, and maybe Docker's, where the caller's own node answers. A handshake
 # with such a stranger is the dearest part of a dial, so that address is left out for a while.
 EAGER_STRANGER_SECONDS, PATIENT_STRANGER_SECONDS = 1.0, 30.0
@@ -31,26 +33,24 @@ class Pace:
         self._hope = asyncio.Event()
 
     @property
-    def age(self) -> float:
-        return time.monotonic() - self._since
-
-    @property
     def eager(self) -> bool:
-        return self.age < EAGER_SECONDS
+        return time.monotonic() - self._since < EAGER_SECONDS
 
     def hurry(self) -> None:
-        if not self.eager:
-            self._hope.set()
-            self._hope = asyncio.Event()
         self._since = time.monotonic()
+        self._hope.set()
+
+    async def until_eager(self) -> None:
+        while not self.eager:
+            self._hope.clear()
+            await self._hope.wait()
 
     async def pause(self, short: float, since: float | None = None) -> None:
         """Counts from now, or from that moment."""
         began = time.monotonic() if since is None else since
-        if not self.eager:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(began + PATIENT_SECONDS - time.monotonic()):
-                    await self._hope.wait()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(max(0, began + PATIENT_SECONDS - time.monotonic())):
+                await self.until_eager()
         if (left := began + short - time.monotonic()) > 0:
             await asyncio.sleep(left)
 
@@ -77,22 +77,16 @@ class Line:
         """There is a sign that the node is back."""
         self._pace.hurry()
 
-    async def wait_to_dial(self) -> None:
-        if not self.connection:
+    async def connect(self, addresses: Callable[[], Iterable[str]]) -> Connection:
+        """If it has to dial, it first waits for its turn. Raises Unreachable."""
+        while not self.connection:
             await self._pace.pause(REDIAL_SECONDS, since=self._dialled_at)
-
-    async def connect(self, addresses: Iterable[str]) -> Connection:
-        """Raises Unreachable."""
-        if not self.connection:
-            now = self._dialled_at = time.monotonic()
-            doubt = EAGER_STRANGER_SECONDS if self._pace.eager else PATIENT_STRANGER_SECONDS
-            self._strangers = {address: met for address, met in self._strangers.items() if now - met < doubt}
-            try:
-                worth_trying = (address for address in addresses if address not in self._strangers)
-                self.connection = await dial(worth_trying, self.pin, round_trip=self.round_trip)
-            except Unreachable as failure:
-                self._strangers |= dict.fromkeys(failure.strangers, now)
-                raise
+            if self._pace.eager:
+                await self._dial(addresses(), DIAL_SECONDS, EAGER_STRANGER_SECONDS)
+            else:
+                # A node that comes back may have moved, so a sign of it starts the dial afresh.
+                patiently = self._dial(addresses(), PATIENT_SECONDS, PATIENT_STRANGER_SECONDS)
+                await first_of(patiently, self._pace.until_eager())
         return self.connection
 
     def take(self) -> Connection | None:
@@ -105,3 +99,13 @@ class Line:
     async def hang_up(self) -> None:
         if connection := self.take():
             await connection.close()
+
+    async def _dial(self, addresses: Iterable[str], timeout: float, stranger_seconds: float) -> None:
+        now = self._dialled_at = time.monotonic()
+        self._strangers = {address: met for address, met in self._strangers.items() if now - met < stranger_seconds}
+        try:
+            worth_trying = [address for address in addresses if address not in self._strangers]
+            self.connection = await dial(worth_trying, self.pin, timeout, self.round_trip)
+        except Unreachable as failure:
+            self._strangers |= dict.fromkeys(failure.strangers, now)
+            raise
