@@ -35,8 +35,7 @@ async def test_a_sign_of_life_ends_a_patient_dial_to_where_the_node_no_longer_is
 
 
 async def test_a_stranger_at_one_of_an_absent_nodes_addresses_is_not_met_at_every_dial(monkeypatch):
-    monkeypatch.setattr(line, "PATIENT_SECONDS", 0)
-    monkeypatch.setattr(line, "EAGER_SECONDS", 0)
+    monkeypatch.setattr(line, "EAGER_STRANGER_SECONDS", FOREVER)
     async with serving() as (address, _):
         to_node, met = Line("0" * 64), []
         for _ in range(3):

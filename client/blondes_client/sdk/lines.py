@@ -39,7 +39,9 @@ class Lines:
     async def locate(self, pin: str, hints: Callable[[], Iterable[str]]) -> pb.LocateResponse | None:
         """None if that node knows nothing of the table. Raises Unreachable."""
         line = self[pin]
-        connection = await line.connect(lambda: [*hints(), *(self._discovery.addresses(pin) if self._discovery else ())])
+        connection = await line.connect(
+            lambda: [*hints(), *(self._discovery.addresses(pin) if self._discovery else ())]
+        )
         try:
             return await connection.ask(connection.tables.Locate, self._request)
         except grpc.aio.AioRpcError as error:
