@@ -12,7 +12,7 @@ from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.pin import is_pin
-from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, clean
+from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, cut
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.
 MAX_TABLES_PER_NODE = 10_000
@@ -46,12 +46,12 @@ async def describe(connection: Connection, timeout: float) -> table_pb2.Describe
         raise Unreachable([str(connection.address)])
     reply.node.pin = connection.pin or (reply.node.pin if is_pin(reply.node.pin) else "")
     reply.node.addresses[:] = usable_hints(reply.node.addresses)
-    reply.name = _line(reply.name, MAX_NAME_CHARACTERS)
-    reply.version = _line(reply.version, MAX_WORD_CHARACTERS)
+    reply.name = cut(reply.name, MAX_NAME_CHARACTERS)
+    reply.version = cut(reply.version, MAX_WORD_CHARACTERS)
     del reply.tables[MAX_TABLES_PER_NODE:]
     for table in reply.tables:
-        table.name = _line(table.name, MAX_TABLE_NAME_CHARACTERS)
-        table.player_names[:] = [_line(name, MAX_NAME_CHARACTERS) for name in table.player_names[:MAX_PLAYERS_LISTED]]
+        table.name = cut(table.name, MAX_TABLE_NAME_CHARACTERS)
+        table.player_names[:] = [cut(name, MAX_NAME_CHARACTERS) for name in table.player_names[:MAX_PLAYERS_LISTED]]
     return reply
 
 
@@ -93,8 +93,3 @@ def with_free_seats(listings: Iterable[Listing]) -> list[Listing]:
         if each.summary.free_seats and not features.lacking(each.summary.features, features.KNOWN)
     )
     return sorted(free, key=lambda each: (each.summary.free_seats, each.pin, each.summary.number))
-
-
-def _line(text: str, limit: int) -> str:
-    # Cut first as well, so that a huge text costs no more to clean than a long one.
-    return clean(text[: 4 * limit])[:limit]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from blondes_node.wire.addresses import Address, usable_hints
 from blondes_node.wire.pin import is_pin
-from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
+from blondes_node.wire.text import MAX_NAME_CHARACTERS, cut
 
 SERVICE_TYPE = "_blondes._tcp.local."
 # As in the package name blondes.v1. It changes only if a version can no longer play with this one.
@@ -51,7 +51,7 @@ def read_sighting(txt: Mapping[bytes, bytes | None], hosts: Iterable[str], port:
     entries = {key.lower(): value for key, value in txt.items()}
 
     def text(key: bytes, limit: int) -> str:
-        return clean((entries.get(key) or b"").decode(errors="replace"))[:limit].rstrip()
+        return cut((entries.get(key) or b"").decode(errors="replace"), limit)
 
     pin = text(b"pin", 255).lower()
     addresses = usable_hints(str(Address(host, port)) for host in hosts)
