@@ -8,6 +8,7 @@ from blondes_node.hosting.manager import TableManager
 from blondes_node.match.features import lacking
 from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.server.environment import SystemEnvironment
+from blondes_node.server.seating import Seating
 from blondes_node.table.passphrase import is_right
 from blondes_node.table.roster import OfferedNode, hash_token
 from blondes_node.table.table import Table
@@ -15,6 +16,7 @@ from blondes_node.wire.addresses import Address, ip_of
 from blondes_node.wire.identity import public_key
 from blondes_node.wire.pin import pin_of
 from blondes_node.wire.refusal import Refused, too_many
+from blondes_node.wire.shares import origin_of
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_PASSPHRASE_CHARACTERS, clean
 
 TOKEN = re.compile(r"[!-~]{22,128}")
@@ -31,6 +33,7 @@ class Admission:
         self._manager = manager
         self._env = env
         self._local_keepers = local_keepers
+        self._seating = Seating(manager, lambda host: host in env.discovery.hosts)
         self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, too_many("wrong passphrases"))
         # scrypt takes 16 MB and a core, so guesses are checked one at a time.
         self._checking = asyncio.Lock()
@@ -62,10 +65,13 @@ class Admission:
             if table.plan.passphrase:
                 # First, so that nobody goes to ask for a passphrase in vain.
                 table.check_features(request.features)
-                await self._check_passphrase(table, request.passphrase, host)
+                await self._check_passphrase(table, request.passphrase, origin_of(host))
                 # Anything may have happened meanwhile. One host's tables share their passphrase.
                 table = self._choose(request, token_hash, like=table)
+        if not table.roster.holder_of(token_hash) and not lacking(table.features, request.features):
+            self._seating.make_room(table, host, request.spectator)
         viewer = table.join(name, token_hash, request.spectator, request.features, offer)
+        viewer.host = host
         if offer and offer.machine and offer.pin != self._manager.me:
             self._env.book.hint(offer.pin, [str(Address(host, request.keeper.port)), *request.keeper.addresses])
             self._env.links.call_back(offer.pin, lambda answered: setattr(offer, "unreachable", not answered))
@@ -88,24 +94,24 @@ class Admission:
             key=lambda each: (bool(lacking(each.features, request.features)), not each.free_seats, each.free_seats),
         )
 
-    async def _check_passphrase(self, table: Table, passphrase: str, host: str) -> None:
+    async def _check_passphrase(self, table: Table, passphrase: str, origin: str) -> None:
         assert table.plan.passphrase
         if len(passphrase) > MAX_PASSPHRASE_CHARACTERS:
             raise Refused(pb.REASON_MALFORMED, f"a passphrase has at most {MAX_PASSPHRASE_CHARACTERS} characters")
         if not passphrase:
             raise Refused(pb.REASON_WRONG_PASSPHRASE, "this table has a passphrase")
-        self._guesses.check(host, self._env.now())
+        self._guesses.check(origin, self._env.now())
         async with self._checking:
-            self._guesses.check(host, self._env.now())
+            self._guesses.check(origin, self._env.now())
             # Shielded, or hanging up would make a guess free.
-            if not await asyncio.shield(self._guess(table, passphrase, host)):
+            if not await asyncio.shield(self._guess(table, passphrase, origin)):
                 raise Refused(pb.REASON_WRONG_PASSPHRASE)
 
-    async def _guess(self, table: Table, passphrase: str, host: str) -> bool:
+    async def _guess(self, table: Table, passphrase: str, origin: str) -> bool:
         assert table.plan.passphrase
-        self._guesses.spend(host, self._env.now())
+        self._guesses.spend(origin, self._env.now())
         if right := await asyncio.to_thread(is_right, passphrase, table.plan.passphrase):
-            self._guesses.refund(host)
+            self._guesses.refund(origin)
         return right
 
     def _offer(self, keeper: pb.KeeperOffer, host: str) -> OfferedNode:

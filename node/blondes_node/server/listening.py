@@ -1,11 +1,12 @@
 """Opens the node's ports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import grpc
 
-from blondes_node.runtime.open_files import allow_many_files
+from blondes_node.runtime.tasks import Tasks
+from blondes_node.server.connections import CONNECTIONS, most_connections
 from blondes_node.server.meter import MAX_CALLS_A_CONNECTION
 from blondes_node.wire.addresses import DEFAULT_PORT, Address, PortTaken, own_interfaces
 from blondes_node.wire.dial import SERVER_OPTIONS
@@ -15,8 +16,6 @@ from blondes_node.wire.identity import Identity
 MAX_MESSAGE_BYTES = 2**20
 # These clear away the connections that a program forgets. A keeper hangs up its own idle one sooner.
 HANDSHAKE_SECONDS, IDLE_SECONDS = 10, 90
-# The other open files are for the journal, mDNS and the node's own calls.
-SHARE_OF_FILES = 0.9
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Listening:
     port: int
     """On TLS."""
     plaintext_port: int | None
+    tasks: Tasks = field(default_factory=Tasks)
 
 
 async def listen(
@@ -41,7 +41,7 @@ async def listen(
         ("grpc.enable_channelz", 0),
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         ("grpc.max_concurrent_streams", MAX_CALLS_A_CONNECTION),
-        ("grpc.max_allowed_incoming_connections", int(allow_many_files() * SHARE_OF_FILES)),
+        ("grpc.max_allowed_incoming_connections", most_connections()),
         ("grpc.server_handshake_timeout_ms", HANDSHAKE_SECONDS * 1000),
         ("grpc.max_connection_idle_ms", IDLE_SECONDS * 1000),
     ]
@@ -65,7 +65,15 @@ async def listen(
         main = bind(0, not plaintext)
     listening = Listening(server, bind(0, True), main) if plaintext else Listening(server, main, None)
     await server.start()
+    listening.tasks.start(_keep_room(listening))
     return listening
+
+
+async def _keep_room(listening: Listening) -> None:
+    """Until the server stops."""
+    async with Tasks() as tasks:
+        tasks.start(CONNECTIONS.keep_room({listening.port, listening.plaintext_port or listening.port}))
+        await listening.server.wait_for_termination()
 
 
 def _with_zone(host: str) -> str:

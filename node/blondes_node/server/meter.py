@@ -5,10 +5,13 @@ import contextlib
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from blondes.v1.table_pb2 import REASON_TOO_MANY
 from blondes_node.runtime.token_bucket import TokenBucket
+from blondes_node.wire.addresses import peer_host
 from blondes_node.wire.refusal import Refused, too_many
+from blondes_node.wire.shares import origin_of
 
 # Moves are free. A client that has lost its host asks 30 times a second, for a second or so.
 CALL_BURST, CALLS_A_SECOND = 200, 40
@@ -49,7 +52,7 @@ class Meter:
     def spend(self, peer: str) -> None:
         now = time.monotonic()
         self._connections.spend(peer, now)
-        self._machines.spend(peer.rpartition(":")[0], now)
+        self._machines.spend(_origin(peer.rpartition(":")[0]), now)
 
     @contextlib.contextmanager
     def stream(self, peer: str) -> Iterator[None]:
@@ -62,3 +65,8 @@ class Meter:
             self._streams[peer] -= 1
             if not self._streams[peer]:
                 del self._streams[peer]
+
+
+@lru_cache(maxsize=1024)
+def _origin(peer_without_port: str) -> str:
+    return origin_of(peer_host(f"{peer_without_port}:0"))

@@ -11,6 +11,7 @@ from blondes_node.hosting.manager import TableManager
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.server.admission import Admission
 from blondes_node.server.calls import Context, parse, streaming, unary
+from blondes_node.server.connections import CONNECTIONS
 from blondes_node.server.description import Description
 from blondes_node.server.meter import HOLD_SECONDS, Meter
 from blondes_node.table.roster import Viewer, hash_token
@@ -49,6 +50,8 @@ class TableService:
         return self._description.lately()
 
     async def _join(self, request: pb.JoinRequest, context: Context) -> pb.JoinResponse:
+        # Or she would take a place that she cannot follow.
+        CONNECTIONS.check(context.peer())
         return await self._admission.join(request, peer_host(context.peer()))
 
     async def _act(self, request: pb.ActRequest, context: Context) -> pb.ActResponse:
@@ -102,10 +105,15 @@ class TableService:
             done(Refused(pb.REASON_NOT_HOST, _FAULT))
 
     async def _serve(self, context: Context, two_way: bool) -> None:
+        table, viewer, run = self._caller(context)
+        with CONNECTIONS.seated(context.peer()):
+            viewer.change_run(run)
+            viewer.host = peer_host(context.peer())
+            await self._follow(context, table, viewer, two_way)
+
+    async def _follow(self, context: Context, table: Table, viewer: Viewer, two_way: bool) -> None:
         work = asyncio.Event()
         stream = Stream(work.set)
-        table, viewer, run = self._caller(context)
-        viewer.change_run(run)
         if not self._manager.guarded(table.id, table.attach, viewer, stream):
             stream.end(Refused(pb.REASON_NOT_HOST, _FAULT))
         reader = Tasks(partial(self._fail, stream))

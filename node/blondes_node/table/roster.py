@@ -1,9 +1,11 @@
 """Who is at a table: players, house bots and spectators."""
 
 import hashlib
+import math
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from blondes.v1 import journal_pb2
 from blondes.v1 import table_pb2 as pb
@@ -38,6 +40,13 @@ class OfferedNode:
     unreachable: bool = False
 
 
+class Claim(NamedTuple):
+    """A newcomer at that IP address is to have the next seat, if it comes by then."""
+
+    host: str = ""
+    until: float = -math.inf
+
+
 @dataclass(eq=False)
 class Viewer:
     """A player, a house bot or a spectator."""
@@ -51,6 +60,8 @@ class Viewer:
     features: frozenset[str] = frozenset()
     """Those that her client listed."""
 
+    host: str = ""
+    """The IP address that she last called from."""
     stream: Stream | None = None
     arrived: bool = False
     """She has had a stream at this host."""
@@ -116,6 +127,7 @@ class Roster:
         self.viewers: dict[str, Viewer] = {}
         """By id, longest seated first."""
         self.owner_id = ""
+        self.claim = Claim()
         self.removed: deque[bytes] = deque(maxlen=MAX_REMOVED)
         self.reseat_bots(bots)
 
