@@ -30,8 +30,8 @@ def shared(tmp_path, finder):
     return sharing(finder, kit=kit, http_port=0, ssh_port=0)
 
 
-def get(offer, path, method="GET", **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", offer.http_port, timeout=30)
+def get(offer, path, method="GET", source="127.0.0.1", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", offer.http_port, timeout=30, source_address=(source, 0))
     try:
         connection.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
         response = connection.getresponse()
@@ -77,7 +77,9 @@ async def test_nothing_but_the_page_and_the_downloads_is_served(shared, tmp_path
         assert get(offer, "/diary.txt", "PUT")[0] == 501
 
 
-async def test_one_visitor_holds_only_so_many_connections_and_is_served_again_once_they_close(shared):
+async def test_one_address_holds_only_its_share_of_connections_and_is_told_so_while_another_is_served(shared):
+    need(linux=True)
+
     def served():
         try:
             return get(offer, "/")[0] == 200
@@ -86,9 +88,11 @@ async def test_one_visitor_holds_only_so_many_connections_and_is_served_again_on
 
     async with shared as offer:
         with ExitStack() as idle:
-            for _ in range(server.MAX_CONNECTIONS_AN_ADDRESS):
+            for _ in range(server.MAX_CONNECTIONS * 3 // 4):
                 idle.enter_context(socket.create_connection(("127.0.0.1", offer.http_port)))
-            assert not served()
+            status, body = get(offer, "/macos/blondes.pyz")
+            assert status == 429 and "Too many downloads" in body.decode() and "téléchargements" in body.decode()
+            assert get(offer, "/macos/blondes.pyz", source="127.0.0.2")[0] == 200
         wait_until(served)
 
 

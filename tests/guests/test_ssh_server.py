@@ -3,14 +3,15 @@
 import asyncio
 import socket
 import subprocess
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from types import SimpleNamespace
 
 import asyncssh
 import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app_session
 
-from blondes_client.guests.limits import Attempts
+from blondes_client.guests import limits
 from blondes_client.guests.listening import port_of
 from blondes_client.guests.sharing import sharing
 from blondes_client.guests.ssh import server
@@ -106,8 +107,8 @@ async def test_the_key_of_an_earlier_party_at_the_same_address_does_not_lock_a_g
 
 async def test_one_address_holds_only_so_many_connections_and_one_terminal_on_each():
     async with door() as port, AsyncExitStack() as stack:
-        held = [await stack.enter_async_context(connect(port)) for _ in range(server.MAX_CONNECTIONS_AN_ADDRESS)]
-        with pytest.raises((asyncssh.Error, ConnectionError)):
+        held = [await stack.enter_async_context(connect(port)) for _ in range(server.MAX_CONNECTIONS * 3 // 4)]
+        with pytest.raises(asyncssh.DisconnectError, match="Too many connections"):
             await connect(port)
 
         await seated(held[0])
@@ -118,7 +119,7 @@ async def test_one_address_holds_only_so_many_connections_and_one_terminal_on_ea
 async def test_a_connection_that_opens_no_terminal_is_closed_and_frees_its_place(monkeypatch):
     monkeypatch.setattr(server, "ARRIVAL_SECONDS", 0.01)
     async with door() as port:
-        for _ in range(server.MAX_CONNECTIONS_AN_ADDRESS + 1):
+        for _ in range(server.MAX_CONNECTIONS + 1):
             reader, writer = await asyncio.open_connection("127.0.0.1", port)
             assert (await reader.read()).startswith(b"SSH-2.0-blondes")
             writer.close()
@@ -163,13 +164,17 @@ async def test_guests_are_told_when_the_sharing_stops():
         assert "has stopped sharing the game" in await process.stdout.read()
 
 
-def test_attempts_are_limited_for_each_address_and_for_all_until_a_minute_has_passed():
+def test_attempts_are_limited_for_each_address_and_for_all_until_a_minute_has_passed(monkeypatch):
     now = 0
-    attempts = Attempts(each=2, total=3, seconds=60, clock=lambda: now)
-    attempts.count("a")
-    attempts.count("a")
-    assert (attempts.allowed("a"), attempts.allowed("b")) == (False, True)
-    attempts.count("b")
-    assert not attempts.allowed("c")
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now))
+    attempts = limits.Attempts(2, 3, PermissionError)
+
+    def allowed(visitor):
+        with suppress(PermissionError):
+            attempts.spend(visitor)
+            return True
+        return False
+
+    assert [allowed(each) for each in ("fd00::1", "fd00::2", "fd00::3", "b", "c")] == [True, True, False, True, False]
     now = 61
-    assert attempts.allowed("a")
+    assert allowed("fd00::1")

@@ -2,41 +2,46 @@
 
 import threading
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
+
+from blondes_node.runtime.token_bucket import TokenBucket
+from blondes_node.wire.shares import may_take_another, origin_of
 
 
 class Crowd:
-    """Open connections. Threads may share it."""
+    """Open connections, of which each address has its share. Threads may share it."""
 
-    def __init__(self, each: int, total: int) -> None:
-        self._each, self._total = each, total
+    def __init__(self, total: int) -> None:
+        self._total = total
         self._present: Counter[str] = Counter()
         self._lock = threading.Lock()
 
     def admit(self, visitor: str) -> bool:
         with self._lock:
-            if self._present[visitor] >= self._each or self._present.total() >= self._total:
-                return False
-            self._present[visitor] += 1
-            return True
+            admitted = may_take_another(self._present[origin_of(visitor)], self._total - self._present.total())
+            if admitted:
+                self._present[origin_of(visitor)] += 1
+            return admitted
 
     def release(self, visitor: str) -> None:
         with self._lock:
-            self._present -= Counter([visitor])
+            self._present -= Counter([origin_of(visitor)])
 
 
 class Attempts:
-    """Recent attempts. The total matters because a visitor on a LAN can take as many addresses as she likes."""
+    """So many a minute. The total matters because a visitor on a LAN can take as many addresses as she likes."""
 
-    def __init__(self, each: int, total: int, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
-        self._each, self._total, self._seconds, self._clock = each, total, seconds, clock
-        self._recent: deque[tuple[float, str]] = deque()
+    def __init__(self, each: int, total: int, refusal: Callable[[], Exception]) -> None:
+        self._each, self._total = TokenBucket(each, each / 60, refusal), TokenBucket(total, total / 60, refusal)
 
-    def allowed(self, visitor: str) -> bool:
-        while self._recent and self._clock() - self._recent[0][0] > self._seconds:
-            self._recent.popleft()
-        return len(self._recent) < self._total and sum(who == visitor for _, who in self._recent) < self._each
+    def spend(self, visitor: str) -> None:
+        """Raises the refusal if she, or everybody, has none left."""
+        now = time.monotonic()
+        self._total.check("", now)
+        self._each.spend(origin_of(visitor), now)
+        self._total.spend("", now)
 
-    def count(self, visitor: str) -> None:
-        self._recent.append((self._clock(), visitor))
+    def refund(self, visitor: str) -> None:
+        self._each.refund(origin_of(visitor))
+        self._total.refund("")

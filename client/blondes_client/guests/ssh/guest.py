@@ -32,7 +32,11 @@ class SeatCodes:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.guesses = Attempts(MAX_GUESSES_A_MINUTE_AN_ADDRESS, MAX_GUESSES_A_MINUTE, seconds=60)
+        self.guesses = Attempts(
+            MAX_GUESSES_A_MINUTE_AN_ADDRESS,
+            MAX_GUESSES_A_MINUTE,
+            lambda: Failure(_("Too many wrong tries: wait a minute.")),
+        )
         for path in folder.glob("*.json"):
             _expire(path)
 
@@ -84,25 +88,28 @@ class SshGuest:
         code = self.code or self._codes.new_code()
         if passphrase:
             # The table sees every guest at this laptop's address, so it cannot tell the guesser from the others.
-            self._may_guess()
+            self._codes.guesses.spend(self._visitor)
+        wrong = False
         try:
             client = await self._knock(listing, self._codes.seats(code), passphrase, spectator)
         except BaseException as error:
-            if passphrase and isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSPHRASE:
-                self._codes.guesses.count(self._visitor)
+            wrong = isinstance(error, Refused) and error.reason == pb.REASON_WRONG_PASSPHRASE
             if not self.code:
                 await saves_done()
                 self._codes.discard(code)
             raise
+        finally:
+            if passphrase and not wrong:
+                self._codes.guesses.refund(self._visitor)
         self.code = code
         return client
 
     async def reclaim(self, code: str) -> Client:
-        self._may_guess()
+        self._codes.guesses.spend(self._visitor)
         known = self._codes.recognise(code)
         if known is None or not (seats := self._codes.seats(known)).all():
-            self._codes.guesses.count(self._visitor)
             raise Failure(_("No seat has this code: check it, or sit down afresh."))
+        self._codes.guesses.refund(self._visitor)
         seat = seats.all()[0]
         self.code, self.name = known, seat.name
         return Client.rejoin(seat, seats=seats, finder=self.finder)
@@ -121,7 +128,3 @@ class SshGuest:
                 if not slowed or tries == JOIN_TRIES:
                     raise
             await asyncio.sleep(SECONDS_BETWEEN_TRIES)
-
-    def _may_guess(self) -> None:
-        if not self._codes.guesses.allowed(self._visitor):
-            raise Failure(_("Too many wrong tries: wait a minute."))

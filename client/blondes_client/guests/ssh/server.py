@@ -18,9 +18,8 @@ from blondes_client.locale.errors import explain
 from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.wire.addresses import ip_of
 
-# Three full tables and their spectators. One address may be a shared laptop, or hold a dead connection or two.
+# Three full tables and their spectators.
 MAX_CONNECTIONS = 24
-MAX_CONNECTIONS_AN_ADDRESS = 8
 # Each new connection costs a key exchange and a screen.
 MAX_ARRIVALS_A_MINUTE = 240
 MAX_ARRIVALS_A_MINUTE_AN_ADDRESS = 40
@@ -50,8 +49,8 @@ class _Server:
 
     def __init__(self, game: Game) -> None:
         self.game, self.language = game, language()
-        self.crowd = Crowd(MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS)
-        self.arrivals = Attempts(MAX_ARRIVALS_A_MINUTE_AN_ADDRESS, MAX_ARRIVALS_A_MINUTE, seconds=60)
+        self.crowd = Crowd(MAX_CONNECTIONS)
+        self.arrivals = Attempts(MAX_ARRIVALS_A_MINUTE_AN_ADDRESS, MAX_ARRIVALS_A_MINUTE, ConnectionRefusedError)
         self.connections: set[asyncssh.SSHServerConnection] = set()
         self.games = Tasks()
         self.closing = False
@@ -103,11 +102,14 @@ class _GuestConnection(asyncssh.SSHServer):
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
         server, self._connection = self._server, connection
         self._visitor = str(ip_of((connection.get_extra_info("peername") or [""])[0]))
-        self._admitted = server.arrivals.allowed(self._visitor) and server.crowd.admit(self._visitor)
+        with suppress(ConnectionRefusedError):
+            server.arrivals.spend(self._visitor)
+            self._admitted = server.crowd.admit(self._visitor)
         if not self._admitted:
-            connection.abort()
+            # Once the greeting has gone out. Her ssh prints this, and only its ASCII as it is.
+            sentence = "Too many connections: try again in a minute. / Trop de connexions : reviens dans une minute."
+            asyncio.get_running_loop().call_soon(connection.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, sentence)
             return
-        server.arrivals.count(self._visitor)
         server.connections.add(connection)
         self._deadline = asyncio.get_running_loop().call_later(ARRIVAL_SECONDS, connection.abort)
 

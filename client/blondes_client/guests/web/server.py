@@ -16,11 +16,13 @@ from urllib.parse import parse_qs
 from blondes_client.guests.invitation import Invitation
 from blondes_client.guests.limits import Crowd
 from blondes_client.guests.web.page import CONTENT_POLICY, DOWNLOAD, download_path, family_of, language_of, render_page
+from blondes_client.locale import LANGUAGES, _, speaking
 from blondes_node.wire.addresses import ip_of
 
 # A browser opens up to six connections, and each download holds one wheel in memory.
 MAX_CONNECTIONS = 32
-MAX_CONNECTIONS_AN_ADDRESS = 8
+# The page of a visitor who is turned away asks again after this.
+RETRY_SECONDS = 10
 # For a visitor who neither sends nor takes anything.
 SILENCE_SECONDS = 20
 # Small enough that the slowest Wi-Fi takes one piece well within the silence allowed.
@@ -49,7 +51,7 @@ class _Site:
         self.offer = offer
         self.stopping = threading.Event()
         self.downloads = {download_path(family): family for family in (offer.kit.families if offer.kit else ())}
-        self._crowd = Crowd(MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS)
+        self._crowd = Crowd(MAX_CONNECTIONS)
 
     def accept(self, sockets: Sequence[socket.socket]) -> None:
         with selectors.DefaultSelector() as selector:
@@ -63,7 +65,7 @@ class _Site:
                         if self._crowd.admit(visitor):
                             threading.Thread(target=self._answer, args=[connection, visitor], daemon=True).start()
                         else:
-                            connection.close()
+                            _turn_away(connection)
 
     def _answer(self, connection: socket.socket, visitor: str) -> None:
         try:
@@ -73,6 +75,24 @@ class _Site:
             _logger.exception("A web request failed")
         finally:
             self._crowd.release(visitor)
+
+
+def _turn_away(connection: socket.socket) -> None:
+    """Without waiting for her request, and so in every language."""
+    sentences = []
+    for code in LANGUAGES:
+        with speaking(code):
+            sentences.append(_("Too many downloads at once: try again in a moment."))
+    body = "\n".join([*sentences, ""]).encode()
+    head = (
+        f"HTTP/1.0 429 Too Many Requests\r\nRetry-After: {RETRY_SECONDS}\r\nRefresh: {RETRY_SECONDS}\r\n"
+        f"Content-Type: text/plain; charset=utf-8\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    with connection:
+        connection.setblocking(False)
+        connection.send(head.encode() + body)
+        # Closing on an unread request would reset the connection, and she might not get the answer.
+        connection.recv(PIECE_BYTES)
 
 
 class _Request(BaseHTTPRequestHandler):
