@@ -4,8 +4,9 @@ import random
 import secrets
 
 from blondes_node.discovery import Discovery, presence
-from blondes_node.discovery.advertisement import read_sighting
+from blondes_node.discovery.advertisement import Sighting, read_sighting
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
+from tests.support.needs import need
 from tests.support.tables import listening
 
 
@@ -52,6 +53,28 @@ async def test_the_number_of_sightings_is_limited(monkeypatch):
             discovery.advertise(pin, "", 4000)
         await until(ada, lambda: pins <= seen)
     assert max(sizes) == 1
+
+
+async def test_an_advertisement_is_counted_against_the_address_that_sent_it_whichever_it_gives():
+    need(linux=True)
+    pin = secrets.token_hex(32)
+    async with listening() as ada, Discovery(["127.0.0.2"]) as liar:
+        liar._mdns._hosts = ["127.0.0.9"]
+        liar.advertise(pin, "", 4000)
+        await until(ada, lambda: pin in ada.sightings)
+        assert (ada.sightings[pin].sender, ada.addresses(pin)) == ("127.0.0.2", ["127.0.0.9:4000"])
+
+
+def test_an_address_that_advertises_without_end_pushes_out_neither_another_node_nor_its_address(monkeypatch):
+    monkeypatch.setattr(presence, "MAX_INSTANCES", 50)
+    discovery, pin = Discovery(["127.0.0.1"]), secrets.token_hex(32)
+    discovery._saw("hers", Sighting(pin, "Ada", ("127.0.0.2:4000",), sender="127.0.0.2"))
+
+    for number in range(1, 200):
+        claimed = pin if number % 10 else secrets.token_hex(32)
+        discovery._saw(str(number), Sighting(claimed, "", (f"127.0.1.{number}:4000",), sender="127.0.0.3"))
+
+    assert "127.0.0.2:4000" in discovery.addresses(pin)
 
 
 def test_only_hints_on_a_chosen_interface_are_within_reach():

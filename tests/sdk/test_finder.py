@@ -7,6 +7,7 @@ import grpc
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2, table_pb2_grpc
+from blondes_client.sdk import finder as finding
 from blondes_client.sdk import probe
 from blondes_client.sdk.finder import AmbiguousTable, Finder, NoTable
 from blondes_node.discovery import Discovery
@@ -14,6 +15,7 @@ from blondes_node.wire.addresses import Address, BadAddress
 from blondes_node.wire.dial import SERVER_OPTIONS, Unreachable, WrongPin
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import BadInvite, Invite
+from tests.support.needs import need
 from tests.support.tables import listening
 
 PATIENCE = 30
@@ -22,13 +24,15 @@ PATIENCE = 30
 class Stranger(table_pb2_grpc.TableServiceServicer):
     """Somebody else's host: it says whatever the test tells it to."""
 
-    def __init__(self):
+    slowness = 0
+
+    def __init__(self, host="127.0.0.1"):
         self.identity = Identity.generate()
         self.reply = table_pb2.DescribeResponse(name="Ada")
         self.server = grpc.aio.server(options=SERVER_OPTIONS)
         table_pb2_grpc.add_TableServiceServicer_to_server(self, self.server)
         keys = grpc.ssl_server_credentials([(self.identity.key_pem, self.identity.certificate_pem)])
-        self.address = Address("127.0.0.1", self.server.add_secure_port("127.0.0.1:0", keys))
+        self.address = Address(host, self.server.add_secure_port(f"{host}:0", keys))
         self.plaintext_port = self.server.add_insecure_port("127.0.0.1:0")
         self.reply.node.CopyFrom(game_pb2.Node(pin=self.identity.pin, addresses=[str(self.address)]))
 
@@ -39,12 +43,22 @@ class Stranger(table_pb2_grpc.TableServiceServicer):
         return str(Invite.make(self.address, number, self.identity.pin))
 
     async def Describe(self, request, context):
+        await asyncio.sleep(self.slowness)
         return self.reply
 
 
 @pytest.fixture
 async def host():
     stranger = Stranger()
+    await stranger.server.start()
+    yield stranger
+    await stranger.server.stop(None)
+
+
+@pytest.fixture
+async def neighbour():
+    need(linux=True)
+    stranger = Stranger("127.0.0.2")
     await stranger.server.start()
     yield stranger
     await stranger.server.stop(None)
@@ -126,11 +140,11 @@ async def test_each_way_of_missing_a_table_has_its_own_error(host):
 
 
 async def test_a_table_that_opens_during_the_wait_is_found(host):
-    finding = asyncio.create_task(deaf().find(str(host.address), PATIENCE))
+    search = asyncio.create_task(deaf().find(str(host.address), PATIENCE))
     with pytest.raises(NoTable):
         await deaf().find(str(host.address), 0)
     host.open("Kitchen")
-    assert (await finding).summary.name == "Kitchen"
+    assert (await search).summary.name == "Kitchen"
 
 
 async def test_a_plaintext_node_shows_its_plaintext_address_and_an_invite_for_tls(host):
@@ -167,3 +181,52 @@ async def test_the_name_given_to_a_dedicated_host_means_all_its_tables_unless_on
     assert [each.summary.number for each in await deaf(host).find_all("arene", PATIENCE)] == [1, 2]
     host.open("Arène")
     assert (await deaf(host).find("arene", PATIENCE)).summary.number == 4
+
+
+@pytest.mark.parametrize("late", ["holds its mDNS answer back", "is slow to describe itself"])
+async def test_two_tables_of_one_name_are_both_listed_though_one_host(host, neighbour, late, monkeypatch):
+    monkeypatch.setattr(finding, "NAMESAKE_SECONDS", PATIENCE if "slow" in late else finding.NAMESAKE_SECONDS)
+    name, pins = secrets.token_hex(4), {host.identity.pin, neighbour.identity.pin}
+    host.open(name)
+    neighbour.open(name)
+    neighbour.slowness = 0.7 * ("slow" in late)
+    async with Discovery(["127.0.0.2"]) as theirs:
+        # A node that has just announced itself waits over a second before it answers by multicast.
+        theirs.advertise(neighbour.identity.pin, "Bea", neighbour.address.port)
+        await until(lambda: theirs._mdns._announcing and theirs._mdns._announcing.done())
+        async with listening() as ours:
+            # Other tests' nodes may be in sight, and some never answer.
+            saw = ours._saw
+            ours._saw = lambda instance, sighting: sighting and sighting.pin in pins and saw(instance, sighting)
+            ours._mdns._on_sighting = ours._saw
+
+            with pytest.raises(AmbiguousTable) as failure:
+                await Finder(ours, [host.reply.node]).find(name, PATIENCE)
+
+    assert {choice.pin for choice in failure.value.choices} == pins
+
+
+async def test_an_address_with_a_thousand_tables_of_one_name_hides_nobody_elses(host, neighbour):
+    for _ in range(1000):
+        host.open("Kitchen")
+    neighbour.reply.name = "Zoé"
+    neighbour.open("Kitchen")
+
+    async with deaf(host, neighbour).browse() as finder:
+        await until(lambda: len(finder.tables) == 1001)
+        assert finder.tables[1].host_name == "Zoé"
+        with pytest.raises(AmbiguousTable) as failure:
+            await finder.find("Kitchen", PATIENCE)
+
+    assert neighbour.invite() in failure.value.sentence()
+
+
+async def test_a_table_named_like_another_hosts_numbered_ones_does_not_hide_them(host, neighbour):
+    neighbour.open("Arena")
+    for name in ("Arena 1", "Arena 2"):
+        host.open(name)
+        host.reply.tables[-1].dedicated = True
+
+    async with deaf(host, neighbour).browse() as finder:
+        await until(lambda: len(finder.tables) == 3)
+        assert len(await finder.find_all("Arena", PATIENCE)) == 3

@@ -11,23 +11,25 @@ from blondes_client.home.known_nodes import MAX_KNOWN_NODES
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure, quote
 from blondes_client.locale.formality import _
-from blondes_client.sdk.listing import Listing, describe, listings_of
+from blondes_client.sdk.listing import Listing, describe, listings_of, take_turns
 from blondes_client.sdk.probe import FIRST_ANSWER_SECONDS, Probe
 from blondes_node.discovery import Discovery
+from blondes_node.discovery.presence import ROLL_CALL_SECONDS
 from blondes_node.runtime.subscribers import Subscribers
-from blondes_node.runtime.tasks import Tasks
+from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.wire.addresses import Address, BadAddress, ip_of, unwrap
 from blondes_node.wire.dial import Unreachable, WrongPin, dial
 from blondes_node.wire.invite import BadInvite, Invite, looks_like_invite
 from blondes_node.wire.pin import is_pin
+from blondes_node.wire.shares import in_turns
 from blondes_node.wire.text import same_key
 
 __all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable", "read_target"]
 
-# Every node has answered a question by then: mDNS makes one that has just spoken hold back for 1.2 s.
-ROLL_CALL_SECONDS = 1.5
-# After the first match, how long others get to answer their probes, so that a namesake is noticed.
-NAMESAKE_SECONDS = 0.3
+# However short the wait, nodes that are already in sight get this long to tell their news.
+GLANCE_SECONDS = 0.3
+# Any node may host a namesake, so its first answer is waited for. It never comes if its port is blocked.
+NAMESAKE_SECONDS = 1.5
 # Multicast is slow and lossy on Wi-Fi, so a lobby repeats its question, but not often.
 ASK_SECONDS = 3.0
 # A bot that is started just before its host should not wait long for it.
@@ -81,6 +83,7 @@ class Finder:
         self.discovery = discovery
         self._known: dict[str, list[str]] = {}
         self._probes: dict[str, Probe] = {}
+        self._probed_since: dict[str, float] = {}
         self._browsers = 0
         self._tasks = Tasks()
         self._subscribers: Subscribers[[]] = Subscribers()
@@ -89,15 +92,20 @@ class Finder:
 
     @property
     def tables(self) -> list[Listing]:
-        """The live tables, in an order that does not change as players come and go."""
+        """The live tables, in an order that does not change as players come and go.
+
+        Addresses take turns, so that one with thousands of tables pushes nobody else's out of a short list.
+        """
         listings = (listing for probe in self._probes.values() for listing in probe.listings)
-        return sorted(listings, key=lambda listing: (listing.host_name, listing.pin, listing.summary.number))
+        return take_turns(sorted(listings, key=_usual_order))
 
     @property
     def nodes(self) -> list[table_pb2.DescribeResponse]:
         """The live nodes. This process's own is among them, with the pin `discovery.pin`."""
         replies = (probe.reply for probe in self._probes.values() if probe.reply)
-        return sorted(replies, key=lambda reply: (reply.name, reply.node.pin))
+        senders = {pin: sighting.sender for pin, sighting in self.discovery.sightings.items()}
+        by_name = sorted(replies, key=lambda reply: (reply.name, reply.node.pin))
+        return in_turns(by_name, lambda reply: senders.get(reply.node.pin, reply.node.pin))
 
     def remember(self, node: game_pb2.Node) -> None:
         if is_pin(node.pin):
@@ -123,7 +131,7 @@ class Finder:
             unsubscribe()
             self._browsers -= 1
             if self._browsers == 0:
-                self._probes = {}
+                self._probes, self._probed_since = {}, {}
                 await self._tasks.close()
 
     async def find(self, table: str | None, wait: float) -> Listing:
@@ -160,29 +168,37 @@ class Finder:
         return []
 
     async def _in_sight(self, table: str | None, deadline: float) -> list[Listing]:
-        key = same_key(table or "")
-
         def matches() -> list[Listing]:
-            named = [t for t in self.tables if not table or t.summary.id == table or same_key(t.summary.name) == key]
-            return named or _numbered(key, self.tables)
+            found = (each for probe in self._probes.values() for each in _fitting(table, probe.listings))
+            return take_turns(sorted(found, key=_usual_order))
 
         changed = asyncio.Event()
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(self.subscribe(changed.set))
             await stack.enter_async_context(self.browse())
+            roll_call = (await stack.enter_async_context(Tasks())).start(self.discovery.call_roll())
             # However short the wait, the room gets the time to answer once.
-            roll_call = self.discovery.listening_since + ROLL_CALL_SECONDS
-            deadline = max(deadline, roll_call, time.monotonic() + NAMESAKE_SECONDS)
+            deadline = max(
+                deadline, self.discovery.listening_since + ROLL_CALL_SECONDS, time.monotonic() + GLANCE_SECONDS
+            )
             with contextlib.suppress(TimeoutError):
                 while True:
                     async with asyncio.timeout(deadline - time.monotonic()):
                         while not matches():
                             changed.clear()
                             await changed.wait()
-                    await asyncio.sleep(max(NAMESAKE_SECONDS, 0 if table else roll_call - time.monotonic()))
+                    await asyncio.sleep(GLANCE_SECONDS)
+                    await roll_call
+                    await poll_until(self._all_have_answered, NAMESAKE_SECONDS)
                     if found := matches():
                         return found
             raise NoTable(table, self.tables)
+
+    def _all_have_answered(self) -> bool:
+        """Of the advertised nodes, all but those that have had their time."""
+        now = time.monotonic()
+        silent = (pin for pin, probe in self._probes.items() if pin in self.discovery.sightings and not probe.reply)
+        return all(now - self._probed_since[pin] >= NAMESAKE_SECONDS for pin in silent)
 
     async def _at(self, table: str, target: Address | Invite, deadline: float) -> list[Listing]:
         while True:
@@ -228,6 +244,7 @@ class Finder:
         for pin, addresses in wanted.items():
             if pin not in self._probes:
                 self._probes[pin] = Probe(pin, self.discovery, self._subscribers.tell, self._tasks)
+                self._probed_since[pin] = time.monotonic()
             self._probes[pin].aim(addresses, sightings[pin].revision if pin in sightings else "")
         for pin in self._probes.keys() - wanted.keys():
             # A goodbye proves nothing either: the node is dropped once it has also stopped answering.
@@ -235,12 +252,19 @@ class Finder:
                 self._probes[pin].aim(self.discovery.within_reach(reply.node.addresses), "")
             else:
                 self._probes.pop(pin).task.cancel()
+                del self._probed_since[pin]
 
 
-def _numbered(key: str, listings: list[Listing]) -> list[Listing]:
-    """The tables of a dedicated host that was given that name for several: "Arena 1", "Arena 2" and so on."""
-    found = [t for t in listings if t.summary.dedicated and same_key(t.summary.name) == f"{key} {t.summary.number}"]
-    return found if len(found) > 1 else []
+def _usual_order(listing: Listing) -> tuple[str, str, int]:
+    return listing.host_name, listing.pin, listing.summary.number
+
+
+def _fitting(table: str | None, listings: list[Listing]) -> list[Listing]:
+    """Of one node's tables, those with that name or id. Failing that, "Arena" fits "Arena 1", "Arena 2" and so on."""
+    key = same_key(table or "")
+    named = [t for t in listings if not table or t.summary.id == table or same_key(t.summary.name) == key]
+    numbered = (t for t in listings if t.summary.dedicated and same_key(t.summary.name) == f"{key} {t.summary.number}")
+    return named or (several if len(several := list(numbered)) > 1 else [])
 
 
 def read_target(table: str) -> Address | Invite | None:

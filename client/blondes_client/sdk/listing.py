@@ -12,6 +12,7 @@ from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.pin import is_pin
+from blondes_node.wire.shares import in_turns
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, cut
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.
@@ -83,6 +84,11 @@ def listings_of(
         )
         for table in reply.tables
     ]
+
+
+def take_turns(listings: Iterable[Listing]) -> list[Listing]:
+    """Each address's first table, then each one's second, and so on."""
+    return in_turns(listings, lambda listing: listing.addresses[0].rpartition(":")[0].strip("[]"))
 
 
 def with_free_seats(listings: Iterable[Listing]) -> list[Listing]:

@@ -1,7 +1,7 @@
 """What a node says of itself over mDNS, and how much of what others say is believed."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from blondes_node.wire.addresses import Address, usable_hints
 from blondes_node.wire.pin import is_pin
@@ -44,6 +44,8 @@ class Sighting:
     protocol: str = PROTOCOL
     revision: str = ""
     """Differs whenever the node has something new to say."""
+    sender: str = field(default="", compare=False)
+    """The IP address that it came from, whichever ones it gives."""
 
 
 def read_sighting(txt: Mapping[bytes, bytes | None], hosts: Iterable[str], port: int) -> Sighting | None:

@@ -13,13 +13,18 @@ from blondes_node.discovery.mdns import Mdns
 from blondes_node.runtime.subscribers import Subscribers
 from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.addresses import MAX_ADDRESSES, Address, hosts_of, own_interfaces, usable_hints
+from blondes_node.wire.shares import in_turns
 
 # No portable call says that the interfaces have changed, and looking takes about a millisecond.
 INTERFACE_POLL_SECONDS = 1.0
 # A busy node changes all the time, and every lobby in the room calls it after each announcement.
 ANNOUNCE_GAP_SECONDS = 0.25
-# More nodes than a LAN event has. Past it, the advertisement heard longest ago is forgotten.
+# More nodes than a LAN event has. Past it, the address that has advertised most loses its oldest.
 MAX_INSTANCES = 512
+# Every node has answered by multicast by then: mDNS makes one that has just spoken hold back for 1.2 s.
+ROLL_CALL_SECONDS = 1.5
+# Wi-Fi loses some multicast questions, and keeps them up to 0.3 s for a laptop that saves power.
+DIRECT_CALLS, SECONDS_BETWEEN_CALLS = 5, 0.1
 
 _logger = logging.getLogger(__name__)
 
@@ -74,6 +79,33 @@ class Discovery:
         if self._mdns:
             self._mdns.ask()
 
+    async def call_roll(self) -> None:
+        """Returns once every node on the network has had the time to answer since this one began to listen."""
+        everybody_by = self.listening_since + ROLL_CALL_SECONDS
+        if time.monotonic() + DIRECT_CALLS * SECONDS_BETWEEN_CALLS >= everybody_by or not await self._call_directly():
+            await asyncio.sleep(everybody_by - time.monotonic())
+
+    async def _call_directly(self) -> bool:
+        """Asks in the way that nodes answer at once. False if a firewall here may have dropped those answers."""
+        senders: set[str] = set()
+
+        def heard(instance: str, sighting: Sighting | None) -> None:
+            if sighting:
+                senders.add(sighting.sender)
+                self._saw(instance, sighting)
+
+        if not (caller := self._mdns and self._open(heard, direct=True)):
+            return False
+        try:
+            await caller.started()
+            for _call in range(DIRECT_CALLS):
+                caller.ask()
+                await asyncio.sleep(SECONDS_BETWEEN_CALLS)
+        finally:
+            await caller.close()
+        alone = all(interface.address.is_loopback for interface in self.interfaces)
+        return bool(senders if alone else senders - set(self.hosts))
+
     def addresses(self, pin: str) -> list[str]:
         return list(self.sightings[pin].addresses) if pin in self.sightings else []
 
@@ -108,17 +140,20 @@ class Discovery:
         self._subscribers.tell()
 
     async def _listen(self) -> None:
+        self._mdns = self._open(self._saw)
+        if self._mdns:
+            self.listening_since = time.monotonic()
+            await self._mdns.started()
+
+    def _open(self, on_sighting: Callable[[str, Sighting | None], None], direct: bool = False) -> Mdns | None:
         both = [interface for interface in self.interfaces if interface.host in self.hosts]
         # Some systems have IPv6 addresses but refuse a socket for both families.
         for interfaces in filter(None, (both, [interface for interface in both if interface.address.version == 4])):
             try:
-                self._mdns = Mdns(interfaces, self._saw)
+                return Mdns(interfaces, on_sighting, direct)
             except OSError as error:
                 _logger.warning("mDNS cannot start: %s", error)
-                continue
-            self.listening_since = time.monotonic()
-            await self._mdns.started()
-            return
+        return None
 
     async def _stop_listening(self) -> None:
         mdns, self._mdns = self._mdns, None
@@ -128,14 +163,16 @@ class Discovery:
     def _saw(self, instance: str, sighting: Sighting | None) -> None:
         if sighting:
             addresses = tuple(self.within_reach(sighting.addresses))
-            sighting = replace(sighting, addresses=addresses) if addresses else None
+            sender = self._instances.get(instance, sighting).sender
+            sighting = replace(sighting, addresses=addresses, sender=sender) if addresses else None
         if sighting == self._instances.get(instance):
             return
         touched = [self._instances.pop(instance, None), sighting]
         if sighting:
             self._instances[instance] = sighting
         if len(self._instances) > MAX_INSTANCES:
-            touched.append(self._instances.pop(next(iter(self._instances))))
+            last = in_turns(reversed(self._instances), lambda each: self._instances[each].sender)[-1]
+            touched.append(self._instances.pop(last))
         for pin in {each.pin for each in touched if each}:
             self._merge(pin)
         self._subscribers.tell()
@@ -146,5 +183,6 @@ class Discovery:
         if not claims:
             self.sightings.pop(pin, None)
             return
-        addresses = dict.fromkeys(address for claim in claims for address in claim.addresses)
+        offers = [(claim.sender, address) for claim in claims for address in claim.addresses]
+        addresses = dict.fromkeys(address for _sender, address in in_turns(offers, lambda offer: offer[0]))
         self.sightings[pin] = replace(claims[0], addresses=tuple(addresses)[: 2 * MAX_ADDRESSES])

@@ -40,6 +40,8 @@ def cut(text: str, limit: int) -> str:
 
 def same_key(text: str) -> str:
     """Equal for texts that differ only in letter case, accents, invisible characters or spaces at the ends."""
+    if text.isascii():
+        return clean(text).lower()
     letters = unicodedata.normalize("NFKD", clean(_INVISIBLE.sub("", text))).casefold()
     return "".join(c for c in letters if not unicodedata.combining(c)).translate(_UNMARKED)
 
