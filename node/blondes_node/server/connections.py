@@ -32,7 +32,7 @@ _FILES_AT_A_TIME = 100
 _Key = TypeVar("_Key")
 
 
-class _Link(NamedTuple):
+class _Accepted(NamedTuple):
     descriptor: int
     caller: Address
 
@@ -74,7 +74,7 @@ class Connections:
     async def keep_room(self, ports: Collection[int]) -> None:
         """For ever, keeps the loose connections to those ports within half the room that the seated ones leave."""
         most = most_connections()
-        loose: dict[_Link, None] = {}
+        loose: dict[_Accepted, None] = {}
         while True:
             files, allowed = _open_files(), (most - len(self._streams)) // 2
             found = await self._loose(files, ports) if len(files) - len(self._streams) > allowed else {}
@@ -86,17 +86,17 @@ class Connections:
             room = most - len(files) + len(surplus)
             await asyncio.sleep(max(MIN_PAUSE_SECONDS, room / ARRIVALS_A_SECOND))
 
-    async def _loose(self, files: list[int], ports: Collection[int]) -> dict[_Link, None]:
-        found: dict[_Link, None] = {}
+    async def _loose(self, files: list[int], ports: Collection[int]) -> dict[_Accepted, None]:
+        found: dict[_Accepted, None] = {}
         for count, descriptor in enumerate(files, 1):
             with contextlib.suppress(OSError), _borrowed(descriptor) as end:
                 if (caller := _caller_at(end, ports)) and caller not in self._streams:
-                    found[_Link(descriptor, caller)] = None
+                    found[_Accepted(descriptor, caller)] = None
             if count % _FILES_AT_A_TIME == 0:
                 await asyncio.sleep(0)
         return found
 
-    def _hang_up(self, link: _Link, ports: Collection[int]) -> None:
+    def _hang_up(self, link: _Accepted, ports: Collection[int]) -> None:
         """gRPC then reads the end of the connection, and closes the file itself."""
         with contextlib.suppress(OSError), _borrowed(link.descriptor) as end:
             # Meanwhile she may have sat down, or her descriptor gone to somebody else.
