@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from blondes.v1.journal_pb2 import Opening
 from blondes_client.home import slot_folders
 from blondes_client.home.records import Records
-from blondes_client.locale.faults import word_fault
+from blondes_client.locale.faults import word_bad_record, word_fault
 from blondes_node.match.audit import AuditFault
 from blondes_node.match.record import Heading, Record, verify
 from blondes_node.runtime.open_files import allow_many_files
@@ -59,7 +59,8 @@ class History:
         self.troubles: list[JournalError] = []
         """What could not be read so far. It hides nothing that could."""
         self.journals: list[JournalHistory] = []
-        self.records = {folder: Records(folder).headings() for folder in slot_folders()}
+        self._records = {folder: Records(folder) for folder in slot_folders()}
+        self.records = {folder: records.headings() for folder, records in self._records.items()}
         """By slot, then by match."""
         self._stack = ExitStack()
         allow_many_files()  # A tournament's home has a journal for each bot.
@@ -87,6 +88,13 @@ class History:
                 seen.add(played.id)
                 yield played
 
+    @property
+    def flaws(self) -> list[str]:
+        """A sentence for each file met so far among the records that is none."""
+        return [
+            word_bad_record(flaw, str(path)) for each in self._records.values() for path, flaw in each.flaws.items()
+        ]
+
     def find(self, text: str) -> list[str]:
         """The ids that `text` may name: by a number in the list, from 1, or by the start of an id."""
         text = clean(text).lstrip("#")
@@ -113,7 +121,9 @@ class History:
         """From its furthest copy: a journal's, or else a record. None if none can be read."""
         if copies := self.copies(match_id):
             return _of_copy(max(copies, key=lambda past: (len(past.entries), past.continued)))
-        records = (Records(folder).get(match_id) for folder, headings in self.records.items() if match_id in headings)
+        records = (
+            records.get(match_id) for folder, records in self._records.items() if match_id in self.records[folder]
+        )
         if record := max(filter(None, records), key=lambda record: len(record.rounds), default=None):
             headings = (heading for each in self.records.values() for heading in each.values())
             return _of_record(record, any(match_id in heading.continues for heading in headings))

@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from blondes_client.home.folder import home_folder
 from blondes_client.home.setting_values import KEYS, KINDS, Value
-from blondes_client.home.settings_file import Broken, edited, parse, read_text
+from blondes_client.home.settings_file import MAX_LINE_CHARACTERS, Broken, edited, parse, read_text
 from blondes_client.locale import LANGUAGES, N_, _
 from blondes_client.locale.reasons import reason_of
 from blondes_node.runtime.private_files import write_soon
@@ -55,7 +55,9 @@ class Preferences:
         """A sentence for each line of a readable file that has no effect."""
         causes = [
             _("“{key}” takes {what}, not “{value}”").format(
-                key=key, what=_(KINDS[key].takes).format(**KINDS[key].facts), value=clean(str(value))[:60]
+                key=key,
+                what=_(KINDS[key].takes).format(**KINDS[key].facts),
+                value=clean(str(value)[:MAX_LINE_CHARACTERS])[:60],
             )
             for key, value in self._unusable.items()
         ]
@@ -64,7 +66,7 @@ class Preferences:
 
             causes += [
                 _("“{key}” may be meant for “{known}”").format(key=key, known=known)
-                for key in unknown
+                for key in unknown[: len(KEYS) * 4]
                 for known in get_close_matches(key, KEYS, 1, _SLIP_LIKENESS)
             ]
         return [_("A setting in {path} is ignored: {cause}.").format(path=self.path, cause=cause) for cause in causes]
@@ -120,15 +122,21 @@ class Preferences:
     def _take(self, values: dict[str, object]) -> None:
         for key, value in values.items():
             try:
-                self._values[key] = KINDS[key].read(value) if key in KINDS else value
+                self._values[key] = KINDS[key].read(_short(value)) if key in KINDS else value
             except ValueError:
                 self._unusable[key] = value
+
+
+def _short(value: object) -> object:
+    if len(str(value)) > MAX_LINE_CHARACTERS:
+        raise ValueError(value)
+    return value
 
 
 def _parse(text: str) -> dict[str, object]:
     values = parse(text)
     name, code = values.get("name", ""), values.get("language", "")
-    if not isinstance(name, str) or len(clean(name)) > MAX_NAME_CHARACTERS:
+    if not isinstance(name, str) or len(name) > MAX_LINE_CHARACTERS or len(clean(name)) > MAX_NAME_CHARACTERS:
         raise Broken(N_("the name must be in quotes, with {limit} characters at most"), limit=MAX_NAME_CHARACTERS)
     if not isinstance(code, str) or (code and not _language_code(code)):
         raise Broken(N_("the language must be one of {choices}"), choices=", ".join(f'"{c}"' for c in LANGUAGES))
@@ -137,5 +145,5 @@ def _parse(text: str) -> dict[str, object]:
 
 def _language_code(text: str) -> str | None:
     """Takes "fr", "FR", "fr_FR.UTF-8" and "Français" alike."""
-    key = re.split(r"[-_.]", same_key(text))[0]
+    key = re.split(r"[-_.]", same_key(text[:MAX_LINE_CHARACTERS]))[0]
     return next((code for code, name in LANGUAGES.items() if key in (code, same_key(name))), None)

@@ -24,15 +24,17 @@ _logger = logging.getLogger(__name__)
 class Records:
     def __init__(self, slot_folder: Path) -> None:
         self._folder = slot_folder / FOLDER_NAME
+        self.flaws: dict[Path, BadRecord] = {}
+        """The files met so far that are no records."""
 
     def headings(self) -> dict[str, Heading]:
         """By match, the latest first. A file that cannot be read hides none of the others."""
-        found = filter(None, (_read(load_heading, path) for path in self._paths()))
+        found = filter(None, (self._read(load_heading, path) for path in self._paths()))
         # Matches of one second stay in the order in which they were written.
         return {each.match_id: each for each in sorted(found, key=lambda each: each.started_at, reverse=True)}
 
     def get(self, match_id: str) -> Record | None:
-        return _read(load_record, path) if (path := self._path(match_id)).exists() else None
+        return self._read(load_record, path) if (path := self._path(match_id)).exists() else None
 
     def remove(self, match_ids: Iterable[str]) -> None:
         for path in set(self._paths()).intersection(map(self._path, match_ids)):
@@ -55,10 +57,12 @@ class Records:
                 written[path] = path.stat().st_mtime_ns
         return sorted(written, key=written.__getitem__, reverse=True)
 
-
-def _read(load: Callable[[Path], Found], path: Path) -> Found | None:
-    try:
-        return load(path)
-    except (BadRecord, CannotJudge) as error:
-        _logger.warning("%s is not a record that this version reads: %r", path, error)
-        return None
+    def _read(self, load: Callable[[Path], Found], path: Path) -> Found | None:
+        try:
+            return load(path)
+        except (BadRecord, CannotJudge) as error:
+            _logger.warning("%s is not a record that this version reads: %r", path, error)
+            if isinstance(error, BadRecord):
+                # Afresh, since the error's frames hold all that was parsed.
+                self.flaws[path] = BadRecord(error.flaw, error.where)
+            return None

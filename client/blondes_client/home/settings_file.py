@@ -15,7 +15,13 @@ from blondes_node.wire.text import clean, same_key
 
 # Real settings take a few hundred bytes; anything this large is another file under the same name.
 MAX_SETTINGS_BYTES = 64 * 1024
-_MAX_LINE_CHARACTERS = 400
+MAX_LINE_CHARACTERS = 400
+# TOML readers take quadratic time over a key with many dots, and recurse into whatever is nested.
+MAX_DEPTH, MAX_MARKS = 50, 4096
+_MARK = re.compile(r"[,\[{]|=+|\.+")
+_DOT_IN_A_KEY = re.compile(r"""\.[ \t]*[\w"'-]""")
+# Python refuses to print a number that is not much larger.
+_MAX_NUMBER_BITS = 10_000
 # Headings that people add out of habit.
 _HEADINGS = ("settings", "preferences", "options", "general", "blondes", "reglages", "parametres")
 _LOOSE_LINE = re.compile(r"\s*(?P<key>[\w -]{1,40}?)\s*[=:](?P<value>.*?)(?P<comment>\s#.*)?")
@@ -44,14 +50,20 @@ def read_text(path: Path) -> str:
         raise Broken(N_("it is too large to be a settings file"))
     if (read := decoded(data)).unicode_markup and read.contains_replacement_characters:
         raise Broken(N_("it is not text; save it as UTF-8"))
-    text = re.sub(r"\r+\n|\r", "\n", (read.unicode_markup or "").lstrip("\ufeff").rstrip("\x1a"))
+    text = re.sub(r"(?<!\r)\r+\n|\r", "\n", (read.unicode_markup or "").lstrip("\ufeff").rstrip("\x1a"))
+    marks = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        if (marks := marks + len(_MARK.findall(line))) > MAX_MARKS or len(_DOT_IN_A_KEY.findall(line)) > MAX_DEPTH:
+            raise Broken(N_("by line {number} it holds far more than any settings"), number=number)
     # French keyboards type no-break spaces easily, and they look like any other. Those inside quotes are kept.
     return re.sub(r"""(".*"|'.*')|[\xa0\u202f]""", lambda found: found[1] or " ", text)
 
 
 def parse(text: str) -> dict[str, object]:
     """The values, by their keys' usual spelling."""
-    return {key: table[spelling] for key, (table, spelling) in _places(tomllib.loads(_mended(text))).items()}
+    if not _is_modest(document := tomllib.loads(_mended(text))):
+        raise Broken(N_("a setting is far too long, or nested too deep"))
+    return {key: table[spelling] for key, (table, spelling) in _places(document).items()}
 
 
 def edited(text: str, changes: Mapping[str, Value | None]) -> str:
@@ -71,6 +83,15 @@ def edited(text: str, changes: Mapping[str, Value | None]) -> str:
     except TOMLKitError as error:
         raise _syntax_fault(text, str(error)) from error
     return tomlkit.dumps(document)
+
+
+def _is_modest(value: object, depth: int = 0) -> bool:
+    """Whether it can be turned into text, and its keys compared, at no cost."""
+    if isinstance(value, dict):
+        return all(len(key) < MAX_LINE_CHARACTERS for key in value) and _is_modest([*value.values()], depth)
+    if isinstance(value, list):
+        return depth < MAX_DEPTH and all(_is_modest(each, depth + 1) for each in value)
+    return not isinstance(value, int) or value.bit_length() < _MAX_NUMBER_BITS
 
 
 def _usual_key(spelling: str) -> str:
@@ -93,14 +114,15 @@ def _places(document: MutableMapping[str, Any]) -> dict[str, Place]:
 
 def _mended(text: str) -> str:
     """Valid TOML, in which the settings that lacked straight quotes have them."""
-    lines, mended = text.split("\n"), set()
+    lines, mended = text.split("\n"), set[int]()
     while True:
         try:
             tomllib.loads(whole := "\n".join(lines))
         except (ValueError, RecursionError) as error:
             index = _line_number(whole, str(error)) - 1
-            loose = _LOOSE_LINE.fullmatch(clean(lines[index])) if len(lines[index]) < _MAX_LINE_CHARACTERS else None
-            if not loose or index in mended or _usual_key(loose["key"]) not in KEYS or _is_repeat(str(error)):
+            loose = _LOOSE_LINE.fullmatch(clean(lines[index])) if len(lines[index]) < MAX_LINE_CHARACTERS else None
+            in_vain = index in mended or len(mended) == len(KEYS) or _is_repeat(str(error))
+            if not loose or in_vain or _usual_key(loose["key"]) not in KEYS:
                 raise _syntax_fault(text, str(error)) from error
             mended.add(index)
             value = json.dumps(loose["value"].strip(_QUOTES), ensure_ascii=False)
@@ -120,7 +142,7 @@ def _line_number(text: str, complaint: str) -> int:
 
 def _syntax_fault(text: str, complaint: str) -> Broken:
     number = _line_number(text, complaint)
-    line = clean(text.split("\n")[number - 1])[:40]
+    line = clean(text.split("\n")[number - 1][:MAX_LINE_CHARACTERS])[:40]
     if _is_repeat(complaint):
         return Broken(N_("line {number} ({line}) repeats a setting"), number=number, line=line)
     return Broken(

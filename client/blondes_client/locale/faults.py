@@ -42,6 +42,7 @@ _WRONG_GIFT = N_("Round {round}: in the tribute, {name} cannot give back {claime
 _FLAWS = {
     Flaw.UNREADABLE: N_("Cannot read {file}: {where}."),
     Flaw.TOO_BIG: N_("{file} is too big to be a match record: the limit is {limit} MiB."),
+    Flaw.TOO_MANY: N_("{file} holds far more than the record of any match."),
     Flaw.EMPTY: N_("{file} is empty: export the match again."),
     Flaw.NOT_JSON: N_("{file} is not valid JSON, or was cut short: export the match again."),
     Flaw.NOT_A_RECORD: N_("{file} is not the record of a match: the export command writes one."),

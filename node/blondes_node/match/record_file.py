@@ -1,11 +1,15 @@
 """A record as a JSON file. Reading checks the form alone: `verify` judges the content."""
 
 import json
+import marshal
+import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,6 +29,13 @@ FORMAT_WITH_FEATURES = "blondes-match/2"
 MAX_RECORD_BYTES = 16 * 2**20
 # Above any name, id or hash, and still fit to quote in a message.
 MAX_TEXT_CHARACTERS = 200
+# The most that the arena saves. No other list of a record is as long.
+MAX_ROUNDS = 1000
+# It is enough for MAX_ROUNDS rounds of 180 moves. Six players who play at random make 130.
+_MAX_PARSED_BYTES = 128 * 2**20
+_ESCAPED_EMOJI = re.compile(r"\\u[dD][89abAB]")
+# Of keys, and of moves: six seats, 51 moves and four kinds of mover make 1,224.
+_MAX_DIFFERENT = 2000
 _HEADING_BYTES = 4096
 _MAX_NUMBER = 2**32 - 1
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -36,6 +47,8 @@ class Flaw(Enum):
     UNREADABLE = auto()
     """`where` is the system's reason."""
     TOO_BIG = auto()
+    TOO_MANY = auto()
+    """It holds more values than any match has."""
     EMPTY = auto()
     NOT_JSON = auto()
     """`where` is LINE:COLUMN, if known."""
@@ -101,7 +114,7 @@ def read_record(data: bytes) -> Record:
     document = _parse(data)
     if not isinstance(document, dict) or not isinstance(claimed := document.get("format"), str):
         raise BadRecord(Flaw.NOT_A_RECORD)
-    if (claimed := clean(claimed)[:MAX_TEXT_CHARACTERS]) not in (FORMAT, FORMAT_WITH_FEATURES):
+    if (claimed := clean(claimed[:MAX_TEXT_CHARACTERS])) not in (FORMAT, FORMAT_WITH_FEATURES):
         raise BadRecord(Flaw.NEWER if claimed.startswith("blondes-match/") else Flaw.NOT_A_RECORD, claimed)
     top = _Value(document, "")
     needed = top.get("features", []).texts() if claimed == FORMAT_WITH_FEATURES else []
@@ -112,8 +125,9 @@ def read_record(data: bytes) -> Record:
         if claimed == FORMAT_WITH_FEATURES:
             raise features.CannotJudge(unknown.args) from None
         raise BadRecord(Flaw.BAD_VALUE, "house_rules") from None
+    moves = _Moves()
     return Record(
-        tuple(_round(value, position) for position, value in enumerate(top["rounds"].items(), 1)),
+        tuple(_round(value, position, moves) for position, value in enumerate(top["rounds"].items(), 1)),
         top["scores"].by_name(_Value.number),
         house,
         None if document.get("match") is None else _heading(top["match"]),
@@ -163,29 +177,44 @@ def _layout(value: object, margin: str) -> str:
 def _parse(data: bytes) -> object:
     if len(data) > MAX_RECORD_BYTES:
         raise BadRecord(Flaw.TOO_BIG)
+    if _parsed_bytes(text := decoded(data).unicode_markup or "") > _MAX_PARSED_BYTES:
+        raise BadRecord(Flaw.TOO_MANY)
     # Mail programs indent with no-break spaces, and wrap lines inside names: hence strict=False too.
-    text = (decoded(data).unicode_markup or "").replace("\xa0", " ").lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
-    if not text:
+    # A step at a time, so that there are never three copies.
+    text = text.replace("\xa0", " ")
+    text = text.lstrip("\ufeff")
+    if not (text := text.rstrip("\x1a\0 \t\r\n")):
         raise BadRecord(Flaw.EMPTY)
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+        return json.loads(text, object_pairs_hook=partial(_without_repeats, {}), strict=False)
     except json.JSONDecodeError as error:
         raise BadRecord(Flaw.NOT_JSON, f"{error.lineno}:{error.colno}") from None
     except (ValueError, RecursionError):
         raise BadRecord(Flaw.NOT_JSON) from None
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _parsed_bytes(text: str) -> int:
+    """The most that the text and its values can take together. One emoji makes a string take 4 bytes a character."""
+    strings = max(sys.getsizeof(text), len(text) * (4 if _ESCAPED_EMOJI.search(text) else 2))
+    values, keys = text.count(",") + text.count("["), max(text.count(":"), 2 * text.count("{"))
+    return sys.getsizeof(text) + strings + 100 * values + 120 * keys
+
+
+def _without_repeats(cleaned: dict[str, str], pairs: list[tuple[str, object]]) -> dict[str, object]:
     """With a key given twice, a reader could see one value while the audit saw the other."""
     found: dict[str, object] = {}
     for key, value in pairs:
-        if (key := key if key.isascii() and key.isalpha() else clean(key)) in found:
+        if key not in cleaned:
+            if len(cleaned) == _MAX_DIFFERENT:
+                raise BadRecord(Flaw.TOO_MANY)
+            cleaned[key] = clean(key) if len(key) <= MAX_TEXT_CHARACTERS else key
+        if (key := cleaned[key]) in found:
             raise BadRecord(Flaw.REPEATED, key[:MAX_TEXT_CHARACTERS])
         found[key] = value
     return found
 
 
-@dataclass
+@dataclass(slots=True)
 class _Value:
     """A piece of the document that knows its own path, to name it in a refusal."""
 
@@ -201,8 +230,10 @@ class _Value:
     def get(self, key: str, default: object) -> "_Value":
         return _Value(default, self.path) if self._as(dict).get(key) is None else self[key]
 
-    def items(self) -> list["_Value"]:
-        return [_Value(each, f"{self.path}[{index}]") for index, each in enumerate(self._as(list))]
+    def items(self, most: int = MAX_ROUNDS) -> list["_Value"]:
+        if len(values := self._as(list)) > most:
+            raise BadRecord(Flaw.BAD_VALUE, self.path)
+        return [_Value(each, f"{self.path}[{index}]") for index, each in enumerate(values)]
 
     def by_name(self, read: Callable[["_Value"], T]) -> dict[str, T]:
         return {_Value(name, self.path).text(): read(self[name]) for name in self._as(dict)}
@@ -215,8 +246,8 @@ class _Value:
             raise BadRecord(Flaw.BAD_VALUE, self.path)
         return clean(text)
 
-    def texts(self) -> list[str]:
-        return [each.text() for each in self.items()]
+    def texts(self, most: int = MAX_ROUNDS) -> list[str]:
+        return [each.text() for each in self.items(most)]
 
     def number(self) -> int:
         number = int(self.value) if isinstance(self.value, float) and self.value.is_integer() else self._as(int)
@@ -225,7 +256,7 @@ class _Value:
         return number
 
     def numbers(self) -> list[int]:
-        return [each.number() for each in self.items()]
+        return [each.number() for each in self.items(len(rules.DECK))]
 
     def time(self) -> int:
         try:
@@ -251,7 +282,7 @@ def _heading(value: _Value) -> Heading:
     )
 
 
-def _round(value: _Value, position: int) -> pb.RoundResult:
+def _round(value: _Value, position: int, moves: "_Moves") -> pb.RoundResult:
     finish = value["finish"].numbers()
     whole = len(finish) <= rules.MAX_PLAYERS and sorted(finish) == list(range(len(finish)))
     return pb.RoundResult(
@@ -259,11 +290,11 @@ def _round(value: _Value, position: int) -> pb.RoundResult:
         match_id=value.get("match", "").text(),
         promise=value.get("promise", "").text(),
         secret=value.get("secret", "").text(),
-        player_ids=value["seats"].texts(),
-        dealt=[pb.Cards(cards=sorted(hand.numbers())) for hand in value["dealt"].items()],
+        player_ids=value["seats"].texts(rules.MAX_PLAYERS),
+        dealt=[pb.Cards(cards=sorted(hand.numbers())) for hand in value["dealt"].items(rules.MAX_PLAYERS)],
         aside=sorted(value.get("aside", []).numbers()),
-        exchanges=_exchanges(value.get("exchanges", []).items()),
-        moves=map(_move, value["moves"].items()),
+        exchanges=_exchanges(value.get("exchanges", []).items(2 * rules.MAX_PLAYERS)),
+        moves=map(moves.read, value["moves"].items()),
         finish=finish,
         points=rules.points(finish) if whole else (),
     )
@@ -281,6 +312,26 @@ def _exchanges(transfers: list[_Value]) -> list[pb.Exchange]:
             exchanges.append(pb.Exchange(payer=giver, receiver=taker, count=len(cards), paid=cards))
             unanswered[giver, taker] = exchanges[-1]
     return exchanges
+
+
+class _Moves:
+    """A long record has the same few hundred moves over and over, so each is read once."""
+
+    def __init__(self) -> None:
+        self._known: dict[bytes, pb.Move] = {}
+
+    def read(self, value: _Value) -> pb.Move:
+        fields = value._as(dict)
+        try:
+            # Unlike a tuple, these bytes tell true from 1, and can be made of a list.
+            key = marshal.dumps((fields.get("seat"), fields.get("cards"), fields.get("by")), 2)
+        except ValueError:
+            raise BadRecord(Flaw.BAD_VALUE, value.path) from None
+        if key not in self._known:
+            if len(self._known) == _MAX_DIFFERENT:
+                raise BadRecord(Flaw.TOO_MANY)
+            self._known[key] = _move(value)
+        return self._known[key]
 
 
 def _move(value: _Value) -> pb.Move:

@@ -10,11 +10,14 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 from cryptography.x509.oid import NameOID
 
-from blondes_node.runtime.private_files import write_private
+from blondes_node.runtime.private_files import read_latest, write_private
 from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
 
+FILE_NAME = "identity.pem"
 # Party laptops have wrong clocks, so a certificate is valid at any date.
 _VALIDITY = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, tzinfo=UTC)
+# A key and its certificate take under a kilobyte.
+_MAX_FILE_BYTES = 64 * 1024
 _SIGNATURE = ec.ECDSA(hashes.SHA256())
 
 
@@ -43,11 +46,11 @@ class Identity:
     @classmethod
     def load(cls, folder: Path) -> "Identity":
         """The identity kept in this folder, made on first use. Raises DamagedIdentity."""
-        path = folder / "identity.pem"
+        path = folder / FILE_NAME
         if not path.exists():
             made = cls.generate()
             write_private(path, made.key_pem + made.certificate_pem)
-        pem = path.read_bytes()
+        pem = read_latest(path, _MAX_FILE_BYTES)
         try:
             key, certificate = load_pem_private_key(pem, None), x509.load_pem_x509_certificate(pem)
         except (ValueError, TypeError, UnsupportedAlgorithm):

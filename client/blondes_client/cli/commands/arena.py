@@ -14,7 +14,7 @@ from blondes_node.strategies import NAMES
 
 # Each deal's score is kept for the interval: about 30 bytes an entrant.
 MAX_DEALS = 10_000_000
-# Well inside what a record may weigh.
+# The most that a record may hold.
 MAX_KEPT_ROUNDS = 1000
 # Each is a Python process.
 MAX_JOBS = 256

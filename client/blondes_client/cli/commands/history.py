@@ -1,6 +1,7 @@
 """`blondes history`."""
 
 import argparse
+import sys
 from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -38,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
                 print_json(_facts(number, played, match))
             elif match:
                 _show(f"{number:>{len(str(len(shown)))}}", played, match)
+    for sentence in history.flaws:
+        print(sentence, file=sys.stderr)
     if history.troubles:
         raise history.troubles[0]
     if args.json:

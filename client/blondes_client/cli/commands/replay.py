@@ -21,8 +21,6 @@ def run(args: argparse.Namespace) -> int:
     from blondes_client.cli.commands.export import find_match
     from blondes_client.home import Preferences
     from blondes_client.locale.faults import word_bad_record
-    from blondes_client.tui.run import run_here
-    from blondes_client.tui.screens.replay import Replay
     from blondes_node.match.record import verify
     from blondes_node.match.record_file import BadRecord, load_record
 
@@ -34,6 +32,10 @@ def run(args: argparse.Namespace) -> int:
         raise Failure(word_bad_record(error, args.file)) from error
     if not record.rounds:
         raise Failure(_("This record has no finished round, so there is nothing to replay."))
+
+    from blondes_client.tui.run import run_here
+    from blondes_client.tui.screens.replay import Replay
+
     screens = run_here(
         lambda shell: shell.show(Replay(shell, record)), Preferences.load(), plain=args.plain, ascii=args.ascii
     )
