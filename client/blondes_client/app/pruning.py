@@ -9,7 +9,7 @@ from pathlib import Path
 
 from blondes_client.app.history import History, Played
 from blondes_client.home.records import Records
-from blondes_client.home.slots import seats_in_matches, slot_folders, slots_held_still
+from blondes_client.home.slots import is_dedicated, seats_in_matches, slot_folders, slots_held_still
 from blondes_client.locale import _
 from blondes_client.locale.failure import Failure
 from blondes_node.storage.history import remove_matches
@@ -55,7 +55,7 @@ def _choose(history: History, running: Collection[Path], before: float, keep: in
     for journal in history.journals:
         if (folder := journal.path.parent) in running:
             needed |= dict.fromkeys((opening.match_id for opening in journal.openings()), Spared.IN_USE)
-        elif folder.name.startswith("dedicated-"):
+        elif is_dedicated(folder):
             needed |= dict.fromkeys(journal.last_at_dedicated_tables(), Spared.DEDICATED)
     for folder, headings in history.records.items():
         needed |= dict.fromkeys(seats_in_matches(folder), Spared.SEATED)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from blondes_client.home.folder import home_folder, make_home
 from blondes_client.home.notes import read_json
+from blondes_client.home.origin import Origin, origin_of
 from blondes_client.locale import _
 from blondes_client.locale.failure import Failure
 from blondes_node.runtime.private_files import write_private, write_soon
@@ -110,12 +111,18 @@ def slots_held_still() -> Iterator[set[Path]]:
         yield set(filter(_is_in_use, slot_folders()))
 
 
+def is_dedicated(folder: Path) -> bool:
+    return folder.name.startswith("dedicated-")
+
+
 def seats_in_matches(folder: Path) -> list[str]:
     """The ids of the matches in which that slot has a seat to take back."""
-    return [seat.match_id for seat in _read_seats(folder) if seat.in_match]
+    return [seat.match_id for seat in _read_seats(folder) if seat.in_match and origin_of(folder) is not Origin.DISOWNED]
 
 
-def claim_slot(kind: Kind, name: str | None, default_name: str = "", tables: int = 1) -> Slot:
+def claim_slot(
+    kind: Kind, name: str | None, default_name: str = "", tables: int = 1, but: Collection[Path] = ()
+) -> Slot:
     """The free slot where this copy left off, or a new one. It waits for locks and for the disk.
 
     A dedicated host gives the name and the number of its tables. Raises Failure if another has one of them open.
@@ -126,7 +133,9 @@ def claim_slot(kind: Kind, name: str | None, default_name: str = "", tables: int
         if kind == "dedicated" and name is not None:
             _refuse_twin(_Label(name, tables=tables), others)
         free = [
-            _FreeSlot(folder, label, _read_seats(folder)) for folder, label in labels.items() if folder not in in_use
+            _FreeSlot(folder, label, _read_seats(folder))
+            for folder, label in labels.items()
+            if folder not in in_use and folder not in but and origin_of(folder) is not Origin.DISOWNED
         ]
         found = _choose(kind, name, free)
         if found is None:

@@ -13,7 +13,7 @@ from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.sdk.listing import with_free_seats
-from blondes_client.sdk.seats import Seat
+from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.tui.laptop import Laptop, open_laptop
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
@@ -92,7 +92,16 @@ class _HomeLobby(Lobby[Private]):
 
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__(shell, session)
-        self._session, self._seats = session, session.unfinished()
+        self._session = session
+        self._read_from: Seats | None = None
+        self._unfinished: list[Seat] = []
+
+    @property
+    def _seats(self) -> list[Seat]:
+        """Read again only if the session has changed its slot, or she has forgotten one."""
+        if self._read_from is not self._session.seats:
+            self._read_from, self._unfinished = self._session.seats, self._session.unfinished()
+        return self._unfinished
 
     def press(self, key: str) -> bool:
         if key.lower() == "x" and (seat := next((s for s in self._seats if s.table_id == self.selected), None)):
@@ -179,7 +188,7 @@ class _HomeLobby(Lobby[Private]):
         text = _("If you forget this match, you cannot take your seat back.")
         if await self.shell.show(Pick(self.shell, seat.table_name, options, text)):
             self._session.seats.forget(seat)
-            self._seats = self._session.unfinished()
+            self._read_from = None
 
 
 async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Client:

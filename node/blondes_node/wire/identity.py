@@ -13,7 +13,6 @@ from cryptography.x509.oid import NameOID
 from blondes_node.runtime.private_files import read_latest, write_private
 from blondes_node.wire.pin import CERTIFICATE_NAME, pin_of
 
-FILE_NAME = "identity.pem"
 # Party laptops have wrong clocks, so a certificate is valid at any date.
 _VALIDITY = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, tzinfo=UTC)
 # A key and its certificate take under a kilobyte.
@@ -46,7 +45,7 @@ class Identity:
     @classmethod
     def load(cls, folder: Path) -> "Identity":
         """The identity kept in this folder, made on first use. Raises DamagedIdentity."""
-        path = folder / FILE_NAME
+        path = folder / "identity.pem"
         if not path.exists():
             made = cls.generate()
             write_private(path, made.key_pem + made.certificate_pem)
