@@ -1,6 +1,7 @@
 """How long keepers wait for each other. Safety rests on none of these, only speed does."""
 
 from collections.abc import Sequence
+from statistics import median_high
 
 from blondes_node.replication.environment import Environment
 
@@ -32,8 +33,8 @@ class Timing:
 
     @property
     def timeout(self) -> float:
-        """Heartbeats do not wait for each other, so only a lost one is later on a slow link: by a round trip."""
-        return TIMEOUT_SECONDS + self._round_trip()
+        """A lost heartbeat is missed when the next is acknowledged, and sent again: that is late by a round trip."""
+        return max(TIMEOUT_SECONDS, TIMEOUT_SECONDS / 2 + 1.5 * self._round_trip())
 
     @property
     def grace(self) -> float:
@@ -46,7 +47,7 @@ class Timing:
     @property
     def start(self) -> float:
         """A connection takes five round trips, and the entry one. The rest is for lost packets."""
-        return START_SECONDS + 10 * self._round_trip()
+        return START_SECONDS + 10 * max(self._round_trips())
 
     def spread(self) -> float:
         return self._env.random_bytes(1)[0] / 256 * SPREAD_SECONDS
@@ -61,4 +62,8 @@ class Timing:
         return HEARTBEAT_SECONDS if stalled_for < EAGER_SECONDS else max(HEARTBEAT_SECONDS, TIMEOUT_SECONDS / 2)
 
     def _round_trip(self) -> float:
-        return max(map(self._env.round_trip, self._others), default=0.0)
+        """An election needs only a majority, so it does not wait for the one keeper with the worst link."""
+        return median_high(self._round_trips())
+
+    def _round_trips(self) -> list[float]:
+        return [self._env.round_trip(pin) for pin in self._others] or [0.0]
