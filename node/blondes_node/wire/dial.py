@@ -36,21 +36,23 @@ MAX_ATTEMPTS = 4 * MAX_ADDRESSES
 # stall of 4 s, after which TCP's doubling retries can take until 6.4 s to get through.
 KEEPALIVE_MILLISECONDS = 10_000
 
-_KEEPALIVE = [
+_BOTH_ENDS = [
     ("grpc.keepalive_time_ms", KEEPALIVE_MILLISECONDS),
     ("grpc.keepalive_timeout_ms", KEEPALIVE_MILLISECONDS),
     ("grpc.http2.ping_timeout_ms", KEEPALIVE_MILLISECONDS),
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
+    # Pings that gauge the bandwidth make six packets of a call's two, and any that is lost holds up all the rest.
+    ("grpc.http2.bdp_probe", 0),
 ]
 SERVER_OPTIONS: list[tuple[str, int]] = [
-    *_KEEPALIVE,
+    *_BOTH_ENDS,
     # Otherwise two hosts share a port without a word.
     ("grpc.so_reuseport", 0),
     ("grpc.http2.max_ping_strikes", 0),
 ]
 CLIENT_OPTIONS: list[tuple[str, int]] = [
-    *_KEEPALIVE,
+    *_BOTH_ENDS,
     # A proxy for the web knows nothing of the LAN.
     ("grpc.enable_http_proxy", 0),
     # A new channel must be a new connection, not a share in one that has silently died.
