@@ -116,6 +116,19 @@ async def test_one_address_holds_only_so_many_connections_and_one_terminal_on_ea
             await seated(held[0])
 
 
+async def test_silent_connections_from_one_address_keep_nobody_else_out_and_its_own_ssh_is_told_why(tmp_path):
+    need("ssh", linux=True)
+    async with door() as port, AsyncExitStack() as stack:
+        for host in ["127.0.0.1"] * 18 + ["127.0.0.2"] * 5:
+            reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(host, 0))
+            stack.callback(writer.close)
+            assert (await reader.readline()).startswith(b"SSH-2.0-blondes")
+
+        turned_away = await openssh("ssh", *ssh_options(tmp_path), "-p", port, "fr@127.0.0.1")
+
+    assert "Trop de connexions" in turned_away.stderr
+
+
 async def test_a_connection_that_opens_no_terminal_is_closed_and_frees_its_place(monkeypatch):
     monkeypatch.setattr(server, "ARRIVAL_SECONDS", 0.01)
     async with door() as port:

@@ -4,10 +4,12 @@ asyncssh refuses whatever a server does not provide: commands, sftp, scp and eve
 """
 
 import asyncio
+import inspect
 import logging
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import asyncssh
 
@@ -34,6 +36,10 @@ MAX_UNSENT_BYTES = 1024 * 1024
 GOODBYE_SECONDS = 0.5
 # After her own game has ended there is no hurry, and her last screen may be slow to arrive.
 LINGER_SECONDS = 5
+
+# Newer versions of asyncssh turn people away at random once ten connections are silent, whoever opened those.
+_HAS_OWN_LIMIT = "max_startups" in inspect.signature(asyncssh.SSHServerConnectionOptions.prepare).parameters
+_NO_OTHER_LIMIT: dict[str, Any] = {"max_startups": None} if _HAS_OWN_LIMIT else {}
 
 # What her ssh client may tell about her terminal.
 _VARIABLES = ("LANG", "LC_ALL", "LC_CTYPE", "NO_COLOR", "COLORTERM")
@@ -77,6 +83,7 @@ async def serve_ssh(sockets: Sequence[socket.socket], key: asyncssh.SSHKey, game
                 errors="ignore",
                 keepalive_interval=KEEPALIVE_SECONDS,
                 keepalive_count_max=KEEPALIVES_MISSED,
+                **_NO_OTHER_LIMIT,
             )
             listeners.append(listener)
         yield
@@ -102,13 +109,16 @@ class _GuestConnection(asyncssh.SSHServer):
     def connection_made(self, connection: asyncssh.SSHServerConnection) -> None:
         server, self._connection = self._server, connection
         self._visitor = str(ip_of((connection.get_extra_info("peername") or [""])[0]))
-        with suppress(ConnectionRefusedError):
+        try:
             server.arrivals.spend(self._visitor)
-            self._admitted = server.crowd.admit(self._visitor)
+        except ConnectionRefusedError:
+            _turn_away(connection)
+            return
+        self._admitted = server.crowd.admit(self._visitor)
         if not self._admitted:
-            # Once the greeting has gone out. Her ssh prints this, and only its ASCII as it is.
-            sentence = "Too many connections: try again in a minute. / Trop de connexions : reviens dans une minute."
-            asyncio.get_running_loop().call_soon(connection.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, sentence)
+            # A second handle keeps the socket open, or her ssh may fail on a write before it has read why.
+            asyncio.get_running_loop().call_later(GOODBYE_SECONDS, connection.get_extra_info("socket").dup().close)
+            _turn_away(connection)
             return
         server.connections.add(connection)
         self._deadline = asyncio.get_running_loop().call_later(ARRIVAL_SECONDS, connection.abort)
@@ -129,6 +139,12 @@ class _GuestConnection(asyncssh.SSHServer):
             return False
         self._has_session = True
         return _GuestSession(self._server, self._visitor, self._deadline)
+
+
+def _turn_away(connection: asyncssh.SSHServerConnection) -> None:
+    """Once the greeting has gone out. She has not said her language yet, and her ssh prints only ASCII as it is."""
+    sentence = "Too many connections: try again in a minute. / Trop de connexions : reviens dans une minute."
+    asyncio.get_running_loop().call_soon(connection.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, sentence)
 
 
 class _GuestSession(asyncssh.SSHServerSession[str]):
