@@ -8,7 +8,7 @@ import pytest
 
 from blondes.v1 import game_pb2, table_pb2, table_pb2_grpc
 from blondes_client.sdk import finder as finding
-from blondes_client.sdk import probe
+from blondes_client.sdk import listing, probe
 from blondes_client.sdk.finder import AmbiguousTable, Finder, NoTable
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import Address, BadAddress
@@ -89,7 +89,7 @@ async def test_a_table_is_listed_while_its_node_answers_whatever_its_advertiseme
         assert (found.address, found.invite) == (str(host.address), host.invite())
 
         await host.server.stop(None)
-        await until(lambda: name not in [listing.summary.name for listing in finder.tables])
+        await until(lambda: name not in [each.summary.name for each in finder.tables])
         assert host.identity.pin in ours.sightings
 
 
@@ -219,6 +219,24 @@ async def test_an_address_with_a_thousand_tables_of_one_name_hides_nobody_elses(
             await finder.find("Kitchen", PATIENCE)
 
     assert neighbour.invite() in failure.value.sentence()
+
+
+async def test_a_long_description_is_made_safe_to_its_end_and_lets_other_work_through_meanwhile(host, monkeypatch):
+    for _ in range(250):
+        host.open("two\nlines")
+    done, cut, loop = [], listing.cut, asyncio.get_running_loop()
+
+    def noting(text, limit):
+        if not done:
+            loop.call_soon(done.append, "other work")
+        done.append("a name")
+        return cut(text, limit)
+
+    monkeypatch.setattr(listing, "cut", noting)
+    found = await deaf().find_all(str(host.address), PATIENCE)
+
+    assert [each.summary.name for each in found] == ["two lines"] * 250
+    assert "other work" in done[:-1]
 
 
 async def test_a_table_named_like_another_hosts_numbered_ones_does_not_hide_them(host, neighbour):

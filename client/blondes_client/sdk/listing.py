@@ -1,7 +1,9 @@
 """What a node says when it is asked who it is, made safe to show."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import grpc
 
@@ -12,12 +14,17 @@ from blondes_node.wire.addresses import Address, ip_of, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.invite import MAX_TABLE_NUMBER, Invite
 from blondes_node.wire.pin import is_pin
-from blondes_node.wire.shares import in_turns
+from blondes_node.wire.shares import in_turns, origin_of
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, MAX_TABLE_NAME_CHARACTERS, cut
 
 # As many as a dedicated host may open, and few enough for a lobby to sort.
 MAX_TABLES_PER_NODE = 10_000
 MAX_PLAYERS_LISTED = 6
+# A few milliseconds' work, after which the screen and the other nodes have their turn.
+_TABLES_AT_A_TIME = 100
+
+_reading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+"""By origin. An address's long descriptions are read one at a time, however many nodes it has."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +57,19 @@ async def describe(connection: Connection, timeout: float) -> table_pb2.Describe
     reply.name = cut(reply.name, MAX_NAME_CHARACTERS)
     reply.version = cut(reply.version, MAX_WORD_CHARACTERS)
     del reply.tables[MAX_TABLES_PER_NODE:]
-    for table in reply.tables:
+    _make_safe(reply.tables[:_TABLES_AT_A_TIME])
+    if len(reply.tables) > _TABLES_AT_A_TIME:
+        async with _reading.setdefault(origin_of(connection.address.host), asyncio.Lock()):
+            for start in range(_TABLES_AT_A_TIME, len(reply.tables), _TABLES_AT_A_TIME):
+                await asyncio.sleep(0)
+                _make_safe(reply.tables[start : start + _TABLES_AT_A_TIME])
+    return reply
+
+
+def _make_safe(tables: Iterable[table_pb2.TableSummary]) -> None:
+    for table in tables:
         table.name = cut(table.name, MAX_TABLE_NAME_CHARACTERS)
         table.player_names[:] = [cut(name, MAX_NAME_CHARACTERS) for name in table.player_names[:MAX_PLAYERS_LISTED]]
-    return reply
 
 
 def listings_of(

@@ -25,17 +25,17 @@ _UNMARKED = str.maketrans({"œ": "oe", "æ": "ae", **dict(zip("’łøđħŧı",
 
 def clean(text: str) -> str:
     """One line with no control character, and no space at its ends or twice in a row. Empty if nothing shows."""
-    if text.isascii() and text.isprintable():
-        return " ".join(text.split())
-    kept = (c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
-    line = unicodedata.normalize("NFC", " ".join("".join(kept).split())).strip(_JOINERS + " ")
+    if not text.isprintable():
+        text = "".join(c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
+    line = unicodedata.normalize("NFC", " ".join(text.split())).strip(_JOINERS + " ")
     # An accent needs a letter to stand on. What is invisible stays in a line that shows: passphrases are hashed so.
     return line if any(unicodedata.category(c)[0] not in "MZ" for c in _INVISIBLE.sub("", line)) else ""
 
 
 def cut(text: str, limit: int) -> str:
     """Clean, and no longer than that. A huge text costs no more than a long one."""
-    return clean(clean(text[: 4 * limit])[:limit])
+    line = clean(text[: 4 * limit])
+    return line if len(line) <= limit else clean(line[:limit])
 
 
 def same_key(text: str) -> str:
