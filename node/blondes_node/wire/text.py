@@ -23,12 +23,19 @@ _INVISIBLE = re.compile(f"{_BLANK.pattern}|[{_JOINERS}{_IGNORABLE}{_NONCHARACTER
 _UNMARKED = str.maketrans({"œ": "oe", "æ": "ae", **dict(zip("’łøđħŧı", "'lodhti", strict=True))})
 
 
-def clean(text: str) -> str:
-    """One line with no control character, and no space at its ends or twice in a row. Empty if nothing shows."""
+def flatten(text: str) -> str:
+    """One line with no control character, and no space at its ends or twice in a row.
+
+    What is stored depends on this, such as a passphrase's hash and the names in a record, so it must not change.
+    """
     if not text.isprintable():
         text = "".join(c for c in text if c.isspace() or c in _JOINERS or unicodedata.category(c) not in _UNPRINTABLE)
-    line = unicodedata.normalize("NFC", " ".join(text.split())).strip(_JOINERS + " ")
-    # An accent needs a letter to stand on. What is invisible stays in a line that shows: passphrases are hashed so.
+    return unicodedata.normalize("NFC", " ".join(text.split())).strip(_JOINERS + " ")
+
+
+def clean(text: str) -> str:
+    """Flattened, and empty if nothing shows. An accent needs a letter to stand on."""
+    line = flatten(text)
     return line if any(unicodedata.category(c)[0] not in "MZ" for c in _INVISIBLE.sub("", line)) else ""
 
 
