@@ -13,7 +13,7 @@ from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import REASON_KEY, Refused
 
 # A host speaks every second. One late heartbeat is ordinary on Wi-Fi; two missing are not. Replacing a lost one
-# takes a round trip more.
+# takes up to two round trips more.
 SILENCE_SECONDS = 2.4
 # A program that was itself asleep or busy first reads what came meanwhile.
 CATCH_UP_SECONDS = 0.3
@@ -36,7 +36,7 @@ class SitStream:
     def __init__(self, connection: Connection, metadata: Metadata, heard: Callable[[pb.SitResponse], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._heard = heard
-        self._silence = connection.round_trip.allow(SILENCE_SECONDS, trips=1)
+        self._silence = connection.round_trip.allow(SILENCE_SECONDS, trips=2)
         self._heard_at = self._loop.time()
         self._call = connection.tables.Sit(metadata=tuple(metadata))
         self._outbox: deque[pb.SitRequest] = deque()
