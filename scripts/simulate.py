@@ -15,7 +15,7 @@ sys.path.insert(0, str(ROOT))
 
 from tests.support.simulator.party import Party
 from tests.support.simulator.planted import PLANTED
-from tests.support.simulator.referee import Broken
+from tests.support.simulator.promises import Broken
 
 # About every half minute.
 SEEDS_A_PROGRESS_LINE = 500

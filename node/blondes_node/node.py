@@ -51,6 +51,8 @@ class Node:
         self.identity, self.pin = env.identity, env.identity.pin
         self.on_trouble = env.on_trouble
         """Told of a JournalError, or of an AuditFault that the node found in its copy of a match."""
+        self.on_recovery = env.on_recovery
+        """Told when a disk that refused a write has taken it."""
         self.on_match_end = self._manager.on_match_end
 
     @classmethod

@@ -17,7 +17,7 @@ from tests.support.simulator.inspector import Inspector
 from tests.support.simulator.mischief import FAULTS
 from tests.support.simulator.party import Party
 from tests.support.simulator.planted import PLANTED
-from tests.support.simulator.referee import Broken, Promise
+from tests.support.simulator.promises import Broken, Promise
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "simulate.py"
 SEEDS_A_TEST = 70

@@ -13,14 +13,16 @@ from blondes_node.hosting.dedicated import DedicatedPolicy, DedicatedTable
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.keeper import Keeper
+from blondes_node.replication.log import end_of
 from blondes_node.replication.replica import Replica
 from blondes_node.runtime.subscribers import Subscribers
+from blondes_node.table import messages
 from blondes_node.table.dealer import Dealer
 from blondes_node.table.opening import Start, continuation
 from blondes_node.table.phase import LastMatch, Phase, Playing, Reserved, Starting, Waiting
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
-from blondes_node.table.roster import Roster
+from blondes_node.table.roster import Roster, hash_token
 from blondes_node.table.table import Table
 
 # A longer gap between ticks is sleep, and counts against nobody.
@@ -86,7 +88,19 @@ class TableManager(Keeper):
             epoch=replica.epoch,
             host=self.node(host) if host not in ("", self.me) else None,
             over=replica.match.over,
+            holding=not (successor or replica.match.over),
         )
+
+    def answer_locate(self, request: pb.LocateRequest) -> pb.LocateResponse | None:
+        """As `locate`, with what became of the caller's own match."""
+        answer = self.locate(request.table_id)
+        replica = self._load(request.match_id) if answer and request.match_id else None
+        if answer and replica and replica.match.opening.table_id == request.table_id:
+            if replica.set_aside:
+                answer.MergeFrom(pb.LocateResponse(set_aside_for=replica.successor))
+            elif replica.match.finished:
+                answer.MergeFrom(pb.LocateResponse(result=self._podium(replica, hash_token(request.token))))
+        return answer
 
     def tick(self) -> None:
         now = self.env.now()
@@ -145,8 +159,9 @@ class TableManager(Keeper):
         if match.over:
             self.host_rematch(parent, match=match)
             return
-        parent.leave_for(self._successor())
-        self._add_table_of(match, lambda *_: Starting(Start(self, continuation(match, self.me, journals))))
+        opening = continuation(match, end_of(furthest), self.me, journals, parent.log.removed)
+        parent.leave_for(self._successor(opening.base))
+        self._add_table_of(match, lambda *_: Starting(Start(self, opening)))
 
     def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> None:
         """Opens the waiting room that follows a match that is over, and calls its players here."""
@@ -186,6 +201,7 @@ class TableManager(Keeper):
             if table.phase.start.replica is replica:
                 table.advance()
         elif table.replica is replica:
+            table.follow_removals()
             if table.dealer and replica.hosting:
                 table.announce()
             elif table.dealer:
@@ -205,6 +221,10 @@ class TableManager(Keeper):
 
     def _has_table(self, table_id: str) -> bool:
         return table_id in self.tables
+
+    def _close_table(self, table_id: str) -> None:
+        if table := self.tables.get(table_id):
+            self._close(table, pb.REASON_NOT_HOST)
 
     def _in_use(self, replica: Replica) -> bool:
         if not (table := self.tables.get(replica.match.opening.table_id)):
@@ -245,6 +265,15 @@ class TableManager(Keeper):
                 self.guarded(table_id, self.changed, replica)
 
     def _add_table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
+        return self._add(self._table_of(match, phase))
+
+    def _podium(self, replica: Replica, token_hash: bytes) -> game_pb2.Snapshot | None:
+        """For one of its players. The table that shows it is made for that alone."""
+        table = self._table_of(replica.match, lambda *_: Waiting(last=LastMatch(replica, replica.match)))
+        player = next((each for each in table.roster.humans if each.token_hash == token_hash), None)
+        return messages.snapshot(table, player) if player else None
+
+    def _table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
         """The table as a match's journal describes it."""
         opening, plan, roster = match.opening, TablePlan.of(match.opening), Roster.of(self.env.random_bytes, match)
         policy = DedicatedPolicy(opening.dedicated_pin) if opening.dedicated_pin else Policy()
@@ -252,7 +281,7 @@ class TableManager(Keeper):
             # The host may have been started again with other flags.
             plan, policy = replace(plan, name=own.plan.name, passphrase=own.plan.passphrase or plan.passphrase), own
         number = own.number if own else self._free_number()
-        return self._add(Table(self, opening.table_id, number, plan, policy, roster, phase(roster, policy)))
+        return Table(self, opening.table_id, number, plan, policy, roster, phase(roster, policy))
 
     def _add(self, table: Table) -> Table:
         self.tables[table.id] = table
@@ -273,5 +302,5 @@ class TableManager(Keeper):
         }
         return next(number for number in count(1) if number not in taken)
 
-    def _successor(self) -> game_pb2.Successor:
-        return game_pb2.Successor(host=self.node(self.me), host_name=self.env.name)
+    def _successor(self, base: game_pb2.JournalEnd | None = None) -> game_pb2.Successor:
+        return game_pb2.Successor(host=self.node(self.me), host_name=self.env.name, base=base)

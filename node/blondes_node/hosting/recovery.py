@@ -4,6 +4,7 @@ import asyncio
 
 from blondes_node.hosting.dedicated import DESERTED_SECONDS
 from blondes_node.hosting.manager import TableManager
+from blondes_node.replication import quorum
 from blondes_node.replication.replica import Replica
 
 # A dedicated host has nobody to ask, so it gives the keepers as long as a reboot takes.
@@ -14,16 +15,19 @@ LOOK_SECONDS = 1.0
 
 
 async def continue_here(manager: TableManager, table_id: str) -> None:
-    """Joins a successor that is in reach, or else starts one. Does nothing if the match has resumed meanwhile."""
+    """Joins a successor that is in reach, or else starts one. Does nothing if the match can resume by itself."""
     parent = manager.latest(table_id)
     if not parent or parent.match.over:
         return
     others = [pin for pin in parent.pins if pin != manager.me]
     replies = await asyncio.gather(*(manager.env.fetch(pin, parent.match.id) for pin in others))
     present = {pin: reply for pin, reply in zip(others, replies, strict=True) if reply and reply.entries}
+    fit = [pin for pin, reply in present.items() if not reply.unfit and not reply.HasField("successor")]
+    if len(fit) + (parent.fit and not parent.successor) >= quorum.to_elect(len(parent.pins)):
+        return
     named = [parent.offered, *(reply.successor for reply in present.values())]
     for successor in {each.host.pin: each for each in named if each and each.host.pin}.values():
-        if successor.host.pin != manager.me:
+        if successor.host.pin != manager.me and not parent.rivals.is_behind(successor.base):
             answer = await manager.env.locate(successor.host, table_id)
             if answer and answer.hosting and answer.match_number > parent.match.opening.match_number:
                 parent.leave_for(successor)
@@ -53,7 +57,7 @@ class StallWatcher:
             table = self._manager.tables.get(table_id)
             if table and all(human.leaving for human in table.roster.humans):
                 self._manager.give_up(replica)
-            elif seconds >= PATIENCE_SECONDS and self._has_players(table_id):
+            elif seconds % PATIENCE_SECONDS == 0 and self._has_players(table_id) and await self._is_dead(replica):
                 await continue_here(self._manager, table_id)
             elif seconds >= DESERTED_SECONDS:
                 self._manager.give_up(replica)
@@ -66,6 +70,12 @@ class StallWatcher:
             and replica.lost_host
             and not (replica.match.over or replica.successor)
         ]
+
+    async def _is_dead(self, replica: Replica) -> bool:
+        """Whether too few of the other keepers are running to play on. Silence may only be a cut."""
+        running = (await asyncio.gather(*map(self._env.has_exited, replica.log.others))).count(False)
+        # Those would have to elect a host first, unless they already have one.
+        return running < (quorum.to_elect if replica.hosting else quorum.to_finalise)(len(replica.pins))
 
     def _has_players(self, table_id: str) -> bool:
         table = self._manager.tables.get(table_id)

@@ -38,7 +38,7 @@ class Environment(Protocol):
     def load(self, match_id: str) -> Saved | None: ...
 
     def latest(self, table_id: str) -> str | None:
-        """The id of the last stored match that started at this table."""
+        """The id of the last stored match that started at this table, and is not set aside."""
 
     def send(self, pin: str, match_id: str, message: keeper_pb2.KeeperMessage) -> None:
         """The message may be lost, late, repeated or overtaken."""
@@ -51,6 +51,9 @@ class Environment(Protocol):
 
     async def locate(self, node: game_pb2.Node, table_id: str) -> table_pb2.LocateResponse | None:
         """What another node knows of a table. None if it does not answer."""
+
+    async def has_exited(self, pin: str) -> bool:
+        """Whether that node's machine answers, and says that the game no longer runs there."""
 
     def addresses(self, pin: str) -> list[str]:
         """Where that node may be."""

@@ -1,6 +1,7 @@
 """All the matches that a node keeps: which it agrees to keep, which are in memory, and which it has left."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from google.protobuf.message import DecodeError
 
@@ -8,6 +9,7 @@ from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.match import features
 from blondes_node.replication.environment import Environment
+from blondes_node.replication.log import end_of
 from blondes_node.replication.replica import Replica
 from blondes_node.replication.timing import FAREWELL_SECONDS
 from blondes_node.storage.saved import Saved, Write
@@ -36,6 +38,9 @@ class Keeper(ABC):
     def _has_table(self, table_id: str) -> bool: ...
 
     @abstractmethod
+    def _close_table(self, table_id: str) -> None: ...
+
+    @abstractmethod
     def _in_use(self, replica: Replica) -> bool:
         """Whether a table of this node needs it in memory."""
 
@@ -47,10 +52,10 @@ class Keeper(ABC):
         self._expected[table_id] = host
 
     def latest(self, table_id: str) -> Replica | None:
-        """The last match that started at this table, of those that this node keeps."""
+        """The last match that started at this table, of those that this node keeps and has not set aside."""
         if stored := self.env.latest(table_id):
             self._load(stored)
-        started = (r for r in self.replicas.values() if r.match.opening.table_id == table_id and len(r.log) > 1)
+        started = (replica for replica in self._at(table_id) if len(replica.log) > 1)
         return max(started, key=lambda replica: replica.match.opening.match_number, default=None)
 
     def resume(self, table_id: str) -> None:
@@ -72,6 +77,12 @@ class Keeper(ABC):
             self._wake(replica)
             replica.receive(sender, message)
 
+    def answer_fetch(self, replica: Replica) -> keeper_pb2.FetchResponse:
+        self.resume(replica.match.opening.table_id)
+        # Only what is synced: a host never lets out an entry that it could still lose.
+        entries = replica.log.entries[: replica.log.synced]
+        return keeper_pb2.FetchResponse(entries=entries, successor=replica.successor, unfit=not replica.fit)
+
     def follow_successor(self, table_id: str) -> None:
         replica = self.latest(table_id)
         if replica and replica.offered and not replica.successor:
@@ -81,9 +92,24 @@ class Keeper(ABC):
         """The player on this machine sits at that table. A match kept here that it carries on is left."""
         replica = self.latest(table.id) if table.continues_match_id else None
         if replica and replica.match.id == table.continues_match_id and not replica.successor:
+            base = replica.offered.base if replica.offered else end_of(replica.log.entries)
             replica.leave_for(
-                game_pb2.Successor(match_id=table.match_id, host=table.host.node, host_name=table.host.name)
+                game_pb2.Successor(match_id=table.match_id, host=table.host.node, host_name=table.host.name, base=base)
             )
+
+    def give_way(self, real: game_pb2.Successor) -> None:
+        """Sets aside what carried on from that match, and comes back to it. After a rematch it is too late."""
+        if not (parent := self._load(real.match_id)) or not parent.forked or self._superseded(parent):
+            return
+        opening = parent.match.opening
+        forks = (each for each in self._at(opening.table_id) if each.match.opening.continues)
+        later = [each for each in forks if each.match.opening.match_number > opening.match_number]
+        # The latest first: after a crash half-way, what is left still leads back to the real match.
+        for replica in sorted(later, key=lambda each: -each.match.opening.match_number):
+            replica.leave_for(real)
+        self._wake(parent)
+        parent.come_back()
+        self._close_table(opening.table_id)
 
     def create(self, opening: journal_pb2.Opening) -> Replica:
         """Starts a match that this node hosts."""
@@ -109,7 +135,7 @@ class Keeper(ABC):
             return None
         parent = self.kept_with(sender, opening.parent_id)
         if opening.continues:
-            if not parent or not self._may_leave(parent, sender):
+            if not parent or parent.rivals.is_behind(opening.base) or not self._may_leave(parent, sender):
                 return None
         elif self._expected.get(opening.table_id) != sender:
             return None
@@ -140,11 +166,28 @@ class Keeper(ABC):
         elif parent and (opening.continues or len(parent.pins) > 1):
             host = opening.keepers[0]
             node = self.node(pin_of(host.certificate))
-            parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name))
+            base = opening.base if opening.HasField("base") else None
+            parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name, base=base))
         replica = self.replicas[opening.match_id] = Replica(self.env, Saved([encoded]), self)
         self._awake.add(opening.match_id)
         replica.create()
         return replica
+
+    def _at(self, table_id: str) -> list[Replica]:
+        """Those in memory that are not set aside."""
+        here = (replica for replica in self.replicas.values() if replica.match.opening.table_id == table_id)
+        return [replica for replica in here if not replica.set_aside]
+
+    def _lineage(self, replica: Replica | None) -> Iterator[Replica]:
+        """A match, then each stalled one that it carries on from."""
+        while replica:
+            yield replica
+            opening = replica.match.opening
+            replica = self._load(opening.parent_id) if opening.continues else None
+
+    def _superseded(self, replica: Replica) -> bool:
+        latest = self.latest(replica.match.opening.table_id)
+        return latest is not None and replica not in self._lineage(latest)
 
     def _load(self, match_id: str) -> Replica | None:
         """A match read from disk sleeps until its player or another keeper has use for it."""
@@ -154,8 +197,10 @@ class Keeper(ABC):
 
     def _wake(self, replica: Replica) -> None:
         if replica.match.id not in self._awake and not self.quitting:
-            self._awake.add(replica.match.id)
-            replica.resume()
+            for each in self._lineage(replica):
+                if each.match.id not in self._awake:
+                    self._awake.add(each.match.id)
+                    each.resume()
 
     def _forget(self, replica: Replica) -> None:
         self.replicas.pop(replica.match.id, None)
@@ -168,4 +213,7 @@ class Keeper(ABC):
             replica.tick()
         done = not awake or replica.match.over or replica.log.hard_state.successor or len(replica.log) == 1
         if done and replica.log.idle and now - replica.touched_at > FAREWELL_SECONDS and not self._in_use(replica):
-            self._forget(replica)
+            if awake and replica.forked and not self._superseded(replica):
+                replica.touched_at = now
+            else:
+                self._forget(replica)

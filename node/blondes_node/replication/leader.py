@@ -82,6 +82,8 @@ class Leader:
             peer.final = max(peer.final, ack.final_length)
             peer.sent_after = max(peer.sent_after, peer.matched)
         else:
+            # Its disk may have lost what it acknowledged, though never the first entry.
+            peer.matched, peer.final = min(peer.matched, max(1, ack.length)), min(peer.final, ack.length)
             peer.sent_after = max(peer.matched, min(peer.sent_after, ack.length))
         if ack.share and not self.serving:
             self._shares[self._log.pins.index(pin)] = ack.share

@@ -1,7 +1,7 @@
 """One keeper's copy of a match: its entries, its hard state, how much is on disk, and the fold of what is final."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from google.protobuf.message import DecodeError
 
@@ -11,7 +11,7 @@ from blondes_node.deal.seal import BrokenSeal
 from blondes_node.deal.shares import open_share
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
-from blondes_node.storage.saved import HardState, Saved, Write
+from blondes_node.storage.saved import HardState, Mark, Position, Saved, Write
 from blondes_node.wire.pin import pin_of
 from blondes_node.wire.refusal import Refused
 
@@ -33,6 +33,7 @@ class Log:
         self.epochs = [Entry.FromString(entry).epoch for entry in self.entries]
         self.hard_state = saved.hard_state
         self.secret = saved.secret
+        self.removed = list(saved.removed)
         self.match = Match(Entry.FromString(self.entries[0]).opening)
         self.pins = [pin_of(keeper.certificate) for keeper in self.match.opening.keepers]
         self.others = [pin for pin in self.pins if pin != env.identity.pin]
@@ -46,8 +47,12 @@ class Log:
         self._writes_synced = 0
         self._busy_since = 0.0
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque(maxlen=_MAX_WAITING)
+        self._had = saved.mark.position if saved.mark and saved.mark.position > self.position else None
+        """Where its journal ended before the disk lost some of it."""
         while self.final < saved.final_length:
             self.finalise_next()
+        if saved.mark:
+            self._recall(saved.mark)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -59,6 +64,24 @@ class Log:
     @property
     def stuck(self) -> bool:
         return bool(self._writes) and self._env.now() - self._busy_since > STUCK_SECONDS
+
+    @property
+    def position(self) -> Position:
+        return Position(self.epochs[-1], len(self))
+
+    @property
+    def final_position(self) -> Position:
+        return Position(self.epochs[self.final - 1], self.final)
+
+    @property
+    def forgetful(self) -> bool:
+        """It lacks entries that it may have acknowledged."""
+        return self._had is not None
+
+    @property
+    def promised(self) -> Position:
+        """How new the others may take its journal to be."""
+        return self._had or self.position
 
     def epoch_at(self, length: int) -> int:
         return self.epochs[length - 1] if length else 0
@@ -75,6 +98,11 @@ class Log:
     def keep_secret(self, secret: bytes) -> None:
         self.secret = secret
         self._write(Write(self.match.id, secret=secret))
+
+    def store_removed(self, token_hashes: Iterable[bytes]) -> None:
+        if new := [each for each in token_hashes if each not in self.removed]:
+            self.removed += new
+            self._write(Write(self.match.id, removed=new))
 
     def append(
         self, entry: Entry, *, secret: bytes | None = None, hard_state: HardState | None = None, alone: bool = False
@@ -112,6 +140,8 @@ class Log:
             self.entries[kept:], self.epochs[kept:] = new, epochs
             self.synced = min(self.synced, kept)
             self._writes = deque(min(length, kept) for length in self._writes)
+            if self.position >= self.promised:
+                self._had = None
             self._write(write)
             return
 
@@ -157,7 +187,19 @@ class Log:
         """What it is writing still goes to disk, but its replica no longer hears of it."""
         self._on_synced = lambda: None
 
+    def _recall(self, mark: Mark) -> None:
+        """Takes back a vote that the disk lost. A host that lost entries could write others in their place."""
+        state = self.hard_state
+        if (mark.epoch, mark.voted_for) > (state.epoch, state.voted_for):
+            state = state._replace(epoch=mark.epoch, voted_for=mark.voted_for)
+        if self.forgetful:
+            state = state._replace(hosted_epoch=0)
+        if state != self.hard_state:
+            self.store_state(state)
+
     def _write(self, write: Write) -> None:
+        if self.others:
+            write.mark = Mark(self.hard_state.epoch, self.hard_state.voted_for, self.promised, self.forgetful)
         if not self._writes:
             self._busy_since = self._env.now()
         self._writes.append(len(self))
@@ -170,6 +212,10 @@ class Log:
         while self._waiting and self._waiting[0][0] <= self._writes_synced:
             self._waiting.popleft()[1]()
         self._on_synced()
+
+
+def end_of(entries: Sequence[bytes]) -> game_pb2.JournalEnd:
+    return game_pb2.JournalEnd(epoch=Entry.FromString(entries[-1]).epoch, length=len(entries))
 
 
 def _is_milestone(entry: Entry) -> bool:

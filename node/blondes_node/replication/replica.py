@@ -3,6 +3,7 @@
 A state machine with no I/O. Elections follow Raft, with a trial ballot first.
 """
 
+import math
 from typing import Protocol
 
 from blondes.v1 import game_pb2, journal_pb2
@@ -14,9 +15,16 @@ from blondes_node.replication import quorum
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.leader import Leader
 from blondes_node.replication.log import Entry, Log
+from blondes_node.replication.removals import Removals
+from blondes_node.replication.rivals import Rivals
 from blondes_node.replication.timing import Timing
-from blondes_node.storage.saved import HardState, Saved
+from blondes_node.storage.saved import HardState, Saved, is_set_aside
 from blondes_node.wire.refusal import Refused
+
+# A keeper that has left for a successor keeps saying so. That is how it learns that the match went on without it.
+TELL_SECONDS = 2.0
+# Time-outs for which a match is without a host before a successor is offered: after a cut heals, its keepers go first.
+TIMEOUTS_TO_OFFER = 3
 
 
 class Listener(Protocol):
@@ -25,6 +33,9 @@ class Listener(Protocol):
 
     def changed(self, replica: "Replica") -> None:
         """Its role, the keepers in reach or the successor may have changed."""
+
+    def give_way(self, real: game_pb2.Successor) -> None:
+        """That match went on without the successors that this node left it for."""
 
 
 class Replica:
@@ -43,8 +54,8 @@ class Replica:
 
         self.host = ""
         """The pin of this epoch's host, once heard from."""
-        self.offered: game_pb2.Successor | None = None
-        """A successor that another keeper has left for. Leaving for any answers the offer, which is then dropped."""
+        self.rivals = Rivals(self.log)
+        self.removals = Removals(self.log, self._reply)
         self.quitting = False
         self.handed_over = False
         self.touched_at = env.now()
@@ -54,6 +65,8 @@ class Replica:
         self._lost_at = env.now() + self.timing.timeout
         """When the host counts as lost, unless it is heard from first."""
         self._stand_at = self._lost_at + self.timing.spread()
+        self._told_at = -math.inf
+        self._last_offered: game_pb2.Successor | None = None
         self._trial_votes: set[str] = set()
         self._votes: set[str] = set()
 
@@ -70,6 +83,30 @@ class Replica:
         """The match that this node has left this one for."""
         encoded = self.log.hard_state.successor
         return game_pb2.Successor.FromString(encoded) if encoded else None
+
+    @property
+    def forked(self) -> bool:
+        """It has left this match in the middle, and would come back if the others played it on."""
+        return (successor := self.successor) is not None and successor.HasField("base")
+
+    @property
+    def set_aside(self) -> bool:
+        """It is a successor that has given way, for good. `successor` names the real match."""
+        return is_set_aside(self.log.hard_state.successor)
+
+    @property
+    def offered(self) -> game_pb2.Successor | None:
+        """A successor that another keeper has left for, and that players had better follow."""
+        if not self.rivals or self.match.over:
+            return self.rivals.after_the_end()
+        since = self._env.now() - TIMEOUTS_TO_OFFER * self.timing.timeout
+        in_doubt = self.stalled or self.rivals.host_is_quorum if self.hosting else self._lost_at <= since
+        return self.rivals.standing(since) if in_doubt else None
+
+    @property
+    def fit(self) -> bool:
+        """It can do its part in a takeover."""
+        return not (self.match.fault or self.log.stuck or self.log.forgetful or self.quitting)
 
     @property
     def lost_host(self) -> bool:
@@ -132,14 +169,23 @@ class Replica:
 
     def leave_for(self, successor: game_pb2.Successor) -> None:
         """From now on it neither votes nor syncs for this match, and answers with the successor."""
+        if self.set_aside:
+            return
         self.log.store_state(self.log.hard_state._replace(successor=successor.SerializeToString()))
-        self._votes, self._trial_votes, self.offered = set(), set(), None
+        self._votes, self._trial_votes, self.rivals = set(), set(), Rivals(self.log)
         self._step_down()
         self.tell_of_successor()
 
+    def come_back(self) -> None:
+        """Takes up its part again. That is safe, since it kept its journal and its votes: it was only silent."""
+        self.log.store_state(self.log.hard_state._replace(successor=b""))
+        self._wait_for_host(0)
+
     def tell_of_successor(self) -> None:
-        for pin in self._others:
-            self._reply(pin, pb.KeeperMessage(successor=self.successor))
+        self._told_at = self._env.now()
+        if successor := self.successor:
+            for pin in self._others:
+                self._reply(pin, pb.KeeperMessage(successor=successor))
 
     def quit(self) -> None:
         """It stands no more and, if it hosts, hands the match over. `handed_over` says when it may exit."""
@@ -155,9 +201,16 @@ class Replica:
 
     def tick(self) -> None:
         now = self._env.now()
+        self.removals.tick(now)
+        if self.rivals and (offered := self.offered) != self._last_offered:
+            self._last_offered = offered
+            self._listener.changed(self)
         if self._leader and self.hosting:
             self._leader.tick(now, handing_over=self.quitting and not self.handed_over)
-        elif now >= self._stand_at and (self._may_stand() or self._missed_it_all()):
+        elif self.log.hard_state.successor:
+            if now - self._told_at >= TELL_SECONDS and self.forked:
+                self.tell_of_successor()
+        elif now >= self._stand_at and (self._may_stand() or self._may_lack_the_ending()):
             self._stand_at = now + self.timing.between_ballots(now - self._lost_at)
             self._trial_votes = {self.me}
             self._ask_for_votes(trial=True)
@@ -168,8 +221,14 @@ class Replica:
             return
         self.touched_at = self._env.now()
         kind = message.WhichOneof("kind")
+        if kind in ("append", "ack", "ballot", "vote") and not self.match.over:
+            self.rivals.forget(sender)
         if kind == "successor":
-            self.offered = message.successor
+            self._on_successor(sender, message.successor)
+        elif kind == "went_on":
+            self._on_went_on(sender, message.went_on)
+        elif kind == "removed":
+            self.removals.receive(sender, message.removed)
             self._listener.changed(self)
         elif kind == "ending":
             self._on_ending(message.ending)
@@ -246,19 +305,40 @@ class Replica:
             self.log.merge(0, ending.entries)
             self._finalise(len(ending.entries))
 
+    # Successors.
+
+    def _on_successor(self, keeper: str, successor: game_pb2.Successor) -> None:
+        if successor.real_match_number:
+            self._listener.give_way(successor)
+            return
+        outlasted = self.rivals.hear(keeper, successor, self._env.now())
+        if outlasted and (self.match.finished or not self.log.hard_state.successor):
+            self._reply(keeper, pb.KeeperMessage(went_on=successor.base))
+        self._listener.changed(self)
+
+    def _on_went_on(self, keeper: str, base: game_pb2.JournalEnd) -> None:
+        # A late answer may be about an earlier successor.
+        if (successor := self.successor) and self.forked and successor.base == base:
+            host, number = (
+                game_pb2.Node(pin=keeper, addresses=self._env.addresses(keeper)),
+                self.match.opening.match_number,
+            )
+            self._listener.give_way(game_pb2.Successor(match_id=self.match.id, host=host, real_match_number=number))
+
     # Elections.
 
     def _may_stand(self) -> bool:
         # With only its first entry, the match may be one that its host gave up starting.
         given_up = self.match.over or self.match.fault or self.log.hard_state.successor
-        return len(self.log) > 1 and not given_up and not self.quitting
+        return len(self.log) > 1 and not given_up and not self.quitting and not self.log.forgetful
 
-    def _missed_it_all(self) -> bool:
-        """A successor proves that the match did start. Its trial ballots then win nothing, but bring the ending."""
-        return len(self.log) == 1 and self.offered is not None and not self.log.hard_state.successor
+    def _may_lack_the_ending(self) -> bool:
+        """Its trial ballots win nothing, but bring the ending. A successor proves that the match did start."""
+        behind = self.log.forgetful or (len(self.log) == 1 and bool(self.rivals))
+        return behind and not self.match.over
 
     def _as_new_as_mine(self, ballot: pb.Ballot) -> bool:
-        return (ballot.last_epoch, ballot.length) >= (self.log.epochs[-1], len(self.log))
+        return (ballot.last_epoch, ballot.length) >= self.log.promised
 
     def _ask_for_votes(self, trial: bool) -> None:
         ballot = pb.Ballot(trial=trial, length=len(self.log), last_epoch=self.log.epochs[-1])
@@ -328,6 +408,7 @@ class Replica:
         while self.log.final < length:
             fault = self.match.fault
             entry, events = self.log.finalise_next()
+            self.rivals.folded(entry)
             if self.match.fault and not fault:
                 self._env.report(self.match.fault)
             if self.match.over:

@@ -30,6 +30,8 @@ Files = tuple[Identity, JournalReader, Connection]
 
 # A fault in the tick would otherwise fill the log ten times a second.
 SAME_FAULT_SECONDS = 60.0
+# Windows tries for two seconds before it says that a port is closed.
+KNOCK_SECONDS = 3.0
 
 _logger = logging.getLogger(__name__)
 
@@ -48,7 +50,8 @@ class SystemEnvironment:
         self.tasks = Tasks(self.report)
         self.links = Links(self.identity, self.book, Tasks(self.report))
         self.on_trouble: Subscribers[[Exception]] = Subscribers()
-        self._writer = JournalWriter(db, self.reader.path, self.report)
+        self.on_recovery: Subscribers[[]] = Subscribers()
+        self._writer = JournalWriter(db, self.reader.path, self._disk_changed)
         self._runner = StrategyRunner()
         self._reported, self._reported_at = "", 0.0
         self._loop = asyncio.get_running_loop()
@@ -82,6 +85,16 @@ class SystemEnvironment:
         self.book.hint(node.pin, node.addresses)
         return await self.links.locate(node.pin, table_id)
 
+    async def has_exited(self, pin: str) -> bool:
+        # Only where it last was: at its other addresses, such as loopback, another machine would answer.
+        for address in map(Address.parse, self.book.addresses(pin)[:1]):
+            try:
+                _, writer = await asyncio.wait_for(asyncio.open_connection(address.host, address.port), KNOCK_SECONDS)
+                writer.close()
+            except OSError as error:
+                return isinstance(error, ConnectionRefusedError)
+        return False
+
     def addresses(self, pin: str) -> list[str]:
         if pin == self.identity.pin:
             return [str(Address(host, self.links.port)) for host in self.discovery.hosts]
@@ -107,6 +120,14 @@ class SystemEnvironment:
             self.on_trouble.tell(trouble)
         else:
             _logger.error("A fault in the node, which goes on", exc_info=trouble)
+
+    def _disk_changed(self, trouble: JournalError | None) -> None:
+        if trouble:
+            self.report(trouble)
+        else:
+            self._reported = ""
+            _logger.warning("The journal can be written again")
+            self.on_recovery.tell()
 
     def _read(self, read: Callable[[str], Found | None], key: str) -> Found | None:
         try:

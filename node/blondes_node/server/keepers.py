@@ -86,10 +86,7 @@ class KeeperService:
         if not (replica := self._manager.kept_with(sender, request.caller.match_id)):
             return None
         self._meter.spend(peer)
-        self._manager.resume(replica.match.opening.table_id)
-        # Only what is synced: a host never lets out an entry that it could still lose.
-        entries = replica.log.entries[: replica.log.synced]
-        return pb.FetchResponse(entries=entries, successor=replica.successor or replica.offered)
+        return self._manager.answer_fetch(replica)
 
     def _signer(self, caller: pb.Caller, context: Context) -> str | None:
         on_tls = b"ssl" in context.auth_context().get("transport_security_type", ())

@@ -12,12 +12,14 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.match import features
-from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble
+from blondes_node.storage.marks import read_mark
+from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble, is_set_aside
 from blondes_node.storage.schema import open_to_read, trouble_of
 from blondes_node.wire.text import same_key
 
 # A match with only its first entry never started.
 _STARTED = "EXISTS (SELECT 1 FROM entries WHERE match = key AND position = 2)"
+_COUNTS = f"{_STARTED} AND NOT is_set_aside(successor)"
 
 
 class JournalReader:
@@ -26,6 +28,7 @@ class JournalReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._db = open_to_read(path)
+        self._db.create_function("is_set_aside", 1, is_set_aside)
 
     def close(self) -> None:
         self._db.close()
@@ -35,16 +38,14 @@ class JournalReader:
         return [match_id for (match_id,) in self._rows(f"SELECT id FROM matches WHERE {_STARTED} ORDER BY key")]
 
     def latest(self, table_id: str) -> str | None:
-        """The last match that started at this table."""
-        where = f"table_id = ? AND {_STARTED}"
+        """The last match that started at this table, and is not set aside."""
+        where = f"table_id = ? AND {_COUNTS}"
         found = self._rows(f"SELECT id FROM matches WHERE {where} ORDER BY number DESC LIMIT 1", table_id)
         return str(found[0][0]) if found else None
 
     def latest_dedicated(self, pin: str, tables: Iterable[Iterable[str]]) -> list[str | None]:
         """The last match that started at each of this dedicated host's tables, given by the names it may have had."""
-        last = (
-            f"SELECT key, id FROM matches WHERE dedicated_pin = ? AND table_name = ? AND {_STARTED} ORDER BY key DESC"
-        )
+        last = f"SELECT key, id FROM matches WHERE dedicated_pin = ? AND table_name = ? AND {_COUNTS} ORDER BY key DESC"
         by_name: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin):
             by_name[same_key(name)] += self._rows(f"{last} LIMIT 1", pin, name)
@@ -68,7 +69,15 @@ class JournalReader:
         with suppress(DecodeError):  # Whoever folds the entries names that.
             if unknown := features.lacking(Entry.FromString(rows[0][1]).opening.features, features.KNOWN):
                 raise JournalError(Trouble.NEWER, self.path, f"match {match_id} needs {', '.join(unknown)}")
-        return Saved([entry for _, entry, _ in rows], HardState(*hard_state), final_length, secret)
+        entries = [entry for _, entry, _ in rows]
+        mark, removed = read_mark(self.path, match_id), self._removed(match_id)
+        return Saved(entries, HardState(*hard_state), final_length, secret, mark, removed)
+
+    def _removed(self, match_id: str) -> tuple[bytes, ...]:
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'removals'"):
+            return ()
+        rows = self._rows("SELECT token_hash FROM removals WHERE match_id = ? ORDER BY rowid", match_id)
+        return tuple(token_hash for (token_hash,) in rows)
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         try:

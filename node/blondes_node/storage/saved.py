@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from blondes.v1 import journal_pb2
+from blondes.v1 import game_pb2, journal_pb2
 
 
 class HardState(NamedTuple):
@@ -20,6 +20,29 @@ class HardState(NamedTuple):
     """The encoded Successor for which it has left this match."""
 
 
+def is_set_aside(successor: bytes) -> bool:
+    """Whether a match with that `HardState.successor` has given way to the real one."""
+    return bool(successor and game_pb2.Successor.FromString(successor).real_match_number)
+
+
+class Position(NamedTuple):
+    """Where a journal ends. Of two journals, the one with the greater position is the newer."""
+
+    epoch: int
+    """That of the last entry."""
+    length: int
+
+
+class Mark(NamedTuple):
+    """The most that a keeper may have told the others that it holds."""
+
+    epoch: int
+    voted_for: str
+    position: Position
+    forgotten: bool = False
+    """Its journal is behind that position, so the mark must outlast a checkpoint."""
+
+
 @dataclass
 class Saved:
     """One match, as read back."""
@@ -30,6 +53,9 @@ class Saved:
     """At least this many entries are final. It is stored only when a round or the match ends."""
     secret: bytes = b""
     """That of the last round which this node hosted."""
+    mark: Mark | None = None
+    removed: Sequence[bytes] = ()
+    """The hashes of tokens that were killed with no entry to say so."""
 
 
 @dataclass(slots=True)
@@ -47,8 +73,17 @@ class Write:
     hard_state: HardState | None = None
     final_length: int | None = None
     secret: bytes | None = None
+    removed: Sequence[bytes] = ()
+    """Added to those that there are."""
     discard: bool = False
     """Forget a match that never started."""
+    mark: Mark | None = None
+    """Set on every write of a match that has several keepers."""
+
+    @property
+    def checkpoint(self) -> bool:
+        """The first two entries go straight to the main file. A node that lost them would not know what it lacked."""
+        return bool(self.mark and self.entries and self.after < 2)
 
 
 class Trouble(Enum):

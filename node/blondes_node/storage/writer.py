@@ -1,18 +1,22 @@
 """Writes to a journal file from a thread, so that one table's trip to the disk holds up no other table."""
 
 import asyncio
+import contextlib
 import sqlite3
 import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
+from blondes_node.storage.marks import MarkWriter
 from blondes_node.storage.saved import JournalError, Write
 from blondes_node.storage.schema import SHUT_OLDER_VERSIONS_OUT, trouble_of
 
 # Somebody who frees some space sees play go on at once.
 RETRY_SECONDS = 0.5
+# Marks are synced in the first lull of this length.
+LULL_SECONDS = 0.2
 # Stays far below SQLite's limit on a statement's parameters.
 _ROWS_A_STATEMENT = 128
 
@@ -24,11 +28,13 @@ class JournalWriter:
     """Writes are stored in order, and all that are waiting share one commit.
 
     A write that fails is tried again until it is stored, so to its caller a full disk is only a slow one.
+    `on_trouble` hears why, and then None once it is stored.
     """
 
-    def __init__(self, db: sqlite3.Connection, path: Path, on_trouble: Callable[[JournalError], None]) -> None:
+    def __init__(self, db: sqlite3.Connection, path: Path, on_trouble: Callable[[JournalError | None], None]) -> None:
         self._path = path
         self._db = db
+        self._marks = MarkWriter(path)
         self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
         self._waiting: list[_Queued] = []
@@ -64,22 +70,45 @@ class JournalWriter:
             self._loop.call_soon(synced)
 
     def _work(self) -> None:
-        while (batch := self._batches.get()) and self._store([write for write, _ in batch]):
+        while (batch := self._next_batch()) and self._store([write for write, _ in batch]):
             self._loop.call_soon_threadsafe(self._synced, batch)
+        with contextlib.suppress(sqlite3.Error):
+            self._checkpoint()
+        self._marks.sync()
         self._db.close()
+
+    def _next_batch(self) -> list[_Queued] | None:
+        if self._marks.unsynced:
+            try:
+                return self._batches.get(timeout=LULL_SECONDS)
+            except Empty:
+                self._marks.sync()
+        return self._batches.get()
 
     def _store(self, writes: list[Write]) -> bool:
         told = False
         while True:
             try:
                 self._commit(writes)
+                for match_id, mark in {write.match_id: write.mark for write in writes if write.mark}.items():
+                    self._marks.write(match_id, mark)
+                if any(write.checkpoint for write in writes):
+                    self._checkpoint()
+                if told:
+                    self._loop.call_soon_threadsafe(self._on_trouble, None)
                 return True
-            except sqlite3.Error as error:
+            except (sqlite3.Error, OSError) as error:
                 if not told:
                     self._loop.call_soon_threadsafe(self._on_trouble, trouble_of(error, self._path))
                     told = True
             if self._closing.wait(RETRY_SECONDS):
                 return False
+
+    def _checkpoint(self) -> None:
+        """It waits for nobody, so a reader in the middle of a query can leave it unfinished."""
+        busy, logged, moved = self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        if not busy and logged == moved:
+            self._marks.clear()
 
     def _commit(self, writes: list[Write]) -> None:
         # Each statement gives up the interpreter's lock and must win it back, so moves go in as few as possible.
@@ -107,6 +136,8 @@ class JournalWriter:
         db.execute("COMMIT")
 
 
+# Made when first needed, with no new version of the file: 1.0.0 can do without it.
+_REMOVALS = "CREATE TABLE IF NOT EXISTS removals (match_id TEXT, token_hash BLOB, UNIQUE (match_id, token_hash))"
 _KEY = "(SELECT key FROM matches WHERE id = ?)"
 # The key is looked up in one place, since SQLite would compile and keep that look-up once for each row.
 _INSERT = (
@@ -143,6 +174,9 @@ def _changes(write: Write) -> list[tuple[str, list[object]]]:
         statements.append((f"DELETE FROM entries WHERE match = {_KEY} AND position > ?", [write.match_id, write.after]))
     if write.discard:
         statements.append(("DELETE FROM matches WHERE id = ?", [write.match_id]))
+    if write.removed:
+        statements.append((_REMOVALS, []))
+        statements += [("INSERT OR IGNORE INTO removals VALUES (?, ?)", [write.match_id, h]) for h in write.removed]
     columns: dict[str, object] = write.hard_state._asdict() if write.hard_state else {}
     if write.final_length is not None:
         columns["final_length"] = write.final_length

@@ -145,6 +145,8 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
 def show_out(table: "Table", viewer: Viewer, *, removed: bool) -> Entry | None:
     if table.dealer and not viewer.spectator:
         return vacancy(viewer, removed=removed)
+    if removed and viewer.token_hash and table.replica:
+        table.replica.removals.add(viewer.token_hash, table.env.now())
     table.roster.dismiss(viewer, removed=removed)
     table.announce(*([] if viewer.spectator else [left(viewer)]))
     return None

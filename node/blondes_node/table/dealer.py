@@ -115,6 +115,8 @@ class Dealer:
             return Entry(deal=journal_pb2.Deal())
         if match.round.turn is None and match.in_round and match.round.over:
             return Entry(reveal=journal_pb2.Reveal(secret=match.secret))
+        if self.replica.rivals and self._must_outlast():
+            return Entry(takeover=journal_pb2.Takeover(host_pin=self.replica.me))
         if not match.in_round:
             for spectator in self._roster.spectators:
                 place = self._roster.viewers.get(spectator.promised)
@@ -153,6 +155,15 @@ class Dealer:
                     player.time_outs += 1
                 return self._entry_for(player, self._chosen[decision_id], actor)
         return None
+
+    def _must_outlast(self) -> bool:
+        """Whether to show that the match is alive, to keepers that have left it. Any final entry would."""
+        rivals, now, humans = self.replica.rivals, self._env.now(), self._roster.humans
+        if not rivals.host_is_quorum:
+            return rivals.standing(now) is not None
+        # Its own disk proves nothing, so the players decide. A laptop that has just woken first finds out who has gone.
+        most_are_here = 2 * sum(human.connected for human in humans) > len(humans)
+        return most_are_here and rivals.standing(now - self.replica.timing.timeout) is not None
 
     def _patience(self) -> float:
         """Several players of whom none has come to play are one program's stray Joins."""

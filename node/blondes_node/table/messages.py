@@ -24,10 +24,12 @@ HEARTBEATS = {
 
 
 def send_snapshot(table: "Table", viewer: Viewer, stream: Stream) -> None:
-    match = table.shown_to(viewer)
-    response = table_pb2.SitResponse()
-    snapshot = response.snapshot
-    snapshot.viewer_id = viewer.id
+    stream.sequence = 0
+    stream.send(table_pb2.SitResponse(snapshot=snapshot(table, viewer)).SerializeToString())
+
+
+def snapshot(table: "Table", viewer: Viewer) -> pb.Snapshot:
+    match, snapshot = table.shown_to(viewer), pb.Snapshot(viewer_id=viewer.id)
     _fill_table(snapshot.table, table, match)
     if match and match.round:
         _fill_round(snapshot.round, table, match, match.round)
@@ -35,8 +37,7 @@ def send_snapshot(table: "Table", viewer: Viewer, stream: Stream) -> None:
         snapshot.moves.extend(match.moves)
     if match:
         snapshot.results.extend(match.results)
-    stream.sequence = 0
-    stream.send(response.SerializeToString())
+    return snapshot
 
 
 def send_update(table: "Table", viewers: Sequence[Viewer], events: Sequence[pb.Event], with_table: bool) -> None:

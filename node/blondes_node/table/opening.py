@@ -1,8 +1,9 @@
 """The start of a match: its first entry, and the wait until every keeper has it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from blondes.v1.game_pb2 import JournalEnd
 from blondes.v1.journal_pb2 import KeeperIdentity, Opening
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
@@ -80,15 +81,18 @@ def next_opening(table: "Table") -> Opening:
     )
 
 
-def continuation(stalled: Match, host: str, present: Collection[str]) -> Opening:
+def continuation(
+    stalled: Match, base: JournalEnd, host: str, present: Collection[str], removed: Sequence[bytes]
+) -> Opening:
     """For "continue here": the same players and scores, with the keepers who are present."""
     opening = Opening()
     opening.CopyFrom(stalled.opening)
     opening.match_number += 1
     opening.parent_id, opening.continues, opening.owner_id = stalled.id, True, stalled.owner_id
+    opening.base.CopyFrom(base)
     del opening.members[:], opening.keepers[:], opening.removed[:], opening.carried[:]
     opening.members.extend(stalled.members.values())
-    opening.removed.extend(stalled.removed[-MAX_REMOVED:])
+    opening.removed.extend([*stalled.removed, *removed][-MAX_REMOVED:])
     opening.carried.extend(stalled.results)
     keepers = {pin_of(keeper.certificate): keeper for keeper in stalled.opening.keepers}
     opening.keepers.append(keepers.pop(host))

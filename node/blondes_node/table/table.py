@@ -17,7 +17,7 @@ from blondes_node.table.opening import Host, Start, next_opening
 from blondes_node.table.phase import Held, Lifecycle, Phase, Reserved, Retired, Starting, Waiting
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
-from blondes_node.table.roster import AWAY_SECONDS, OfferedNode, Roster, Viewer
+from blondes_node.table.roster import AWAY_SECONDS, MAX_REMOVED, OfferedNode, Roster, Viewer
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused, too_many
 
@@ -62,6 +62,7 @@ class Table(Lifecycle):
             roster.end_match(phase.last.match.finished)
         elif self.dealer and self.dealer.match.over:
             self._conclude(self.dealer)
+        self.follow_removals()
 
     @property
     def plan(self) -> TablePlan:
@@ -207,6 +208,18 @@ class Table(Lifecycle):
             self._in_flight = None
             job.done(None)
         self.advance()
+
+    def follow_removals(self) -> None:
+        """Holds to those that an earlier host made, in the match or after it."""
+        if not (replica := self.replica):
+            return
+        for token_hash in [*replica.match.removed, *replica.log.removed][-MAX_REMOVED:]:
+            if token_hash in self.roster.removed:
+                continue
+            if not (viewer := self.roster.holder_of(token_hash)):
+                self.roster.removed.append(token_hash)
+            elif viewer.spectator or self.in_waiting_room:
+                actions.show_out(self, viewer, removed=True)
 
     def tick(self, seconds: float) -> None:
         """`seconds` leaves out any time that the host spent asleep."""

@@ -460,6 +460,28 @@ class Standing(google.protobuf.message.Message):
 global___Standing = Standing
 
 @typing.final
+class JournalEnd(google.protobuf.message.Message):
+    """Where a journal ends. Only keepers need it."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EPOCH_FIELD_NUMBER: builtins.int
+    LENGTH_FIELD_NUMBER: builtins.int
+    epoch: builtins.int
+    """The epoch of its last entry."""
+    length: builtins.int
+    """How many entries it has."""
+    def __init__(
+        self,
+        *,
+        epoch: builtins.int = ...,
+        length: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["epoch", b"epoch", "length", b"length"]) -> None: ...
+
+global___JournalEnd = JournalEnd
+
+@typing.final
 class Successor(google.protobuf.message.Message):
     """Another match that carries on from this one, on another host."""
 
@@ -468,13 +490,23 @@ class Successor(google.protobuf.message.Message):
     MATCH_ID_FIELD_NUMBER: builtins.int
     HOST_FIELD_NUMBER: builtins.int
     HOST_NAME_FIELD_NUMBER: builtins.int
+    BASE_FIELD_NUMBER: builtins.int
+    REAL_MATCH_NUMBER_FIELD_NUMBER: builtins.int
     match_id: builtins.str
     """Its id. Empty while it is still a waiting room."""
     host_name: builtins.str
     """The name of the player on that machine. Empty for a dedicated host."""
+    real_match_number: builtins.int
+    """Set if this match was itself a successor, and is set aside: `match_id` then names the real match, which went
+    on without it, and this is that one's number.
+    """
     @property
     def host(self) -> global___Node:
         """The node that opened it. The table's id and the players' tokens hold there too."""
+
+    @property
+    def base(self) -> global___JournalEnd:
+        """For one that carries on from a stall: the end of the journal from which it was made. 1.0.0 does not say."""
 
     def __init__(
         self,
@@ -482,9 +514,11 @@ class Successor(google.protobuf.message.Message):
         match_id: builtins.str = ...,
         host: global___Node | None = ...,
         host_name: builtins.str = ...,
+        base: global___JournalEnd | None = ...,
+        real_match_number: builtins.int = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["host", b"host"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["host", b"host", "host_name", b"host_name", "match_id", b"match_id"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["base", b"base", "host", b"host"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["base", b"base", "host", b"host", "host_name", b"host_name", "match_id", b"match_id", "real_match_number", b"real_match_number"]) -> None: ...
 
 global___Successor = Successor
 
@@ -566,7 +600,9 @@ class Table(google.protobuf.message.Message):
 
     @property
     def successor(self) -> global___Successor:
-        """Set when others have carried on elsewhere. To join them, leave this stream and `Join` at that host."""
+        """Set when others have carried on elsewhere, and this match has not gone on without them. To join them, leave
+        this stream and `Join` at that host.
+        """
 
     @property
     def draws(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Draw]:

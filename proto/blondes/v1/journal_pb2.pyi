@@ -123,6 +123,7 @@ class Opening(google.protobuf.message.Message):
     CARRIED_FIELD_NUMBER: builtins.int
     STARTED_AT_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
+    BASE_FIELD_NUMBER: builtins.int
     table_id: builtins.str
     """As `Table.id`."""
     table_name: builtins.str
@@ -173,6 +174,10 @@ class Opening(google.protobuf.message.Message):
     def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """As `Table.features`. A node that lacks one neither keeps the match nor folds it."""
 
+    @property
+    def base(self) -> blondes.v1.game_pb2.JournalEnd:
+        """If it continues: as `Successor.base`."""
+
     def __init__(
         self,
         *,
@@ -193,15 +198,16 @@ class Opening(google.protobuf.message.Message):
         carried: collections.abc.Iterable[blondes.v1.game_pb2.RoundResult] | None = ...,
         started_at: builtins.int = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
+        base: blondes.v1.game_pb2.JournalEnd | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["base", b"base", "passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["base", b"base", "carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
 
 global___Opening = Opening
 
 @typing.final
 class Takeover(google.protobuf.message.Message):
-    """A new host's first entry."""
+    """A new host's first entry. A host also writes one to outlast a successor, when nothing else is being played."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 

@@ -185,6 +185,30 @@ class Ending(google.protobuf.message.Message):
 global___Ending = Ending
 
 @typing.final
+class Removed(google.protobuf.message.Message):
+    """Tokens that were killed at the table with no entry to say so: a spectator's, or anybody's after the match."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOKEN_HASHES_FIELD_NUMBER: builtins.int
+    STORED_FIELD_NUMBER: builtins.int
+    stored: builtins.bool
+    """This is the answer: the sender has them on disk."""
+    @property
+    def token_hashes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """Their hashes."""
+
+    def __init__(
+        self,
+        *,
+        token_hashes: collections.abc.Iterable[builtins.bytes] | None = ...,
+        stored: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["stored", b"stored", "token_hashes", b"token_hashes"]) -> None: ...
+
+global___Removed = Removed
+
+@typing.final
 class KeeperMessage(google.protobuf.message.Message):
     """One message between two keepers."""
 
@@ -197,6 +221,8 @@ class KeeperMessage(google.protobuf.message.Message):
     VOTE_FIELD_NUMBER: builtins.int
     SUCCESSOR_FIELD_NUMBER: builtins.int
     ENDING_FIELD_NUMBER: builtins.int
+    WENT_ON_FIELD_NUMBER: builtins.int
+    REMOVED_FIELD_NUMBER: builtins.int
     epoch: builtins.int
     """The sender's epoch or, for a trial ballot and its votes, the one that the candidate would open."""
     @property
@@ -223,6 +249,14 @@ class KeeperMessage(google.protobuf.message.Message):
     def ending(self) -> global___Ending:
         """The match is over."""
 
+    @property
+    def went_on(self) -> blondes.v1.game_pb2.JournalEnd:
+        """The answer to a successor with this base: the match went on without it."""
+
+    @property
+    def removed(self) -> global___Removed:
+        """Dead tokens, or the answer to those."""
+
     def __init__(
         self,
         *,
@@ -233,10 +267,12 @@ class KeeperMessage(google.protobuf.message.Message):
         vote: global___Vote | None = ...,
         successor: blondes.v1.game_pb2.Successor | None = ...,
         ending: global___Ending | None = ...,
+        went_on: blondes.v1.game_pb2.JournalEnd | None = ...,
+        removed: global___Removed | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "epoch", b"epoch", "kind", b"kind", "successor", b"successor", "vote", b"vote"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["append", "ack", "ballot", "vote", "successor", "ending"] | None: ...
+    def HasField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "kind", b"kind", "removed", b"removed", "successor", b"successor", "vote", b"vote", "went_on", b"went_on"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["ack", b"ack", "append", b"append", "ballot", b"ballot", "ending", b"ending", "epoch", b"epoch", "kind", b"kind", "removed", b"removed", "successor", b"successor", "vote", b"vote", "went_on", b"went_on"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["append", "ack", "ballot", "vote", "successor", "ending", "went_on", "removed"] | None: ...
 
 global___KeeperMessage = KeeperMessage
 
@@ -322,6 +358,9 @@ class FetchResponse(google.protobuf.message.Message):
 
     ENTRIES_FIELD_NUMBER: builtins.int
     SUCCESSOR_FIELD_NUMBER: builtins.int
+    UNFIT_FIELD_NUMBER: builtins.int
+    unfit: builtins.bool
+    """It cannot do its part in a takeover: its disk is stuck or has lost entries, its audit failed, or it is quitting."""
     @property
     def entries(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
         """Encoded `Entry` messages."""
@@ -335,8 +374,9 @@ class FetchResponse(google.protobuf.message.Message):
         *,
         entries: collections.abc.Iterable[builtins.bytes] | None = ...,
         successor: blondes.v1.game_pb2.Successor | None = ...,
+        unfit: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["successor", b"successor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["entries", b"entries", "successor", b"successor"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["entries", b"entries", "successor", b"successor", "unfit", b"unfit"]) -> None: ...
 
 global___FetchResponse = FetchResponse

@@ -908,14 +908,22 @@ class LocateRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     TABLE_ID_FIELD_NUMBER: builtins.int
+    MATCH_ID_FIELD_NUMBER: builtins.int
+    TOKEN_FIELD_NUMBER: builtins.int
     table_id: builtins.str
     """As `Table.id`."""
+    match_id: builtins.str
+    """The match that she was playing when she lost the host, if any."""
+    token: builtins.str
+    """Her token, to be given that match's result. Show it only to the match's keepers, and to hosts that they name."""
     def __init__(
         self,
         *,
         table_id: builtins.str = ...,
+        match_id: builtins.str = ...,
+        token: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["table_id", b"table_id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["match_id", b"match_id", "table_id", b"table_id", "token", b"token"]) -> None: ...
 
 global___LocateRequest = LocateRequest
 
@@ -923,7 +931,7 @@ global___LocateRequest = LocateRequest
 class LocateResponse(google.protobuf.message.Message):
     """A node's part in a table. Of the nodes that say `hosting` and not `stalled`, follow the one with your own
     `match_id` and the highest `epoch`; failing that, the one with the highest `match_number`. Never go back to a lower
-    `match_number` than you have seen, or to a lower `epoch` of your own match.
+    `match_number` than you have seen, or to a lower `epoch` of your own match, unless `set_aside_for` says so.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -935,6 +943,9 @@ class LocateResponse(google.protobuf.message.Message):
     EPOCH_FIELD_NUMBER: builtins.int
     HOST_FIELD_NUMBER: builtins.int
     OVER_FIELD_NUMBER: builtins.int
+    HOLDING_FIELD_NUMBER: builtins.int
+    SET_ASIDE_FOR_FIELD_NUMBER: builtins.int
+    RESULT_FIELD_NUMBER: builtins.int
     hosting: builtins.bool
     """This node runs the table now: Join and Watch will work here."""
     stalled: builtins.bool
@@ -947,9 +958,21 @@ class LocateResponse(google.protobuf.message.Message):
     """As `Table.epoch`."""
     over: builtins.bool
     """The match named by `match_id` is over."""
+    holding: builtins.bool
+    """It still expects the match named by `match_id` to go on. While any node says so of your match, follow no other."""
     @property
     def host(self) -> blondes.v1.game_pb2.Node:
         """The node that it takes for the host, if that is another: worth asking too."""
+
+    @property
+    def set_aside_for(self) -> blondes.v1.game_pb2.Successor:
+        """Set if the request's match was a successor, and is set aside. Take the real match for yours again, with its number."""
+
+    @property
+    def result(self) -> blondes.v1.game_pb2.Snapshot:
+        """Set if the request's match is finished, and the token was a player's: its podium, as she would have seen it.
+        `table.host` is this node.
+        """
 
     def __init__(
         self,
@@ -961,8 +984,11 @@ class LocateResponse(google.protobuf.message.Message):
         epoch: builtins.int = ...,
         host: blondes.v1.game_pb2.Node | None = ...,
         over: builtins.bool = ...,
+        holding: builtins.bool = ...,
+        set_aside_for: blondes.v1.game_pb2.Successor | None = ...,
+        result: blondes.v1.game_pb2.Snapshot | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["host", b"host"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["epoch", b"epoch", "host", b"host", "hosting", b"hosting", "match_id", b"match_id", "match_number", b"match_number", "over", b"over", "stalled", b"stalled"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["host", b"host", "result", b"result", "set_aside_for", b"set_aside_for"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["epoch", b"epoch", "holding", b"holding", "host", b"host", "hosting", b"hosting", "match_id", b"match_id", "match_number", b"match_number", "over", b"over", "result", b"result", "set_aside_for", b"set_aside_for", "stalled", b"stalled"]) -> None: ...
 
 global___LocateResponse = LocateResponse

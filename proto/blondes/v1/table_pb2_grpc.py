@@ -120,7 +120,7 @@ class TableServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Locate(self, request, context):
-        """Asks a keeper whether it hosts a table now. Needs no token.
+        """Asks a keeper whether it hosts a table now, and what became of the caller's match. Needs no metadata.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

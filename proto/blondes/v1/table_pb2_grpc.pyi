@@ -73,7 +73,7 @@ class TableServiceStub:
         blondes.v1.table_pb2.LocateRequest,
         blondes.v1.table_pb2.LocateResponse,
     ]
-    """Asks a keeper whether it hosts a table now. Needs no token."""
+    """Asks a keeper whether it hosts a table now, and what became of the caller's match. Needs no metadata."""
 
 class TableServiceAsyncStub:
     """A node's tables."""
@@ -120,7 +120,7 @@ class TableServiceAsyncStub:
         blondes.v1.table_pb2.LocateRequest,
         blondes.v1.table_pb2.LocateResponse,
     ]
-    """Asks a keeper whether it hosts a table now. Needs no token."""
+    """Asks a keeper whether it hosts a table now, and what became of the caller's match. Needs no metadata."""
 
 class TableServiceServicer(metaclass=abc.ABCMeta):
     """A node's tables."""
@@ -181,6 +181,6 @@ class TableServiceServicer(metaclass=abc.ABCMeta):
         request: blondes.v1.table_pb2.LocateRequest,
         context: _ServicerContext,
     ) -> typing.Union[blondes.v1.table_pb2.LocateResponse, collections.abc.Awaitable[blondes.v1.table_pb2.LocateResponse]]:
-        """Asks a keeper whether it hosts a table now. Needs no token."""
+        """Asks a keeper whether it hosts a table now, and what became of the caller's match. Needs no metadata."""
 
 def add_TableServiceServicer_to_server(servicer: TableServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -42,6 +42,9 @@ class BareKeeper(Keeper):
     def _has_table(self, table_id):
         return False
 
+    def _close_table(self, table_id):
+        pass
+
     def _in_use(self, replica):
         return True
 

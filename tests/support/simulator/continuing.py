@@ -2,13 +2,18 @@
 
 import asyncio
 
-from blondes.v1 import keeper_pb2
 from blondes_node.hosting import recovery
 
 
 def continue_here(player, parent):
     run, party = player.laptop.run, player.laptop.party
     replies = {pin: _fetch(player, party.by_pin[pin], parent.match.id) for pin in parent.pins}
+
+    present = [party.by_pin[pin] for pin, reply in replies.items() if reply]
+    fit = [reply for reply in replies.values() if reply and not reply.unfit and not reply.HasField("successor")]
+    if len(fit) <= len(replies) // 2:
+        party.forks.enlist(present)
+        party.forks.look()
 
     async def fetch(pin, match_id):
         return replies.get(pin) if match_id == parent.match.id else None
@@ -35,6 +40,4 @@ def _fetch(player, keeper, match_id):
         replica := keeper.run.manager.kept_with(player.laptop.identity.pin, match_id)
     ):
         return None
-    keeper.run.manager.resume(replica.match.opening.table_id)
-    entries = replica.log.entries[: replica.log.synced]
-    return keeper_pb2.FetchResponse(entries=entries, successor=replica.successor or replica.offered)
+    return keeper.run.manager.answer_fetch(replica)

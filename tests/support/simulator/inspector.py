@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.storage.saved import Saved
-from tests.support.simulator.referee import Broken, Promise
+from tests.support.simulator.promises import Broken, Promise
 
 
 class Inspector:
@@ -18,6 +18,9 @@ class Inspector:
         """How new each candidate's journal is, by match, epoch and candidate."""
         self._votes = defaultdict(dict)
         """Each voter's candidate, by match and epoch."""
+        self._judged = set()
+        self._forgotten = {}
+        """Where a journal ended before its disk was damaged, by match and keeper, until it is as new again."""
         self._matched = defaultdict(int)
         """The longest prefix that a host has shown a keeper to share with it, by match, epoch and keeper."""
         self._append = None
@@ -41,6 +44,11 @@ class Inspector:
             if stored < (epoch, message.ack.length):
                 raise Broken(Promise.STORED, f"{laptop.name} acknowledges what is not on its disk")
 
+    def damaging(self, laptop):
+        for match_id, saved in laptop.disk.matches.items():
+            end = Entry.FromString(saved.entries[-1]).epoch, len(saved.entries)
+            self._forgotten[match_id, laptop] = max(end, self._forgotten.get((match_id, laptop), end))
+
     def receiving(self, laptop, match_id, message):
         """Until `received`, all that the keeper makes final follows from this message."""
         if not message.HasField("append"):
@@ -58,15 +66,20 @@ class Inspector:
 
     def writing(self, laptop, write):
         state = write.hard_state
-        if not state or write.opening:
+        had = write.entries and self._forgotten.get((write.match_id, laptop))
+        if had and (Entry.FromString(write.entries[-1]).epoch, write.after + len(write.entries)) >= had:
+            del self._forgotten[write.match_id, laptop]
+        if not state or write.opening or not (replica := laptop.run.manager.replicas.get(write.match_id)):
             return
-        replica, votes = laptop.run.manager.replicas[write.match_id], self._votes[write.match_id, state.epoch]
+        votes = self._votes[write.match_id, state.epoch]
         if write.entries:
             count = sum(candidate == replica.me for candidate in votes.values())
             if count <= len(replica.pins) // 2:
                 raise Broken(Promise.ELECTED, f"{laptop.name} takes epoch {state.epoch} over with {count} votes")
-        elif state.voted_for not in ("", replica.me) and not replica.host and not state.successor:
+        elif state.voted_for not in ("", replica.me) and (write.match_id, state.epoch, laptop) not in self._judged:
+            self._judged.add((write.match_id, state.epoch, laptop))
             own = Entry.FromString(replica.log.entries[-1]).epoch, len(replica.log)
+            own = max(own, self._forgotten.get((write.match_id, laptop), own))
             if self._ballots[write.match_id, state.epoch, state.voted_for] < own:
                 raise Broken(Promise.ELECTED, f"{laptop.name} votes for a journal older than its own")
 
@@ -78,7 +91,7 @@ class Inspector:
         elif log.epochs[log.final - 1] < replica.epoch:
             first = log.epochs.index(replica.epoch) if replica.epoch in log.epochs else None
             disks = [self._party.by_pin[pin].disk for pin in replica.pins]
-            if first is None or 2 * sum(d.holds(match_id, first + 1, log.entries[first]) for d in disks) < len(disks):
+            if first is None or 2 * sum(d.stored(match_id, first + 1, log.entries[first]) for d in disks) < len(disks):
                 raise Broken(Promise.FINAL, f"{laptop.name} finalises inherited entry {log.final} before its takeover")
 
     def _voting(self, laptop, candidate, match_id, epoch):

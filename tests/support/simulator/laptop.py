@@ -34,6 +34,11 @@ class WatchedManager(TableManager):
         self.env.party.inspector.finalised(self.env.laptop, replica)
         super().folded(replica, entry, events)
 
+    def give_way(self, real):
+        forked = (parent := self.replicas.get(real.match_id)) and parent.forked
+        super().give_way(real)
+        self.env.party.seen["keepers who came back"] += bool(forked and not parent.forked)
+
 
 class Laptop:
     def __init__(self, party, name, identity):
@@ -48,6 +53,7 @@ class Laptop:
         self.run = None
         self.gone = False
         """It went home for good."""
+        self.damaged = False
 
     @property
     def awake(self):
@@ -168,6 +174,7 @@ class Run(Process):
             self._start_sync()
         self.party.referee.writing(self.laptop, write)
         self.party.inspector.writing(self.laptop, write)
+        self.party.forks.writing(self.laptop, write)
         self.party.mischief.writing(self.laptop, write)
 
     def load(self, match_id):

@@ -30,6 +30,9 @@ class Mischief:
         self._gap_seconds = rng.choice((3.0, 6.0) if self._hunts_hosts else (0.7, 1.5, 3.0))
         self._lag_chance = rng.choice((0.0, 0.0, 0.02))
         self._for_good = not party.impatient and rng.random() < 0.3
+        self._damage_chance = rng.choice((0.0, 0.0, 0.7))
+        if party.impatient and rng.random() < 0.7:
+            self._faults += ["isolation", "partition"]
         self.ends_at = rng.uniform(8, 16) if self._hunts_hosts else rng.uniform(3, 10)
         network = party.network
         network.loss = rng.choice((0.0, 0.0, 0.05, 0.2))
@@ -68,7 +71,9 @@ class Mischief:
     def _go_home(self, host):
         """Between two matches any number of keepers may leave, the host among them, if one player's stays."""
         party, rng = self._party, self._rng
-        staying = [each for each in party.referee.keepers_at_rest() if each.player and each is not host]
+        staying = [
+            each for each in party.referee.keepers_at_rest() if each.player and each is not host and not each.damaged
+        ]
         if not staying:
             return
         staying = rng.sample(staying, rng.randint(1, len(staying)))
@@ -80,6 +85,7 @@ class Mischief:
                     laptop.quit(then=lambda: None)
                 else:
                     laptop.crash()
+        party.forks.look()
 
     def _ambush(self, moment, laptop):
         if moment in self._ambushes and self._ambushes_left and self._rng.random() < self._ambushes[moment]:
@@ -128,7 +134,7 @@ class Mischief:
             return
         if (stops and not laptop.run) or (fault in ("quit", "sleep") and (not laptop.awake or laptop.run.quitting)):
             return
-        seconds = self._outage() * (1.5 if party.impatient else 1)
+        seconds = self._outage() * (rng.choice((1.5, 1.5, 4.0)) if party.impatient else 1)
         party.seen[fault] += 1
         self._clock.note(f"FAULT: {fault} at {laptop.name}, for {seconds:.2f} s")
         others = [other for other in party.laptops if other is not laptop]
@@ -139,6 +145,8 @@ class Mischief:
         if fault in ("crash", "blackout"):
             for each in party.laptops if fault == "blackout" else [laptop]:
                 each.crash()
+                if each.disk.tail and rng.random() < self._damage_chance:
+                    self._damage(each)
                 self._cure_after(seconds if each is laptop else self._outage(), each.boot)
         elif fault == "quit":
             laptop.quit(then=lambda: self._later(seconds, laptop.boot))
@@ -153,6 +161,21 @@ class Mischief:
             side = [laptop, *(other for other in others if fault == "partition" and rng.random() < 0.4)]
             links = [(one, other) for one in side for other in others if other not in side]
             self._cut(links + [link[::-1] for link in links], seconds)
+        party.forks.look()
+
+    def _damage(self, laptop):
+        """Where that leaves no majority of sound keepers, only "continue here" can end the match."""
+        party, disk = self._party, laptop.disk
+        if not party.referee.can_spare(laptop):
+            if not party.impatient:
+                return
+            party.forked = True
+        writes = min(disk.tail, self._rng.choice((1, 2, 3, self._rng.randint(1, disk.tail))))
+        self._clock.note(f"  {laptop.name}'s disk loses its last {writes} writes")
+        party.seen["lost tails"] += 1
+        party.inspector.damaging(laptop)
+        disk.lose_tail(writes)
+        laptop.damaged = True
 
     def _outage(self):
         """Too short to be noticed, about as long as a time-out, or long enough for a takeover."""
@@ -168,6 +191,7 @@ class Mischief:
         self._clock.note("  cut: " + " ".join(f"{one.name}>{other.name}" for one, other in links))
         network.cuts += Counter(links)
         self._cure_after(seconds, mend)
+        self._party.forks.look()
 
     def _cure_after(self, seconds, function):
         self._cures.append(cure := partial(function))
@@ -177,6 +201,7 @@ class Mischief:
         if cure in self._cures:
             self._cures.remove(cure)
             cure()
+            self._party.forks.look()
 
     def _end(self):
         self._clock.note("No new fault from now on")

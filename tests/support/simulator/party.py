@@ -6,13 +6,15 @@ from collections import Counter
 from blondes.v1 import game_pb2
 from blondes_node.table.plan import TablePlan
 from tests.support.simulator.clock import Clock
+from tests.support.simulator.forks import Forks
 from tests.support.simulator.inspector import Inspector
 from tests.support.simulator.laptop import Laptop, fixed_identity
 from tests.support.simulator.limits import draw_limits, limited
 from tests.support.simulator.mischief import Mischief
 from tests.support.simulator.network import Network
 from tests.support.simulator.player import Player
-from tests.support.simulator.referee import Broken, Promise, Referee
+from tests.support.simulator.promises import Broken, Promise
+from tests.support.simulator.referee import Referee
 
 MAX_KEEPERS = 7
 NAMES = ("Ada", "Bea", "Cleo", "Dora", "Eva", "Fanny")
@@ -20,6 +22,7 @@ NAMES = ("Ada", "Bea", "Cleo", "Dora", "Eva", "Fanny")
 CALM_SECONDS = 120
 # The nodes run on after the last result, while the next waiting room finds its host.
 AFTERGLOW_SECONDS = 1.0
+LOOK_SECONDS = 0.5
 
 
 class Party:
@@ -30,9 +33,10 @@ class Party:
         self.network = Network(self.clock, rng, self.seen)
         self.referee = Referee(self)
         self.inspector = Inspector(self)
+        self.forks = Forks(self)
         self.table_id = ""
         self.matches = 2 if rng.random() < 0.15 else 1
-        self.impatient = rng.random() < 0.3
+        self.impatient = rng.random() < 0.4
         """Players press "continue here" at a stalled table."""
         self.forked = False
 
@@ -80,6 +84,7 @@ class Party:
                 laptop.boot()
             if not self._dedicated:
                 self.laptops[0].player.sit(self.laptops[0])
+            self._look()
             self.clock.run_for(self.mischief.ends_at / 2)
             while waiting := self._unfinished():
                 if self.clock.now > self.mischief.ends_at + CALM_SECONDS:
@@ -103,6 +108,10 @@ class Party:
         elif run.manager:
             run.manager.resume(self.table_id)
 
+    def _look(self):
+        self.forks.look()
+        self.clock.later(LOOK_SECONDS, self.clock.nature, self._look)
+
     def _add_plain_client(self, name, **options):
         self.laptops.append(laptop := Laptop(self, name, None))
         laptop.player = Player(self, laptop, **options)
@@ -112,4 +121,4 @@ class Party:
         waiting = [f"{player.name} has not seen the end" for player in players if not (player.done or player.spectator)]
         if not any(each.match.finished and each.generation >= self.matches for each in self.referee.ledgers.values()):
             waiting.append("the last match has no result")
-        return waiting or self.referee.lacking()
+        return waiting or self.referee.lacking() or self.forks.astray()

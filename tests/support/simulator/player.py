@@ -4,6 +4,9 @@ from functools import partial
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk import choice
+from blondes_client.sdk.seats import Seat
+from blondes_client.sdk.state import IN_MATCH
 from blondes_node.table.roster import OfferedNode, hash_token
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
@@ -75,8 +78,8 @@ class Player:
         self._party, self._clock, self._rng = party, party.clock, party.rng
         self.laptop, self.name, self.spectator, self._leaves = laptop, laptop.name, spectator, leaves
         self.token_hash = hash_token(self.name)
-        self.id = self.match_id = ""
-        self.match_number = 1
+        self.id = self._last_match = ""
+        self.seat = Seat("", "", self.name, token=self.name)
         self.done = self._has_left = False
         self._patience = self._rng.uniform(1.6, 3.0)
 
@@ -96,7 +99,11 @@ class Player:
             return
         if message.HasField("table"):
             table = self.table = message.table
-            self.stalled, self.match_id, self.match_number = table.stalled, table.match_id, table.match_number
+            seat, self.stalled, self._last_match = self.seat, table.stalled, table.match_id or self._last_match
+            seat.match_id, seat.match_number, seat.epoch = table.match_id, table.match_number, table.epoch
+            seat.in_match = table.phase in IN_MATCH
+            if manager := self.laptop.run.manager:
+                self._later(0.0, manager.joined, table)
             if table.phase == game_pb2.PHASE_FINISHED:
                 self._saw_the_end(table.match_id)
         if not message.HasField("decision"):
@@ -181,19 +188,29 @@ class Player:
 
     def _search(self):
         party = self._party
-        answers = [
-            (answer, laptop)
-            for laptop in party.by_pin.values()
-            if self.reaches(laptop) and (answer := laptop.run.manager.locate(party.table_id))
-        ]
-        hosts = [(answer, laptop) for answer, laptop in answers if answer.hosting]
-        usable = [(a, laptop) for a, laptop in hosts if not a.stalled and a.match_number >= self.match_number]
-        if usable:
-            self.sit(max(usable, key=lambda p: (p[0].match_id == self.match_id, p[0].match_number, p[0].epoch))[1])
-            return
-        for answer, _ in answers:
-            if answer.over:
+        token = self.seat.token if self.seat.in_match else ""
+        request = pb.LocateRequest(table_id=party.table_id, match_id=self._last_match, token=token)
+        answers = {
+            pin: answer
+            for pin, laptop in party.by_pin.items()
+            if self.reaches(laptop) and (answer := laptop.run.manager.answer_locate(request))
+        }
+        for answer in answers.values():
+            if answer.HasField("set_aside_for"):
+                self._clock.note(f"{self.name} goes back to the real match")
+                party.seen["players who came back"] += 1
+                self.seat = choice.back_in(answer.set_aside_for, self.seat)
+                self._last_match, self.done = self.seat.match_id, self._has_left
+                return
+            if answer.HasField("result") and self.seat.in_match:
+                party.seen["late results"] += 1
+                party.referee.shown(self, answer.result.SerializeToString(), answer.result)
+                self.hear("snapshot", answer.result)
+            elif answer.over:
                 self._saw_the_end(answer.match_id)
+        if pin := choice.best_host(self.seat, answers, lambda pin, answer: not answer.stalled):
+            self.sit(party.by_pin[pin])
+            return
         if not self.done and self.laptop.run.manager and self._clock.now - self._served_at > self._patience:
             self._served_at = self._clock.now
             self._take_charge(self.laptop.run.manager)
@@ -207,13 +224,18 @@ class Player:
             party.seen["rematches moved"] += 1
             party.forked = True
             manager.host_rematch(replica, self.id)
-            self.match_number = replica.match.opening.match_number
+            self._go_back_to(replica)
         # Unless somebody chose to leave it, a match must end by itself.
         elif party.forked or (party.impatient and not party.mischief.over):
             self._clock.note(f"{self.name} continues here")
             party.forked = True
-            self.match_number = replica.match.opening.match_number
+            self._go_back_to(replica)
             continue_here(self, replica)
+
+    def _go_back_to(self, replica):
+        """If the table went on to a match that she does not keep, she takes up her own from the lobby."""
+        if self.seat.match_id != replica.match.id:
+            self.seat.match_id, self.seat.match_number = "", replica.match.opening.match_number
 
     def _learn_of_ends(self):
         """A waiting room's standings tell of a match that ended while she was away."""

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter, defaultdict
-from enum import Enum
 
 from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
@@ -13,6 +12,7 @@ from blondes_node.match.record import verify
 from blondes_node.storage.history import record_of_match
 from blondes_node.table.dealer import choice_in
 from blondes_node.wire.pin import pin_of
+from tests.support.simulator.promises import Broken, Promise
 
 # What a legal answer may meet when it comes late, or to the wrong node.
 FAIR_REFUSALS = (
@@ -26,25 +26,6 @@ FAIR_REFUSALS = (
 )
 # Two for each time that a node might take the table over in one seed, and more.
 MAX_LISTINGS = 30
-
-
-class Promise(Enum):
-    DURABLE = "no acknowledged move is lost"
-    AGREED = "no two nodes finalise different entries at one position"
-    STORED = "a keeper sends nothing that a crash could make it forget"
-    ELECTED = "a host is elected by a majority, each voting once and for a journal as new as its own"
-    FINAL = "a node finalises only what it knows that no later host can replace"
-    SECRET = "nobody is shown a card that she may not see"
-    ENDS = "the match ends once the faults do"
-    SOUND = "no node raises an error, fails an audit, flaps or refuses a fair move"
-
-
-class Broken(BaseException):
-    """Not an Exception, which a node would catch to shield its other tables."""
-
-    def __init__(self, promise, detail):
-        super().__init__(f"{promise.value}: {detail}")
-        self.promise = promise
 
 
 def _epoch(entry):
@@ -68,7 +49,7 @@ class Referee:
     def __init__(self, party):
         self._party = party
         self.ledgers = {}
-        self._openings = {}
+        self.openings = {}
         self._generations = {"": 0}
         self._versions = defaultdict(set)
         """Every entry that any disk ever held, by match and position."""
@@ -81,7 +62,7 @@ class Referee:
 
     def writing(self, laptop, write):
         if opening := write.opening:
-            self._openings[write.match_id] = opening
+            self.openings[write.match_id] = opening
             self._generations[write.match_id] = self._generations[opening.parent_id] + (not opening.continues)
         if write.secret:
             self._secrets.append(write.secret)
@@ -105,17 +86,17 @@ class Referee:
                 versions.add(entry)
 
     def can_spare(self, laptop):
-        """Whether every match would still have a majority, if this keeper never came back."""
-        for opening in self._openings.values():
+        """Whether every match would still have a majority, if this keeper and the damaged ones never came back."""
+        for opening in self.openings.values():
             keepers = [self._party.by_pin[pin_of(keeper.certificate)] for keeper in opening.keepers]
-            left = [each for each in keepers if each is not laptop and not each.gone]
+            left = [each for each in keepers if each is not laptop and not each.gone and not each.damaged]
             if laptop in keepers and len(left) <= len(keepers) // 2:
                 return False
         return bool(self.ledgers)
 
     def keepers_at_rest(self):
         """The first match's keepers, if all know that it is over and no other has begun."""
-        if len(self.ledgers) != 1 or any(opening.parent_id for opening in self._openings.values()):
+        if len(self.ledgers) != 1 or any(opening.parent_id for opening in self.openings.values()):
             return []
         ((match_id, ledger),) = self.ledgers.items()
         keepers = [each for each in map(self._party.by_pin.get, ledger.pins) if not each.gone]
@@ -132,7 +113,7 @@ class Referee:
             if encoded != ledger.entries[position - 1]:
                 raise Broken(Promise.AGREED, f"{laptop.name} differs at entry {position} of {match_id}")
             return
-        holders = sum(self._party.by_pin[pin].disk.holds(match_id, position, encoded) for pin in ledger.pins)
+        holders = sum(self._party.by_pin[pin].disk.stored(match_id, position, encoded) for pin in ledger.pins)
         if holders < math.ceil(len(ledger.pins) / 2):
             raise Broken(Promise.DURABLE, f"entry {position} of {match_id} is final on only {holders} disks")
         ledger.entries.append(encoded)
@@ -156,6 +137,8 @@ class Referee:
         for secret, text in self._unrevealed.values():
             if secret in encoded or text in encoded:
                 raise Broken(Promise.SECRET, f"{player.name} was sent the secret of a round in play")
+        if message.HasField("table"):
+            self._party.forks.shown(player, message.table)
         public, hand = message.round, message.hand
         if not (promise := public.promise):
             if message.HasField("hand"):
@@ -204,8 +187,8 @@ class Referee:
     def close(self):
         """Reads the disks, as the next evening would."""
         for match_id, ledger in self.ledgers.items():
-            disks = [self._party.by_pin[pin].disk.matches.get(match_id) for pin in ledger.pins]
-            kept = sum(bool(saved) and saved.entries[: len(ledger.entries)] == ledger.entries for saved in disks)
+            disks = [self._party.by_pin[pin].disk for pin in ledger.pins]
+            kept = sum(all(disk.stored(match_id, *each) for each in enumerate(ledger.entries, 1)) for disk in disks)
             if kept < math.ceil(len(disks) / 2):
                 raise Broken(Promise.DURABLE, f"only {kept} disks still hold all that was final in {match_id}")
             try:
@@ -235,7 +218,7 @@ class Referee:
         elif kind == "reveal":
             self._unrevealed.pop(match.promise, None)
         elif kind == "takeover":
-            self._party.seen["takeovers"] += 1
+            self._party.seen["takeovers"] += entry.epoch > _epoch(ledger.entries[-2])
         if match.over:
             ledger.length = ledger.length or len(ledger.entries)
         if match.fault:
