@@ -36,6 +36,8 @@ __all__ = ["Node", "TableRequest"]
 
 # The longest that an exiting node waits for its heir, for a match's last entry, or for players to see a result.
 PARTING_SECONDS = 2.0
+# For a program that exits by itself after its last match: somebody whose Wi-Fi dropped can still come for the result.
+LATECOMERS_SECONDS = 15.0
 # Streams have ended by then, unless their readers are stuck.
 DRAIN_SECONDS = 0.3
 
@@ -157,8 +159,14 @@ class Node:
         while any(each.matches_left > 0 for each in manager.dedicated_tables.values()):
             await ended.wait()
             ended.clear()
+        await self.until_results_given()
         tables = manager.tables.values()
         await poll_until(lambda: all(human.ready for each in tables for human in each.roster.humans), PARTING_SECONDS)
+
+    async def until_results_given(self) -> None:
+        """Waits a little for the players who were away as a match ended here."""
+        tables = self._manager.tables.values()
+        await poll_until(lambda: not any(table.owes_a_result for table in tables), LATECOMERS_SECONDS)
 
     # Keeping the matches of the player on this machine.
 

@@ -37,6 +37,13 @@ CATCHES = {
     "vote-sent-without-being-stored": ({Promise.STORED}, 4),
     "keeper-finalises-more-than-it-matched": ({Promise.FINAL}, 19),
     "older-epoch-made-final-by-counting": ({Promise.FINAL}, 6),
+    "lost-tail-goes-unnoticed": (LOST, 102),
+    "host-resumes-on-what-it-forgot": (LOST, 102),
+    "keeper-votes-on-what-it-forgot": ({Promise.ELECTED}, 39),
+    "live-match-gives-way": ({Promise.KEPT}, 37),
+    "successor-never-gives-way": ({Promise.ENDS}, 9),
+    "player-follows-any-successor": ({Promise.KEPT}, 160),
+    "majority-continues-without-its-round": ({Promise.KEPT}, 157),
 }
 
 
@@ -56,6 +63,7 @@ def test_no_promise_is_broken_whatever_the_faults(first):
             pytest.fail(f"Broken: {met}\npython3 scripts/simulate.py --first-seed {seed} --seeds 1 --trace")
         seen += met
     expected = {*FAULTS, "takeovers", "hand-overs", "continued matches", "rematches", "gone for good", "lost writes"}
+    expected |= {"lost tails", "keepers who came back", "players who came back", "late results"}
     assert expected | {"stranded entries", "slow readers cut off"} <= set(seen)
 
 
@@ -146,8 +154,9 @@ def test_the_simulated_disk_stores_what_the_real_one_does(tmp_path, monkeypatch)
     kinds = {"drop_tail": None, "discard": None}
     for seed in range(CI_SEEDS):
         outcome(seed)
+        sound = {disk: made for disk, made in writes.items() if made == disk.writes}
         for kind in kinds:
-            kinds[kind] = next((disk for disk, made in writes.items() if any(getattr(w, kind) for w in made)), None)
+            kinds[kind] = next((disk for disk, made in sound.items() if any(getattr(w, kind) for w in made)), None)
         if all(kinds.values()):
             break
 
@@ -155,6 +164,7 @@ def test_the_simulated_disk_stores_what_the_real_one_does(tmp_path, monkeypatch)
         asyncio.run(write_for_real(tmp_path / kind, writes[disk]))
         with closing(JournalReader(tmp_path / kind)) as reader:
             for match_id in {write.match_id for write in writes[disk]}:
-                assert reader.load(match_id) == disk.load(match_id)
+                # A real mark is cleared once it says no more than the file does.
+                assert reader.load(match_id) == disk.matches.get(match_id)
             for opening in disk.started():
                 assert reader.latest(opening.table_id) == disk.latest(opening.table_id)

@@ -140,7 +140,7 @@ class Keeper(ABC):
         elif self._expected.get(opening.table_id) != sender:
             return None
         for other in list(self.replicas.values()):
-            attempt = other.match.opening.table_id == opening.table_id and len(other.log) == 1
+            attempt = other.match.opening.table_id == opening.table_id and len(other.log) == 1 and other is not parent
             # One that is still writing would be read back without its latest hard state.
             if attempt and other.pins[0] == sender and other.log.idle:
                 self._forget(other)
@@ -191,16 +191,18 @@ class Keeper(ABC):
 
     def _load(self, match_id: str) -> Replica | None:
         """A match read from disk sleeps until its player or another keeper has use for it."""
-        if match_id not in self.replicas and (saved := self.env.load(match_id)):
+        if match_id and match_id not in self.replicas and (saved := self.env.load(match_id)):
             self.replicas[match_id] = Replica(self.env, saved, self)
         return self.replicas.get(match_id)
 
     def _wake(self, replica: Replica) -> None:
         if replica.match.id not in self._awake and not self.quitting:
-            for each in self._lineage(replica):
-                if each.match.id not in self._awake:
-                    self._awake.add(each.match.id)
-                    each.resume()
+            self._awake.add(replica.match.id)
+            replica.resume()
+            # The match before it may yet have news: that it went on, or how it ended.
+            parent = self._load(replica.match.opening.parent_id)
+            if parent and (parent.forked or not (parent.match.over or parent.successor)):
+                self._wake(parent)
 
     def _forget(self, replica: Replica) -> None:
         self.replicas.pop(replica.match.id, None)
@@ -211,7 +213,8 @@ class Keeper(ABC):
         awake = replica.match.id in self._awake
         if awake:
             replica.tick()
-        done = not awake or replica.match.over or replica.log.hard_state.successor or len(replica.log) == 1
+        never_started = len(replica.log) == 1 and not replica.rivals
+        done = not awake or replica.match.over or replica.log.hard_state.successor or never_started
         if done and replica.log.idle and now - replica.touched_at > FAREWELL_SECONDS and not self._in_use(replica):
             if awake and replica.forked and not self._superseded(replica):
                 replica.touched_at = now

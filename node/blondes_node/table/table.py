@@ -58,6 +58,7 @@ class Table(Lifecycle):
         self._jobs: deque[_Job] = deque()
         self._in_flight: _Job | None = None
         self._advancing = False
+        self._missed_the_end: set[Viewer] = set()
         if phase.last:
             roster.end_match(phase.last.match.finished)
         elif self.dealer and self.dealer.match.over:
@@ -85,6 +86,11 @@ class Table(Lifecycle):
     def match_on_show(self) -> Match | None:
         """The match under way, from its first deal on. Every viewer is then shown it."""
         return dealer.match if (dealer := self.dealer) and dealer.match.round else None
+
+    @property
+    def owes_a_result(self) -> bool:
+        """Somebody who seemed to be away as the match ended has neither come back nor lost her place."""
+        return self.in_waiting_room and not self._missed_the_end.isdisjoint(self.roster.humans)
 
     def shown_to(self, viewer: Viewer) -> Match | None:
         """None is the waiting room."""
@@ -130,6 +136,7 @@ class Table(Lifecycle):
         others_see_a_change = not viewer.spectator and (viewer.stream is None or viewer.stand_in)
         viewer.show_out(pb.REASON_REPLACED)
         viewer.stream, viewer.away_for, viewer.stand_in, viewer.arrived = stream, 0.0, False, True
+        self._missed_the_end.discard(viewer)
         messages.send_snapshot(self, viewer, stream)
         if others_see_a_change:
             self.announce(but=viewer)
@@ -152,6 +159,7 @@ class Table(Lifecycle):
         """Calls `done` once: when the action is refused, taken or, if it needs an entry, final."""
         kind = action.WhichOneof("kind") or ""
         viewer.silent_for = 0.0
+        self._missed_the_end.discard(viewer)
         if viewer.stand_in and kind not in ("", "stand_in"):
             viewer.stand_in = False
             self.announce()
@@ -290,6 +298,13 @@ class Table(Lifecycle):
 
     def _conclude(self, dealer: Dealer) -> None:
         """Shows the podium, and opens the waiting room behind it."""
+        # A stream outlives a cut by many seconds, so these are the other signs of one.
+        cut_off = set(dealer.replica.pins) - dealer.replica.in_reach
+        self._missed_the_end = {
+            human
+            for human in (self.roster.humans if dealer.match.finished else ())
+            if not human.stream or human.stand_in or human.time_outs or (human.offer and human.offer.pin in cut_off)
+        }
         self._finish(self.policy.rest_after(dealer.replica), self.env.now())
         self.roster.end_match(dealer.match.finished)
 

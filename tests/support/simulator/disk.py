@@ -10,13 +10,13 @@ class Disk:
         self.matches = {}
         self.marks = {}
         self._openings = {}
-        self._writes = []
+        self.writes = []
         self._lost = set()
         self.tail = 0
         """How many of the last writes damage could take. A match with one keeper would simply lose them."""
 
     def store(self, write):
-        self._writes.append(write)
+        self.writes.append(write)
         self.tail = self.tail + 1 if write.mark and not write.checkpoint else 0
         if write.mark:
             self.marks[write.match_id] = write.mark
@@ -27,8 +27,8 @@ class Disk:
         for match_id, saved in self.matches.items():
             self._lost.update((match_id, *numbered) for numbered in enumerate(saved.entries, 1))
         self.matches, self._openings, self.tail = {}, {}, self.tail - writes
-        del self._writes[-writes:]
-        for write in self._writes:
+        del self.writes[-writes:]
+        for write in self.writes:
             self._apply(write)
 
     def load(self, match_id):

@@ -5,8 +5,11 @@ import textwrap
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from blondes_client.sdk import choice
 from blondes_node import rules
+from blondes_node.hosting import recovery
 from blondes_node.replication import quorum
+from blondes_node.replication.keeper import Keeper
 from blondes_node.replication.leader import Leader
 from blondes_node.replication.log import Log
 from blondes_node.replication.replica import Replica
@@ -91,6 +94,37 @@ def older_epoch_made_final_by_counting():
     return edited(Leader, "_advance", "log.epoch_at(length) != self._epoch", "False")
 
 
+def lost_tail_goes_unnoticed():
+    return edited(Log, "__init__", "        self._env = env\n", "        self._env, saved.mark = env, None\n")
+
+
+def host_resumes_on_what_it_forgot():
+    return edited(Log, "_recall", "if self.forgetful:", "if False:")
+
+
+def keeper_votes_on_what_it_forgot():
+    return patch.object(Replica, "_as_new_as_mine", lambda r, b: (b.last_epoch, b.length) >= r.log.position)
+
+
+def live_match_gives_way():
+    """As in 1.0.0: whoever hears of a successor is offered it."""
+    return patch.object(
+        Replica, "offered", property(lambda r: next((e.successor for e in r.rivals._by_keeper.values()), None))
+    )
+
+
+def successor_never_gives_way():
+    return patch.object(Keeper, "give_way", lambda keeper, real: None)
+
+
+def player_follows_any_successor():
+    return edited(choice, "best_host", "not held and", "")
+
+
+def majority_continues_without_its_round():
+    return edited(recovery, "continue_here", ">= quorum.to_elect(len(parent.pins))", "> len(parent.pins)")
+
+
 PLANTED = {
     plant.__name__.replace("_", "-"): plant
     for plant in (
@@ -105,5 +139,12 @@ PLANTED = {
         vote_sent_without_being_stored,
         keeper_finalises_more_than_it_matched,
         older_epoch_made_final_by_counting,
+        lost_tail_goes_unnoticed,
+        host_resumes_on_what_it_forgot,
+        keeper_votes_on_what_it_forgot,
+        live_match_gives_way,
+        successor_never_gives_way,
+        player_follows_any_successor,
+        majority_continues_without_its_round,
     )
 }

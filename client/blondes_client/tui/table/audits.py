@@ -40,6 +40,11 @@ class Audits:
             self._disk = sentence
             self._warn(_("The match cannot be saved"), sentence)
 
+    def recovered(self) -> None:
+        if self._disk:
+            self._disk = ""
+            self._sitting.story.add(_("The match is being saved again."), "good", Weight.LOUD)
+
     def mark(self) -> list[Span]:
         disk = [(_("DISK TROUBLE"), "white bold on alarm"), ("  ", "")] * bool(self._disk)
         if self._failed:

@@ -61,6 +61,8 @@ class TableScreen(Screen[bool]):
         self._awake: asyncio.Task[object] | None = None
         if laptop:
             laptop.session.on_trouble(self._node_trouble)
+            if node := laptop.session.node:
+                node.on_recovery.add(self._node_recovered)
         elif code:
             text = _("If you are cut off, the code {code} gives your seat back.")
             sitting.story.add(text.format(code=code), "gold", Weight.LOUD)
@@ -215,6 +217,11 @@ class TableScreen(Screen[bool]):
         if not self.result.done():
             self._audits.trouble(error)
             self.shell.refresh()
+
+    def _node_recovered(self) -> None:
+        if not self.result.done():
+            with self.shell.in_callback():
+                self._audits.recovered()
 
     def _follow(self, change: Change) -> None:
         sitting, client = self.sitting, self.sitting.client
