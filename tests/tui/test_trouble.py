@@ -18,6 +18,7 @@ FRENCH = {
     "The connection is lost": "La connexion est perdue",
     "The table is stalled": "La table est bloquée",
     "No answer from Ada.": "Plus de réponse chez Ada.",
+    "either side": "d’un côté",
     "Continue here": "Continuer ici",
     "Ada's laptop is gone. You now host the table.": "Ada a disparu avec son ordinateur. C’est",
     "The others carry on at Bea's table": "Les autres continuent chez Bea",
@@ -65,7 +66,7 @@ def test_a_guest_continues_here_and_the_host_who_wakes_is_offered_the_successor(
     bea.wait_for(say("The connection is lost"))
     bea.wait_for(say("The table is stalled"))
     bea.wait_for(say("No answer from Ada."))
-    bea.wait_for(say("Continue here"))
+    bea.wait_for(say("Continue here"), say("either side"))
     bea.press(ENTER, "c")
     bea.wait_for(say("Ada's laptop is gone. You now host the table."))
     ada.send_signal(signal.SIGCONT)
@@ -93,7 +94,7 @@ def test_the_guest_hosts_the_rematch_when_the_host_has_gone_home(terminal, table
     bea.wait_for(say("The evening so far"))
 
 
-def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name, say):
+def test_a_disk_that_takes_no_more_is_said_in_plain_words_until_it_does(terminal, table_name, say):
     ada = terminal("host", "--table", table_name, "--seats", "3", "--bots", "2", "--pace", "0")
     ada.press_until(ENTER, say("Played this round"))
     ada.wait_for(*YOUR_TURN)
@@ -102,6 +103,9 @@ def test_a_disk_that_takes_no_more_is_said_in_plain_words(terminal, table_name, 
     ada.play_until(say("The match cannot be saved"))
     assert say("DISK TROUBLE") in ada.lines[0]
     assert "journal.sqlite" in re.sub(r"[\s│]", "", ada.text)
+
+    resource.prlimit(ada.pid, resource.RLIMIT_FSIZE, limits)
+    ada.wait_until_gone(say("DISK TROUBLE"))
 
 
 def test_after_a_power_cut_the_lobby_offers_the_unfinished_match(terminal, table_name, lan):

@@ -19,7 +19,6 @@ from blondes_node.wire.text import same_key
 
 # A match with only its first entry never started.
 _STARTED = "EXISTS (SELECT 1 FROM entries WHERE match = key AND position = 2)"
-_COUNTS = f"{_STARTED} AND NOT is_set_aside(successor)"
 
 
 class JournalReader:
@@ -28,7 +27,6 @@ class JournalReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._db = open_to_read(path)
-        self._db.create_function("is_set_aside", 1, is_set_aside)
 
     def close(self) -> None:
         self._db.close()
@@ -39,16 +37,13 @@ class JournalReader:
 
     def latest(self, table_id: str) -> str | None:
         """The last match that started at this table, and is not set aside."""
-        where = f"table_id = ? AND {_COUNTS}"
-        found = self._rows(f"SELECT id FROM matches WHERE {where} ORDER BY number DESC LIMIT 1", table_id)
-        return str(found[0][0]) if found else None
+        return next((match_id for _, match_id in self._last("table_id = ?", "number", table_id)), None)
 
     def latest_dedicated(self, pin: str, tables: Iterable[Iterable[str]]) -> list[str | None]:
         """The last match that started at each of this dedicated host's tables, given by the names it may have had."""
-        last = f"SELECT key, id FROM matches WHERE dedicated_pin = ? AND table_name = ? AND {_COUNTS} ORDER BY key DESC"
         by_name: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for (name,) in self._rows("SELECT DISTINCT table_name FROM matches WHERE dedicated_pin = ?", pin):
-            by_name[same_key(name)] += self._rows(f"{last} LIMIT 1", pin, name)
+            by_name[same_key(name)] += self._last("dedicated_pin = ? AND table_name = ?", "key", pin, name)
         found = ([row for name in names for row in by_name[same_key(name)]] for names in tables)
         return [max(rows)[1] if rows else None for rows in found]
 
@@ -72,6 +67,14 @@ class JournalReader:
         entries = [entry for _, entry, _ in rows]
         mark, removed = read_mark(self.path, match_id), self._removed(match_id)
         return Saved(entries, HardState(*hard_state), final_length, secret, mark, removed)
+
+    def _last(self, where: str, order: str, *parameters: str) -> list[tuple[int, str]]:
+        """The key and id of the last such match that started and is not set aside, if there is one."""
+        query = f"SELECT key, id, successor FROM matches WHERE {where} AND {_STARTED} ORDER BY {order} DESC"
+        skipped = 0
+        while (rows := self._rows(f"{query} LIMIT 1 OFFSET ?", *parameters, skipped)) and is_set_aside(rows[0][2]):
+            skipped += 1
+        return [row[:2] for row in rows]
 
     def _removed(self, match_id: str) -> tuple[bytes, ...]:
         if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'removals'"):

@@ -7,6 +7,7 @@ from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1.journal_pb2 import Entry
 from blondes_node import deal
 from blondes_node.hosting.manager import TableManager
+from blondes_node.replication.environment import TICK_SECONDS
 from blondes_node.replication.keeper import Keeper
 from blondes_node.replication.timing import GRACE_SECONDS, SPREAD_SECONDS, TIMEOUT_SECONDS
 from blondes_node.table.roster import hash_token
@@ -98,8 +99,10 @@ class Machine:
         """A message that the test wrote."""
         self.keeper.receive(sender.pin, self._bench.match_id, keeper_pb2.KeeperMessage(epoch=epoch, **kind))
 
-    def restart(self):
-        """After a power cut, which loses all that was not synced."""
+    def restart(self, lost=0):
+        """After a power cut, which loses all that was not synced, and that many writes that were."""
+        if lost:
+            self.disk.lose_tail(lost)
         self.unsynced, self.outbox = [], []
         self.keeper = self._kind(self)
         self.keeper.resume(TABLE)
@@ -118,6 +121,9 @@ class Machine:
 
     def date(self):
         return 0
+
+    def call_later(self, seconds, callback):
+        """Nothing that a test looks at is left for later."""
 
     def write(self, write, synced):
         self.unsynced.append((write, synced))
@@ -146,7 +152,7 @@ class Bench:
         self.now = 0.0
         kind = TableManager if with_table else BareKeeper
         self.machines = [Machine(self, number, kind) for number in range(keepers)]
-        self.start("first", *self.machines)
+        self.start("first", *self.machines, match_number=1)
         host = self.machines[0]
         host.deal()
         self.settle(*self.machines)
@@ -180,6 +186,15 @@ class Bench:
             if not any(machine.unsynced or machine.outbox for machine in machines):
                 return
         raise AssertionError("the keepers never fall silent")
+
+    def run(self, seconds, *groups):
+        """Time passes. Each group talks within itself, and is cut off from the rest."""
+        for _ in range(round(seconds / TICK_SECONDS)):
+            self.now += TICK_SECONDS
+            for group in groups:
+                for machine in group:
+                    machine.keeper.tick()
+                self.settle(*group)
 
     def time_out(self):
         """Every keeper loses its host, and would stand at its next tick. Messages on their way are lost."""

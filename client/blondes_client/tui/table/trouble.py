@@ -1,5 +1,6 @@
 """When the table cannot go on by itself: who is missing, and what she can do about it."""
 
+import contextlib
 from functools import partial
 
 from blondes.v1 import game_pb2
@@ -10,8 +11,14 @@ from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, wrap
 from blondes_client.tui.widgets.choices import Choice, Choices
+from blondes_node.wire.addresses import ip_of
+from blondes_node.wire.invite import BadInvite, Invite
 
 _COLUMNS = 62
+
+
+def _is_loopback(host: str) -> bool:
+    return (ip := ip_of(host)) is not None and ip.is_loopback
 
 
 def takeover(sitting: Sitting, old: game_pb2.Keeper) -> str:
@@ -101,7 +108,30 @@ class TroubleStage(Pane):
             if missing
             else _("The host does not answer.")
         )
-        return _("The table is stalled"), text + " " + comfort
+        return _("The table is stalled"), " ".join(filter(None, (text, self._whose_cut(), comfort)))
+
+    def _whose_cut(self) -> str:
+        """If it is hers, going on without the others is in vain: their match stays the real one."""
+        client = self._sitting.client
+        missing, answering = (
+            len(client.missing),
+            len(client.state.table.keepers or client.seat.nodes) - len(client.missing),
+        )
+        if not missing:
+            return ""
+        if answering < missing or self._offline():
+            return _("It is probably you who are cut off, and they may be playing on: check your Wi-Fi.")
+        if answering == 1:
+            return _("The cut may be on either side: look round to see whether the others are playing on.")
+        return _("Other laptops still answer, so it is probably not you who are cut off.")
+
+    def _offline(self) -> bool:
+        """The table was on a network, and this laptop is on none."""
+        laptop, invite = self._sitting.laptop, self._sitting.table.invite
+        on_none = laptop is not None and all(map(_is_loopback, laptop.session.finder.discovery.hosts))
+        with contextlib.suppress(BadInvite):
+            return on_none and not _is_loopback(Invite.parse(invite).address.host)
+        return False
 
     def _offers(self) -> list[Choice]:
         sitting = self._sitting
