@@ -43,8 +43,9 @@ export async function findHost(table: Table, last: Node, interfaces: string[]): 
   else answers = await locate((await discover(interfaces)).filter(trusted));
 
   const isOurs = (reply: Located) => reply.matchId === table.matchId;
+  const held = answers.some(({ reply }) => isOurs(reply) && reply.holding);
   const [best] = answers
-    .filter(({ reply }) => reply.hosting && !reply.stalled)
+    .filter(({ reply }) => reply.hosting && !reply.stalled && (isOurs(reply) || !held))
     .filter(({ reply }) => reply.matchNumber >= table.matchNumber && !(isOurs(reply) && reply.epoch < table.epoch))
     .sort(
       ({ reply: a }, { reply: b }) => +isOurs(b) - +isOurs(a) || b.matchNumber - a.matchNumber || b.epoch - a.epoch,

@@ -93,13 +93,17 @@ class TableManager(Keeper):
 
     def answer_locate(self, request: pb.LocateRequest) -> pb.LocateResponse | None:
         """As `locate`, with what became of the caller's own match."""
-        answer = self.locate(request.table_id)
-        replica = self._load(request.match_id) if answer and request.match_id else None
-        if answer and replica and replica.match.opening.table_id == request.table_id:
-            if replica.set_aside:
-                answer.MergeFrom(pb.LocateResponse(set_aside_for=replica.successor))
-            elif replica.match.finished:
-                answer.MergeFrom(pb.LocateResponse(result=self._podium(replica, hash_token(request.token))))
+        if not (answer := self.locate(request.table_id)):
+            return None
+        table, hers = self.tables.get(request.table_id), self._load(request.match_id)
+        if hers and hers.match.opening.table_id == request.table_id:
+            if hers.set_aside:
+                answer.MergeFrom(pb.LocateResponse(set_aside_for=hers.successor))
+            elif hers.match.finished and request.token:
+                answer.MergeFrom(pb.LocateResponse(result=self._podium(hers, hash_token(request.token))))
+        elif not request.match_id and table and table.replica and table.replica.rivals.recalled:
+            # A client written for 1.0.0 leaves a successor only for a higher number.
+            answer.match_number += 2
         return answer
 
     def tick(self) -> None:

@@ -27,6 +27,8 @@ class Rivals:
         self._log = log
         self._by_keeper: dict[str, _Rival] = {}
         self.host_is_quorum = quorum.to_finalise(len(log.pins)) == 1
+        self.recalled = False
+        """Some keeper has been told to come back."""
 
     def __bool__(self) -> bool:
         return bool(self._by_keeper)
@@ -43,7 +45,9 @@ class Rivals:
             base = Position(successor.base.epoch, successor.base.length) if successor.base.length else log.position
             rival = _Rival(successor, base, now, outlasted=log.match.finished or self.is_behind(successor.base))
         rival.successor, self._by_keeper[keeper] = successor, rival
-        return rival.outlasted and successor.HasField("base") and not log.match.abandoned
+        recalls = rival.outlasted and successor.HasField("base") and not log.match.abandoned
+        self.recalled |= recalls
+        return recalls
 
     def forget(self, keeper: str) -> None:
         """It has come back."""

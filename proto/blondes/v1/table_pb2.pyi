@@ -953,7 +953,9 @@ class LocateResponse(google.protobuf.message.Message):
     match_id: builtins.str
     """The latest match that it knows at this table. Empty if it hosts the table and no match is under way."""
     match_number: builtins.int
-    """As `Table.match_number`."""
+    """As `Table.match_number`. To a request with no `match_id`, a host whose match has outlasted a successor gives a
+    number above that successor's, so that a client that does not know `set_aside_for` comes back too.
+    """
     epoch: builtins.int
     """As `Table.epoch`."""
     over: builtins.bool
