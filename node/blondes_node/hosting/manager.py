@@ -164,7 +164,7 @@ class TableManager(Keeper):
             self.host_rematch(parent, match=match)
             return
         opening = continuation(match, end_of(furthest), self.me, journals, parent.log.removed)
-        parent.leave_for(self._successor(opening.base))
+        self.leave(parent, self._successor(opening.base))
         self._add_table_of(match, lambda *_: Starting(Start(self, opening)))
 
     def host_rematch(self, replica: Replica, owner_id: str = "", match: Match | None = None) -> None:

@@ -30,7 +30,7 @@ async def continue_here(manager: TableManager, table_id: str) -> None:
         if successor.host.pin != manager.me and not parent.rivals.is_behind(successor.base):
             answer = await manager.env.locate(successor.host, table_id)
             if answer and answer.hosting and answer.match_number > parent.match.opening.match_number:
-                parent.leave_for(successor)
+                manager.leave(parent, successor)
                 return
     if manager.latest(table_id) is parent and parent.lost_host and not manager.quitting:
         manager.continue_here(parent, {pin: list(reply.entries) for pin, reply in present.items()})

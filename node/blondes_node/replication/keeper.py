@@ -97,6 +97,14 @@ class Keeper(ABC):
                 game_pb2.Successor(match_id=table.match_id, host=table.host.node, host_name=table.host.name, base=base)
             )
 
+    def leave(self, parent: Replica, successor: game_pb2.Successor) -> None:
+        """It leaves any successor that another host was starting too, or it could be elected there and never host."""
+        before = parent.successor
+        other = self._load(before.match_id) if before and before.host.pin != successor.host.pin else None
+        if other and other.match.opening.continues and not other.successor:
+            other.leave_for(game_pb2.Successor(host=successor.host, host_name=successor.host_name))
+        parent.leave_for(successor)
+
     def give_way(self, real: game_pb2.Successor) -> None:
         """Sets aside what carried on from that match, and comes back to it. After a rematch it is too late."""
         if not (parent := self._load(real.match_id)) or not parent.forked or self._superseded(parent):
@@ -167,7 +175,7 @@ class Keeper(ABC):
             host = opening.keepers[0]
             node = self.node(pin_of(host.certificate))
             base = opening.base if opening.HasField("base") else None
-            parent.leave_for(game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name, base=base))
+            self.leave(parent, game_pb2.Successor(match_id=opening.match_id, host=node, host_name=host.name, base=base))
         replica = self.replicas[opening.match_id] = Replica(self.env, Saved([encoded]), self)
         self._awake.add(opening.match_id)
         replica.create()
