@@ -1,6 +1,5 @@
 """Cuts that heal: nothing that was played is taken back, and whoever was away sees how it ended."""
 
-import json
 import time
 
 import pytest
@@ -59,7 +58,7 @@ def three_keepers_and_a_terminal(party, rounds):
 def history(party, laptop):
     command = party.blondes(laptop, "history", "--json")
     assert command.wait() == 0
-    return json.loads(command.stdout)
+    return command.json_lines()
 
 
 def test_a_player_who_continues_alone_gets_her_seat_back_in_the_match_that_the_others_played_on(party):
@@ -73,7 +72,7 @@ def test_a_player_who_continues_alone_gets_her_seat_back_in_the_match_that_the_o
     ada.sees(lambda line: "Zoé" in line["connected"] and "Zoé" in line["in_reach"], host="Ada")
     assert all(map(never_went_back, party.players))
     assert not any(line["successor"] for player in party.players for line in player.lines)
-    listed = {each["id"] == ada.now["match"]: each["set_aside"] for each in history(party, laptop)}
+    listed = {each["match"] == ada.now["match"]: each["set_aside"] for each in history(party, laptop)}
     assert listed == {True: False, False: True}
 
 

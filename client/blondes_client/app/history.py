@@ -51,6 +51,10 @@ class Outcome:
     def finished(self) -> bool:
         return bool(self.record.heading and self.record.heading.finished)
 
+    @property
+    def set_aside(self) -> bool:
+        return bool(self.record.heading and self.record.heading.set_aside)
+
 
 class History:
     """Reads no more than it is asked for, so a full home is as quick as a new one. Use it in a `with` block."""
@@ -109,10 +113,10 @@ class History:
         return sorted(found)
 
     def latest(self) -> Outcome | None:
-        """Prefers one with something to show: a rematch in its first round does not hide the match before."""
+        """Prefers one with something to show: a new rematch, or a match set aside, does not hide the one before."""
         first = None
         for outcome in filter(None, (self.outcome(played.id) for played in self)):
-            if outcome.record.rounds:
+            if outcome.record.rounds and not outcome.set_aside:
                 return outcome
             first = first or outcome
         return first
@@ -120,13 +124,14 @@ class History:
     def outcome(self, match_id: str) -> Outcome | None:
         """From its furthest copy: a journal's, or else a record. None if none can be read."""
         if copies := self.copies(match_id):
-            return _of_copy(max(copies, key=lambda past: (len(past.entries), past.continued)))
+            furthest = max(copies, key=lambda past: (len(past.entries), past.continued))
+            return _of_copy(furthest, set_aside=any(past.set_aside for past in copies))
         records = (
             records.get(match_id) for folder, records in self._records.items() if match_id in self.records[folder]
         )
         if record := max(filter(None, records), key=lambda record: len(record.rounds), default=None):
             headings = (heading for each in self.records.values() for heading in each.values())
-            return _of_record(record, any(match_id in heading.continues for heading in headings))
+            return _of_record(record, any(match_id in each.continues and not each.set_aside for each in headings))
         return None
 
     def copies(self, match_id: str) -> list[PastMatch]:
@@ -149,10 +154,10 @@ class History:
             yield from map(Played.of, journal.openings())
 
 
-def _of_copy(past: PastMatch) -> Outcome:
+def _of_copy(past: PastMatch, set_aside: bool) -> Outcome:
     match = past.fold()
     words = word_fault(match.fault, [match.members[player].name for player in match.seating]) if match.fault else ""
-    return Outcome(record_of_match(match), past.continued, match.abandoned, match.fault, words)
+    return Outcome(record_of_match(match, set_aside), past.continued, match.abandoned, match.fault, words)
 
 
 def _of_record(record: Record, continued: bool) -> Outcome:

@@ -1,5 +1,6 @@
 """Makes the record of a match from the results that a player is shown, for one who is not its keeper."""
 
+import contextlib
 import logging
 import time
 from dataclasses import replace
@@ -31,6 +32,11 @@ class Recorder:
                 self._records.save(match_id, self._record(state))
             except (OSError, KeyError, ValueError, features.CannotJudge):
                 _logger.exception("The record of the match could not be saved")
+
+    def set_aside(self, match_id: str) -> None:
+        if (record := self._records.get(match_id)) and record.heading:
+            with contextlib.suppress(OSError):
+                self._records.save(match_id, replace(record, heading=replace(record.heading, set_aside=True)))
 
     def _record(self, state: State) -> Record:
         table = state.table

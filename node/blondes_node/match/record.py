@@ -24,6 +24,8 @@ class Heading:
     finished: bool
     continues: tuple[str, ...] = ()
     """The stalled matches whose rounds it carried on from."""
+    set_aside: bool = False
+    """It carried on from a match that went on without it, and that one is the real match."""
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,7 @@ def write_record(record: Record) -> bytes:
             "length": heading.rounds,
             "finished": heading.finished,
             "continues": list(heading.continues),
+            **({"set_aside": True} if heading.set_aside else {}),
         }
     extras = {
         "features": list(record.features),
@@ -279,6 +280,7 @@ def _heading(value: _Value) -> Heading:
         value["length"].number(),
         value["finished"].flag(),
         tuple(value.get("continues", []).texts()),
+        value.get("set_aside", False).flag(),
     )
 
 

@@ -13,9 +13,10 @@ from google.protobuf.message import DecodeError
 from blondes.v1.journal_pb2 import Entry, Opening
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.match.record import Heading, Record, record_of
+from blondes_node.storage.marks import mark_path
 from blondes_node.storage.reader import JournalReader
-from blondes_node.storage.saved import JournalError, Trouble
-from blondes_node.storage.schema import open_to_look, open_to_write, trouble_of
+from blondes_node.storage.saved import JournalError, Trouble, is_set_aside
+from blondes_node.storage.schema import HAS_REMOVALS, open_to_look, open_to_write, trouble_of
 
 # A query for each page, since one left open while somebody reads the list would make a running node's WAL grow.
 _PAGE_MATCHES = 16
@@ -30,13 +31,16 @@ class PastMatch:
     """Those that count."""
     continued: bool
     """Its keeper left it for a successor."""
+    set_aside: bool
 
     def fold(self) -> Match:
         return fold_journal(self.entries)
 
     @property
     def over(self) -> bool:
-        """As `fold().over`, which takes far longer."""
+        """It will never be resumed. Folding it would take far longer."""
+        if self.set_aside:
+            return True
         first, *rest = map(Entry.FromString, self.entries)
         kinds, settings = [entry.WhichOneof("kind") for entry in rest], first.opening.settings
         if settings.house_rules.target_score:
@@ -78,7 +82,8 @@ class JournalHistory(JournalReader):
         # A host reveals a secret only once the round's moves are final. So the result stands, even if the host
         # vanished before it could tell this keeper so.
         length = max(1, saved.final_length, *(position for position, kind in enumerate(kinds, 1) if kind == "reveal"))
-        return PastMatch(saved.entries[:length], bool(saved.hard_state.successor))
+        successor = saved.hard_state.successor
+        return PastMatch(saved.entries[:length], bool(successor), is_set_aside(successor))
 
 
 def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
@@ -92,6 +97,8 @@ def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
                 for match_id in match_ids[start : start + _PAGE_MATCHES]:
                     _delete(db, match_id)
                 db.execute("COMMIT")
+                for match_id in match_ids[start : start + _PAGE_MATCHES]:
+                    mark_path(path, match_id).unlink(missing_ok=True)
                 db.execute("PRAGMA wal_checkpoint(RESTART)")  # The WAL stays small, for a disk that is nearly full.
             if db.execute("PRAGMA freelist_count").fetchone()[0]:
                 db.execute("VACUUM")
@@ -103,11 +110,15 @@ def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
 def _delete(db: sqlite3.Connection, match_id: str) -> None:
     db.execute("DELETE FROM entries WHERE match = (SELECT key FROM matches WHERE id = ?)", [match_id])
     db.execute("DELETE FROM matches WHERE id = ?", [match_id])
+    if db.execute(HAS_REMOVALS).fetchall():
+        db.execute("DELETE FROM removals WHERE match_id = ?", [match_id])
 
 
-def record_of_match(match: Match) -> Record:
+def record_of_match(match: Match, set_aside: bool = False) -> Record:
     opening, members = match.opening, match.members.values()
-    heading = Heading(match.id, opening.table_name, opening.started_at, opening.settings.rounds, match.finished)
+    heading = Heading(
+        match.id, opening.table_name, opening.started_at, opening.settings.rounds, match.finished, set_aside=set_aside
+    )
     names, bots = {each.id: each.name for each in members}, {each.id: each.house_bot for each in members}
     return record_of(match.results, names, match.rules, heading, bots, needed=opening.features)
 

@@ -14,7 +14,7 @@ from blondes.v1.journal_pb2 import Entry
 from blondes_node.match import features
 from blondes_node.storage.marks import read_mark
 from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble, is_set_aside
-from blondes_node.storage.schema import open_to_read, trouble_of
+from blondes_node.storage.schema import HAS_REMOVALS, open_to_read, trouble_of
 from blondes_node.wire.text import same_key
 
 # A match with only its first entry never started.
@@ -77,7 +77,7 @@ class JournalReader:
         return [row[:2] for row in rows]
 
     def _removed(self, match_id: str) -> tuple[bytes, ...]:
-        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'removals'"):
+        if not self._rows(HAS_REMOVALS):
             return ()
         rows = self._rows("SELECT token_hash FROM removals WHERE match_id = ? ORDER BY rowid", match_id)
         return tuple(token_hash for (token_hash,) in rows)

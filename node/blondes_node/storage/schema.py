@@ -42,6 +42,9 @@ MIGRATIONS = (
 # An empty step changes no table, and only shuts older versions out. A file takes those at the end of the list when it
 # gets its first match that needs a feature, which 1.0.0 would misread; until then 1.0.0 can still use it.
 SHUT_OLDER_VERSIONS_OUT = f"PRAGMA user_version = {len(MIGRATIONS)}"
+# This table is made when it is first needed, and is no step: 1.0.0 can go on using a file that has it.
+ADD_REMOVALS = "CREATE TABLE IF NOT EXISTS removals (match_id TEXT, token_hash BLOB, UNIQUE (match_id, token_hash))"
+HAS_REMOVALS = "SELECT 1 FROM sqlite_master WHERE name = 'removals'"
 
 
 def trouble_of(error: sqlite3.Error | OSError, path: Path) -> JournalError:

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 
 from blondes_node.storage.marks import MarkWriter
 from blondes_node.storage.saved import JournalError, Write
-from blondes_node.storage.schema import SHUT_OLDER_VERSIONS_OUT, trouble_of
+from blondes_node.storage.schema import ADD_REMOVALS, SHUT_OLDER_VERSIONS_OUT, trouble_of
 
 # Somebody who frees some space sees play go on at once.
 RETRY_SECONDS = 0.5
@@ -136,8 +136,6 @@ class JournalWriter:
         db.execute("COMMIT")
 
 
-# Made when first needed, with no new version of the file: 1.0.0 can do without it.
-_REMOVALS = "CREATE TABLE IF NOT EXISTS removals (match_id TEXT, token_hash BLOB, UNIQUE (match_id, token_hash))"
 _KEY = "(SELECT key FROM matches WHERE id = ?)"
 # The key is looked up in one place, since SQLite would compile and keep that look-up once for each row.
 _INSERT = (
@@ -175,7 +173,7 @@ def _changes(write: Write) -> list[tuple[str, list[object]]]:
     if write.discard:
         statements.append(("DELETE FROM matches WHERE id = ?", [write.match_id]))
     if write.removed:
-        statements.append((_REMOVALS, []))
+        statements.append((ADD_REMOVALS, []))
         statements += [("INSERT OR IGNORE INTO removals VALUES (?, ?)", [write.match_id, h]) for h in write.removed]
     columns: dict[str, object] = write.hard_state._asdict() if write.hard_state else {}
     if write.final_length is not None:

@@ -67,7 +67,9 @@ def facts_of(played: "Played") -> dict[str, object]:
 def _show(number: str, played: "Played", match: "Outcome") -> None:
     record = match.record
     rounds = ngettext("{count} round", "{count} rounds", len(record.rounds)).format(count=len(record.rounds))
-    if match.finished:
+    if match.set_aside:
+        outcome = _("set aside: the others played on")
+    elif match.finished:
         outcome = _("won by {name}").format(name=record.podium[0])
     elif match.abandoned:
         outcome = _("given up")
@@ -87,6 +89,7 @@ def _facts(number: int, played: "Played", match: "Outcome") -> dict[str, object]
         **facts_of(played),
         "rounds": len(record.rounds),
         "finished": match.finished,
+        "set_aside": match.set_aside,
         "scores": {name: record.scores[name] for name in record.podium},
         "fault": match.fault and match.fault.kind.name.lower(),
     }
