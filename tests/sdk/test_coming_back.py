@@ -43,7 +43,7 @@ async def test_any_keeper_gives_her_the_result_once_the_host_has_gone(party):
 
 async def test_if_her_place_was_freed_meanwhile_she_has_it_again_and_stays_on_the_podium(party, monkeypatch):
     (node,), ada, _, cleo = await finish_without_cleo(party)
-    monkeypatch.setattr(table_module, "AWAY_SECONDS", 0)
+    monkeypatch.setattr(table_module, "AWAY_SECONDS", 0.01)
     await eventually(lambda: "Cléo" not in node.describe().tables[0].player_names)
     monkeypatch.undo()
 

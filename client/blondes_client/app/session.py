@@ -277,6 +277,8 @@ class Session:
         recorder = Recorder(Records(self._slot.folder))
 
         def follow(change: Change) -> None:
+            if change.set_aside:
+                recorder.set_aside(change.set_aside)
             if change.snapshot or (change.message and change.message.update.HasField("table")):
                 self._table_changed(client, recorder)
 

@@ -13,6 +13,7 @@ from blondes_client.bots.mind import Call, Mind
 from blondes_client.locale import _
 from blondes_client.locale.faults import word_cannot_judge, word_fault
 from blondes_client.sdk.client import Change, Client, Link
+from blondes_client.sdk.follower import MOVED_ON
 from blondes_client.sdk.state import IN_MATCH
 from blondes_node import rules
 from blondes_node.match.features import CannotJudge
@@ -30,14 +31,6 @@ LAST_WORDS_SECONDS = 5.0
 RETRY_SECONDS = 0.2
 
 _NOT_NOW = (table_pb2.REASON_PAUSED, table_pb2.REASON_TOO_MANY, table_pb2.REASON_NOT_HOST)
-_PLACE_GONE = (
-    table_pb2.REASON_TABLE_CLOSED,
-    table_pb2.REASON_LEFT,
-    table_pb2.REASON_TABLE_FULL,
-    table_pb2.REASON_MATCH_UNDER_WAY,
-    table_pb2.REASON_WRONG_PASSPHRASE,
-)
-"""How a link ends when the table has moved on without her, as opposed to removing or replacing her."""
 
 
 class MatchResult(NamedTuple):
@@ -79,7 +72,7 @@ class BotRunner:
         try:
             await self._client.until(lambda state: self._done)
         except Refused as refusal:
-            if refusal.reason not in _PLACE_GONE:
+            if refusal.reason not in (*MOVED_ON, table_pb2.REASON_LEFT):
                 raise
             if self._in_match:
                 self._count({})
@@ -98,6 +91,8 @@ class BotRunner:
             self._stalled = client.stalled
             if client.stalled and self._in_match:
                 self._audience.warn(_("The table is stalled: waiting for its host or its keepers to come back."))
+        if change.set_aside:
+            self._audience.warn(_("The others played on without this bot, so it goes back to their match."))
         if change.snapshot:
             # A round may have ended while it was away.
             for result in self._state.results:

@@ -1,11 +1,27 @@
 """Which node a seat is to follow, given what each says of the table. The simulator's players choose by it too."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.seats import Seat
+
+
+def question(seat: Seat, match_id: str) -> pb.LocateRequest:
+    """In mid-match only keepers and the hosts that they name are asked, so her token is safe with them."""
+    token = seat.token if match_id and seat.in_match and not seat.spectator else ""
+    return pb.LocateRequest(table_id=seat.table_id, match_id=match_id, token=token)
+
+
+def news_in(answers: Iterable[pb.LocateResponse | None], asked: pb.LocateRequest) -> pb.LocateResponse | None:
+    """An answer which says that her match is set aside, or gives its result."""
+    for answer in filter(None, answers):
+        table = answer.result.table
+        finished = asked.token and (table.match_id, table.phase) == (asked.match_id, game_pb2.PHASE_FINISHED)
+        if finished or (asked.match_id and answer.set_aside_for.match_id not in ("", asked.match_id)):
+            return answer
+    return None
 
 
 def best_host(

@@ -14,6 +14,7 @@ from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.state import State
 from blondes_node.rules import Play
 from blondes_node.runtime.private_files import saves_done
+from blondes_node.runtime.tasks import poll_until
 from blondes_node.wire.convert import play_message
 from blondes_node.wire.dial import Connection, Unreachable, dial
 from blondes_node.wire.refusal import Refused
@@ -143,6 +144,8 @@ class Client(Follower):
 
     async def leave(self) -> None:
         """Gives up her place for good. If the host is out of reach, a stand-in takes it instead."""
+        # Having just been given a result, she is a moment away from the host, who would keep her place.
+        await poll_until(lambda: self.link is not Link.SEARCHING or self.stalled or self.seat.in_match, LEAVE_SECONDS)
         if self._connection and self.link is Link.CONNECTED:
             # In a task: the stream ends first, and closing its channel would cancel whoever waits for the call.
             await asyncio.wait([self._tasks.start(self._say_goodbye(self._connection))])

@@ -16,9 +16,10 @@ import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk import choice
 from blondes_client.sdk.finder import Finder
 from blondes_client.sdk.lines import Lines
-from blondes_client.sdk.search import Search
+from blondes_client.sdk.search import Found, Search
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
 from blondes_client.sdk.state import IN_MATCH, State
@@ -48,6 +49,8 @@ PASSING = (
 """Refusals after which the client tries again."""
 STILL_HERS = (*PASSING, pb.REASON_REPLACED, pb.REASON_MISSING_FEATURE, pb.REASON_UNSPECIFIED)
 """Refusals after which her saved seat is worth keeping."""
+MOVED_ON = (pb.REASON_TABLE_CLOSED, pb.REASON_TABLE_FULL, pb.REASON_MATCH_UNDER_WAY, pb.REASON_WRONG_PASSPHRASE)
+"""How a link ends when the table has moved on without her, as opposed to removing or replacing her."""
 _NOT_TWICE = ("chat", "nudge", "add_bot")
 """Actions that would happen again if they were sent again."""
 
@@ -69,6 +72,8 @@ class Change(NamedTuple):
     snapshot: bool = False
     old_host: game_pb2.Keeper | None = None
     """Set if another node now hosts."""
+    set_aside: str = ""
+    """The id of the match that she was playing, if it has just given way to the real one. Her seat there follows."""
 
 
 class OwnNode(Protocol):
@@ -119,6 +124,7 @@ class Follower:
         self._unanswered: dict[int, tuple[pb.SitRequest, asyncio.Future[Refused | None]]] = {}
         self._rematch_of = ""
         self._shunned = ""
+        self._going_back = False
 
     def subscribe(self, callback: Callable[[Change], None]) -> Callable[[], None]:
         """Calls back after each change, with `state` as that change left it. Returns the function that stops that."""
@@ -183,11 +189,16 @@ class Follower:
         return connection
 
     async def _run(self, joined: Connection | None) -> None:
-        found: Connection | None = None
+        found: Found | None = None
         while True:
             began = time.monotonic()
             try:
-                found = await self._sit(joined or found or await self._search(), joined=joined is not None)
+                found = joined or found or await self._search()
+                if isinstance(found, Connection):
+                    found = await self._sit(found, joined=joined is not None)
+                else:
+                    self._learn(found)
+                    found = None
             except Refused as refusal:
                 found = None
                 if refusal.reason not in PASSING:
@@ -204,7 +215,7 @@ class Follower:
         _logger.error("The link to the table failed", exc_info=fault)
         self._end(Refused(pb.REASON_UNSPECIFIED, repr(fault)))
 
-    async def _sit(self, connection: Connection, joined: bool) -> Connection | None:
+    async def _sit(self, connection: Connection, joined: bool) -> Found | None:
         """Until the stream ends. While its host is stalled, looks for a better one, and returns that if there is."""
         # Any host of her match has a player's token already, so her stream need not wait a round trip for her Join.
         if not joined and not (self.state.me and self.seat.in_match):
@@ -216,7 +227,7 @@ class Follower:
         try:
             if not joined:
                 await self._enter(connection, JOIN_SECONDS)
-            either: list[asyncio.Future[Refused | None] | asyncio.Task[Connection]] = [stream.ended, rival]
+            either: list[asyncio.Future[Refused | None] | asyncio.Task[Found]] = [stream.ended, rival]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if rival.done():
                 return rival.result()
@@ -230,7 +241,7 @@ class Follower:
             self._lost()
             await connection.close()
 
-    async def _find_rival(self, host: str) -> Connection:
+    async def _find_rival(self, host: str) -> Found:
         def give_up_if_resumed() -> None:
             if not self._host_stalled.is_set():
                 raise InterruptedError
@@ -246,7 +257,7 @@ class Follower:
                     lambda pin, answer: pin != host and not answer.stalled, give_up_if_resumed
                 )
 
-    async def _search(self) -> Connection:
+    async def _search(self) -> Found:
         search = self._new_search()
 
         def suits(pin: str, answer: pb.LocateResponse) -> bool:
@@ -255,7 +266,18 @@ class Follower:
         return await search.find(suits, lambda: self._take_stock(search))
 
     def _new_search(self) -> Search:
-        return Search(self.seat, self._lines, self._discovery, self._node.contact if self._node else None)
+        own = self._node.contact if self._node else None
+        return Search(self.seat, self._lines, self._discovery, own, self.seat.match_id or self.ended_match)
+
+    def _learn(self, news: pb.LocateResponse) -> None:
+        if news.HasField("set_aside_for"):
+            real, played = news.set_aside_for, self.seat.match_id or self.ended_match
+            seat = choice.back_in(real, self.seat)
+            self._save(replace(seat, addresses={real.host.pin: self._hints(real.host), **seat.addresses}))
+            self.ended_match, self._going_back = "", True
+            self._subscribers.tell(Change(set_aside=played))
+        else:
+            self._heard(pb.SitResponse(snapshot=news.result))
 
     def _take_stock(self, search: Search) -> None:
         """Says who is missing once no host has been found for a while. Raises Refused if none ever will be."""
@@ -303,7 +325,8 @@ class Follower:
             if table.phase == game_pb2.PHASE_FINISHED and table.match_id == self._rematch_of:
                 self._stream.send(pb.SitRequest(action=pb.Action(rematch=pb.Rematch())))
         self._table_changed()
-        moved = before.node.pin not in ("", table.host.node.pin)
+        moved = before.node.pin not in ("", table.host.node.pin) and not self._going_back
+        self._going_back &= self.link is not Link.CONNECTED
         return Change(message, snapshot=True, old_host=before if moved else None)
 
     def _table_changed(self) -> None:

@@ -22,7 +22,7 @@ class Lines:
     """They are made while all is well: on bad Wi-Fi a new connection takes longer than an election."""
 
     def __init__(self, table_id: str, discovery: Discovery | None) -> None:
-        self._request = pb.LocateRequest(table_id=table_id)
+        self._greeting = pb.LocateRequest(table_id=table_id)
         self._discovery = discovery
         self._lines: dict[str, Line] = {}
 
@@ -36,14 +36,16 @@ class Lines:
         lines = self._lines.values()
         return max((line.round_trip.allow(seconds, TRIPS_TO_FIRST_ANSWER) for line in lines), default=seconds)
 
-    async def locate(self, pin: str, hints: Callable[[], Iterable[str]]) -> pb.LocateResponse | None:
+    async def locate(
+        self, pin: str, hints: Callable[[], Iterable[str]], request: pb.LocateRequest
+    ) -> pb.LocateResponse | None:
         """None if that node knows nothing of the table. Raises Unreachable."""
         line = self[pin]
         connection = await line.connect(
             lambda: [*hints(), *(self._discovery.addresses(pin) if self._discovery else ())]
         )
         try:
-            return await connection.ask(connection.tables.Locate, self._request)
+            return await connection.ask(connection.tables.Locate, request)
         except grpc.aio.AioRpcError as error:
             if error.code() == grpc.StatusCode.NOT_FOUND:
                 return None
@@ -70,4 +72,4 @@ class Lines:
 
     async def _greet(self, pin: str, addresses: Sequence[str]) -> None:
         with contextlib.suppress(Unreachable):
-            await self.locate(pin, lambda: addresses)
+            await self.locate(pin, lambda: addresses, self._greeting)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk import choice
 from blondes_client.sdk.lines import Lines
 from blondes_client.sdk.seats import Seat
 from blondes_node.discovery import Discovery
@@ -29,11 +30,17 @@ EAGER_BROWSE_SECONDS, PATIENT_BROWSE_SECONDS = 1.0, 7.0
 # A large party.
 MAX_NODES = 64
 
+Found = Connection | pb.LocateResponse
+"""The best host that suits, or else an answer with news of her match."""
+
 
 class Search:
-    """`own` is her own node, which may well be the next host."""
+    """`own` is her own node, which may well be the next host. It also asks what became of `match_id`."""
 
-    def __init__(self, seat: Seat, lines: Lines, discovery: Discovery | None, own: game_pb2.Node | None) -> None:
+    def __init__(
+        self, seat: Seat, lines: Lines, discovery: Discovery | None, own: game_pb2.Node | None, match_id: str = ""
+    ) -> None:
+        self._question = choice.question(seat, match_id)
         self._seat = seat
         self._lines = lines
         self._discovery = discovery
@@ -60,13 +67,15 @@ class Search:
         """Whether the nodes have had what would be that long on a good link."""
         return self.age > self._lines.allow(seconds)
 
-    async def find(self, suits: Callable[[str, pb.LocateResponse], bool], meanwhile: Callable[[], None]) -> Connection:
-        """The connection to the best host that suits. `meanwhile` is called while there is none, and may raise."""
+    async def find(self, suits: Callable[[str, pb.LocateResponse], bool], meanwhile: Callable[[], None]) -> Found:
+        """`meanwhile` is called while there is nothing to return, and may raise."""
         unsubscribe = self._discovery.subscribe(self._notice_announcements) if self._discovery else lambda: None
         try:
             while True:
                 self._ask(self._addresses if self.age >= LIKELIEST_FIRST_SECONDS else self._likeliest)
                 self._browse()
+                if news := choice.news_in(map(self.answers.get, self._addresses), self._question):
+                    return news
                 if (pin := self._best(suits)) is not None and (connection := self._lines[pin].take()):
                     return connection
                 meanwhile()
@@ -79,24 +88,12 @@ class Search:
             await self._tasks.close()
 
     def _best(self, suits: Callable[[str, pb.LocateResponse], bool]) -> str | None:
-        seat = self._seat
-        strangers = self._takes_strangers()
-        hosts = {
-            pin: answer
-            for pin, answer in self.answers.items()
-            if strangers or pin in self._addresses
-            if answer and answer.hosting and self._is_not_behind(answer) and suits(pin, answer)
-        }
-        if not hosts:
+        seat, strangers = self._seat, self._takes_strangers()
+        answers = {pin: each for pin, each in self.answers.items() if each and (strangers or pin in self._addresses)}
+        if (best := choice.best_host(seat, answers, suits)) is None:
             return None
-
-        def merit(pin: str) -> tuple[bool, bool, int, int]:
-            answer = hosts[pin]
-            return not answer.stalled, answer.match_id == seat.match_id, answer.match_number, answer.epoch
-
-        best = max(hosts, key=merit)
         # Her own match may be going on at a node that has yet to answer.
-        doubtful = seat.in_match and (hosts[best].stalled or hosts[best].match_id != seat.match_id)
+        doubtful = seat.in_match and (answers[best].stalled or answers[best].match_id != seat.match_id)
         waiting = not self.has_lasted(KEEPERS_FIRST_SECONDS) and not self.answers.keys() >= seat.addresses.keys()
         return None if doubtful and waiting else best
 
@@ -107,12 +104,6 @@ class Search:
         """
         known = any(self.answers.get(pin) for pin in self._addresses)
         return not self._seat.in_match and not known and self.has_lasted(STRANGERS_SECONDS)
-
-    def _is_not_behind(self, answer: pb.LocateResponse) -> bool:
-        seat = self._seat
-        if seat.match_id and answer.match_id == seat.match_id:
-            return answer.epoch >= seat.epoch
-        return answer.match_number >= seat.match_number + bool(seat.match_id)
 
     def _browse(self) -> None:
         if not self._discovery:
@@ -145,7 +136,7 @@ class Search:
     async def _keep_asking(self, pin: str) -> None:
         while True:
             try:
-                self._heard(pin, await self._lines.locate(pin, lambda: self._addresses.get(pin, [])))
+                self._heard(pin, await self._lines.locate(pin, lambda: self._addresses.get(pin, []), self._question))
             except Unreachable:
                 self.answers.pop(pin, None)
             else:
@@ -171,8 +162,9 @@ async def is_hosted(seat: Seat, discovery: Discovery | None, own: game_pb2.Node 
     async with contextlib.aclosing(Lines(seat.table_id, discovery)) as lines:
         try:
             async with asyncio.timeout(KEEPERS_FIRST_SECONDS):
-                connection = await Search(seat, lines, discovery, own).find(lambda pin, answer: True, lambda: None)
+                found = await Search(seat, lines, discovery, own).find(lambda pin, answer: True, lambda: None)
         except TimeoutError:
             return False
-    await connection.close()
+    if isinstance(found, Connection):
+        await found.close()
     return True

@@ -274,8 +274,12 @@ class TableManager(Keeper):
     def _podium(self, replica: Replica, token_hash: bytes) -> game_pb2.Snapshot | None:
         """For one of its players. The table that shows it is made for that alone."""
         table = self._table_of(replica.match, lambda *_: Waiting(last=LastMatch(replica, replica.match)))
-        player = next((each for each in table.roster.humans if each.token_hash == token_hash), None)
-        return messages.snapshot(table, player) if player else None
+        if not (player := next((each for each in table.roster.humans if each.token_hash == token_hash), None)):
+            return None
+        snapshot, last_host = messages.snapshot(table, player), replica.match.taken_over_by or replica.pins[0]
+        snapshot.table.host.CopyFrom(snapshot.table.keepers[replica.pins.index(last_host)])
+        snapshot.table.ClearField("invite")
+        return snapshot
 
     def _table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
         """The table as a match's journal describes it."""

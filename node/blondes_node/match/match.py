@@ -26,6 +26,8 @@ class Match:
         self.draws: list[tuple[str, rules.Cards]] = []
         self.paused_by: str | None = None
         """The id of the player who called the break that is on, if one is."""
+        self.taken_over_by = ""
+        """The pin of its last host, unless that was its first."""
         self.abandoned = False
         self.finished = False
         self.fault: AuditFault | None = None
@@ -123,6 +125,8 @@ class Match:
             self._replace(entry.replacement)
         elif kind == "pause":
             self.paused_by = (entry.pause.player_id or self.owner_id) if entry.pause.paused else None
+        elif kind == "takeover":
+            self.taken_over_by = entry.takeover.host_pin
         elif kind == "abandon":
             self.abandoned = True
             return [pb.Event(match_ended=pb.MatchEnded(match_id=self.id, unfinished=True))]

@@ -69,7 +69,7 @@ class TableService:
         return pb.LeaveResponse()
 
     async def _locate(self, request: pb.LocateRequest, context: Context) -> pb.LocateResponse:
-        if (answer := self._manager.locate(request.table_id)) is None:
+        if (answer := self._manager.answer_locate(request)) is None:
             raise Refused(pb.REASON_NO_SUCH_TABLE)
         self.on_sought(request.table_id)
         return answer

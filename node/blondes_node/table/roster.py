@@ -175,6 +175,11 @@ class Roster:
             self.owner_id = self.humans[0].id
         return viewer
 
+    def readmit(self, player: Viewer) -> None:
+        """One whose place was freed, as she was."""
+        player.name, player.away_for = unique_name(player.name, (each.name for each in self.viewers.values())), 0.0
+        self.viewers[player.id] = player
+
     def admit_bot(self, strategy: str) -> Viewer:
         taken = {same_key(viewer.name) for viewer in self.viewers.values()}
         name = next((name for name in _BOT_NAMES if same_key(name) not in taken), _BOT_NAMES[0])

@@ -121,7 +121,12 @@ class Table(Lifecycle):
         if not viewer:
             if not spectator and not self.free_seats:
                 raise Refused(pb.REASON_TABLE_FULL if self.in_waiting_room else pb.REASON_MATCH_UNDER_WAY)
-            viewer = self.roster.admit(name, token_hash, spectator=spectator)
+            # If her place was freed before she saw the podium, she comes back to it.
+            late = (each for each in self._missed_the_end if each.token_hash == token_hash and not spectator)
+            if viewer := next((each for each in late if each.id not in self.roster.viewers), None):
+                self.roster.readmit(viewer)
+            else:
+                viewer = self.roster.admit(name, token_hash, spectator=spectator)
             events = [] if spectator else [actions.joined(viewer)]
         viewer.features, viewer.offer = frozenset(listed), node
         if changed:
@@ -173,6 +178,7 @@ class Table(Lifecycle):
 
     def leave(self, viewer: Viewer, done: Done) -> None:
         viewer.leaving = True
+        self._missed_the_end.discard(viewer)
         self._enqueue(_Job(viewer, lambda: actions.show_out(self, viewer, removed=False), done))
 
     def configure(self, settings: game_pb2.Settings) -> None:

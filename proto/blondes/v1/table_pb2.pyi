@@ -972,9 +972,7 @@ class LocateResponse(google.protobuf.message.Message):
 
     @property
     def result(self) -> blondes.v1.game_pb2.Snapshot:
-        """Set if the request's match is finished, and the token was a player's: its podium, as she would have seen it.
-        `table.host` is this node.
-        """
+        """Set if the request's match is finished, and the token was a player's: its podium, as she would have seen it."""
 
     def __init__(
         self,

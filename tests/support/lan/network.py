@@ -145,6 +145,15 @@ class Lan:
         inner.ip("route add default via 10.78.0.1")
         return inner
 
+    def split(self, *machines):
+        """These still reach each other, and nobody else. They are told nothing."""
+        ports = "{" + ", ".join(machine._port for machine in machines) + "}"
+        rules = f"iifname {ports} oifname != {ports} drop", f"iifname != {ports} oifname {ports} drop"
+        self.switch.firewall("forward", *rules, family="bridge")
+
+    def heal(self):
+        self.switch.firewall()
+
     def drop_multicast(self):
         self.switch.firewall("forward", "udp dport 5353 drop", family="bridge")
 

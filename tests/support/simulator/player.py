@@ -188,25 +188,18 @@ class Player:
 
     def _search(self):
         party = self._party
-        token = self.seat.token if self.seat.in_match else ""
-        request = pb.LocateRequest(table_id=party.table_id, match_id=self._last_match, token=token)
+        self.seat.table_id = party.table_id
+        request = choice.question(self.seat, self._last_match)
         answers = {
             pin: answer
             for pin, laptop in party.by_pin.items()
             if self.reaches(laptop) and (answer := laptop.run.manager.answer_locate(request))
         }
+        if news := choice.news_in(answers.values(), request):
+            self._learn(news)
+            return
         for answer in answers.values():
-            if answer.HasField("set_aside_for"):
-                self._clock.note(f"{self.name} goes back to the real match")
-                party.seen["players who came back"] += 1
-                self.seat = choice.back_in(answer.set_aside_for, self.seat)
-                self._last_match, self.done = self.seat.match_id, self._has_left
-                return
-            if answer.HasField("result") and self.seat.in_match:
-                party.seen["late results"] += 1
-                party.referee.shown(self, answer.result.SerializeToString(), answer.result)
-                self.hear("snapshot", answer.result)
-            elif answer.over:
+            if answer.over:
                 self._saw_the_end(answer.match_id)
         if pin := choice.best_host(self.seat, answers, lambda pin, answer: not answer.stalled):
             self.sit(party.by_pin[pin])
@@ -214,6 +207,19 @@ class Player:
         if not self.done and self.laptop.run.manager and self._clock.now - self._served_at > self._patience:
             self._served_at = self._clock.now
             self._take_charge(self.laptop.run.manager)
+
+    def _learn(self, news):
+        party = self._party
+        self._hang_up()
+        if news.HasField("set_aside_for"):
+            self._clock.note(f"{self.name} goes back to the real match")
+            party.seen["players who came back"] += 1
+            self.seat = choice.back_in(news.set_aside_for, self.seat)
+            self._last_match, self.done = self.seat.match_id, self._has_left
+        else:
+            party.seen["late results"] += 1
+            party.referee.shown(self, news.result.SerializeToString(), news.result)
+            self.hear("snapshot", news.result)
 
     def _take_charge(self, manager):
         party = self._party

@@ -67,6 +67,8 @@ class PodiumStage(Pane):
             return _("The host has gone. Press Enter to host the rematch here, or q to leave."), CALL_TO_ACT
         if not (self._sitting.connected or self._sitting.client.stalled or self._sitting.client.ending):
             return _("The connection is lost. Reconnecting…"), "info"
+        if (ending := self._sitting.client.ending) and ending.reason != table_pb2.REASON_TABLE_CLOSED:
+            return _("The table has gone on without you. Press q to leave."), "info"
         if not self._sitting.connected and len(self._sitting.table.keepers) < 2:
             return _("The host has gone, and the table with it. Press q to leave."), "info"
         if not self._sitting.connected:

@@ -8,6 +8,7 @@ from blondes_client.app.keep_awake import keep_awake
 from blondes_client.locale import rulebook
 from blondes_client.locale.formality import _, formal
 from blondes_client.sdk.client import Change, Client
+from blondes_client.sdk.follower import MOVED_ON
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.laptop import Laptop
@@ -228,7 +229,7 @@ class TableScreen(Screen[bool]):
         state, over = client.state, client.state.table.phase == pb.PHASE_FINISHED
         if self.result.done():
             return
-        if client.ending and not (over and client.ending.reason == table_pb2.REASON_TABLE_CLOSED):
+        if client.ending and not (over and client.ending.reason in MOVED_ON):
             self.result.set_exception(client.ending)
             return
         self.shell.formal = sitting.title is Title.BRUNE
@@ -247,7 +248,16 @@ class TableScreen(Screen[bool]):
 
     def _follow_link(self, change: Change) -> None:
         sitting = self.sitting
-        if change.old_host:
+        if change.set_aside:
+            text = _(
+                "The others played on without you, so you go back to their match, and yours stays in your history."
+            )
+            sitting.story.add(text, "gold bold", Weight.LOUD)
+            self.shell.ring()
+        elif change.snapshot and not sitting.connected and sitting.table.podium:
+            text = _("The match ended while you were away, and {name} won it.")
+            sitting.story.add(text.format(name=sitting.player(sitting.table.podium[0]).name), "gold", Weight.LOUD)
+        elif change.old_host:
             sitting.story.add(trouble.takeover(sitting, change.old_host), "gold bold", Weight.LOUD)
         elif self._lost and sitting.connected:
             sitting.story.add(_("The connection is back."), "good")
