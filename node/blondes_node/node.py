@@ -34,7 +34,7 @@ from blondes_node.wire.refusal import Refused
 
 __all__ = ["Node", "TableRequest"]
 
-# The longest that an exiting node waits for its heir, for a match's last entry, or for players to see a result.
+# On a good link, the longest that an exiting node waits for its heir, a match's last entry, or players' goodbyes.
 PARTING_SECONDS = 2.0
 # For a program that exits by itself after its last match: somebody whose Wi-Fi dropped can still come for the result.
 LATECOMERS_SECONDS = 15.0
@@ -95,7 +95,10 @@ class Node:
         manager = self._manager
         manager.quit()
         kept = [replica.match for match_id, replica in manager.replicas.items() if match_id in ended]
-        await poll_until(lambda: manager.may_exit and all(each.over or each.fault for each in kept), PARTING_SECONDS)
+        # A hand-over takes three round trips.
+        slowest = max((replica.timing.round_trip for replica in manager.replicas.values()), default=0.0)
+        seconds = PARTING_SECONDS + min(3 * slowest, PARTING_SECONDS)
+        await poll_until(lambda: manager.may_exit and all(each.over or each.fault for each in kept), seconds)
         await self.stop()
 
     async def stop(self) -> None:

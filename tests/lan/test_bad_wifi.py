@@ -53,3 +53,13 @@ def test_on_bad_wifi_the_only_other_keeper_gets_the_vote_and_the_share_of_a_host
     party.lan.slow_down(ROUND_TRIP_MILLISECONDS)
 
     party.lose_host("quit", "all")
+
+
+def test_on_bad_wifi_a_wait_that_runs_out_still_hears_a_host_who_has_begun_to_answer(party):
+    ada, laptop = party.player(), party.lan.machine()
+    party.lan.slow_down(ROUND_TRIP_MILLISECONDS)
+    ada.start("--host", 3).sees(connected=["Ada"])
+
+    tables = party.blondes(laptop, "tables", "--json", "--wait", 4)
+
+    assert tables.next_json()["table"] == "Kitchen"

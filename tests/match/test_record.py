@@ -216,3 +216,10 @@ def test_a_file_is_read_up_to_the_limit_and_refused_past_it(tmp_path):
     path.write_bytes(TEXT.encode().ljust(MAX_RECORD_BYTES + 1))
     with pytest.raises(BadRecord, match="TOO_BIG"):
         load_record(path)
+
+
+def test_a_record_from_when_names_could_be_invisible_still_passes():
+    first, second, *_ = document()["scores"]
+    text = TEXT.replace(f'"{first}"', '"\u3164"').replace(f'"{second}"', '"\u2800"')
+
+    verify(read_record(text.encode()), require_proofs=True)

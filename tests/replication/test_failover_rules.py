@@ -307,6 +307,40 @@ def test_one_guest_with_poor_wifi_deposes_nobody():
     assert [each.replica.epoch for each in (ada, bea, cleo)] == [1, 1, 1]
 
 
+def test_keepers_whose_trial_ballots_cross_do_not_split_the_vote():
+    bench, _, *guests = match_of(5)
+    bench.time_out()
+
+    for guest in guests:
+        guest.keeper.tick()
+    ballots = [(guest, guest.outbox[:]) for guest in guests]
+    for guest in guests:
+        guest.outbox.clear()
+    for guest, letters in ballots:
+        for receiver, match_id, message in letters:
+            if receiver in guests:
+                receiver.keeper.receive(guest.pin, match_id, message)
+    bench.settle(*guests)
+
+    best = max(guests, key=lambda guest: guest.pin)
+    assert best.replica.serving
+    assert {guest.log.hard_state.voted_for for guest in guests} == {best.pin}
+
+
+def test_a_candidate_who_hears_no_answer_holds_the_others_back_only_once():
+    bench, _, *guests = match_of(5)
+    *others, deaf = sorted(guests, key=lambda guest: guest.pin)
+
+    for _ in range(2):
+        bench.time_out()
+        deaf.keeper.tick()
+        deaf.deliver(*others)
+        others[0].keeper.tick()
+        bench.settle(*others)
+
+    assert others[0].replica.serving
+
+
 # The vote.
 
 

@@ -141,7 +141,7 @@ class Visit:
             while True:
                 listings = await session.finder.find_all(errand.table, max(0.0, deadline - time.monotonic()))
                 late = time.monotonic() >= deadline
-                for listing in self._worth_trying(listings, late):
+                for listing in self._worth_trying(listings):
                     try:
                         return await session.join(listing, errand.passphrase)
                     except Refused as refusal:
@@ -156,7 +156,7 @@ class Visit:
                     await stack.enter_async_context(session.finder.browse())
                 await asyncio.sleep(RETRY_SECONDS)
 
-    def _worth_trying(self, listings: list[Listing], late: bool) -> list[Listing]:
+    def _worth_trying(self, listings: list[Listing]) -> list[Listing]:
         errand = self._errand
         if strangers := [each.address for each in listings if not each.pin.startswith(errand.pin)]:
             raise WrongPin(strangers[:1])
@@ -164,8 +164,8 @@ class Visit:
             raise AmbiguousTable(listings)
         own = [each for each in listings if self._session.seats.get(each.summary.id)]
         free = with_free_seats(each for each in listings if each not in own)
-        # At the last moment the table itself says why there is no seat.
-        return own + free or listings[: int(late)]
+        # Asking at a full table claims a seat that another address has on loan, and the table says why there is none.
+        return own + free or listings[:1]
 
 
 def _is_address(table: str | None) -> bool:

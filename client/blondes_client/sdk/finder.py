@@ -30,6 +30,8 @@ __all__ = ["AmbiguousTable", "Finder", "Listing", "NoTable", "read_target"]
 GLANCE_SECONDS = 0.3
 # Any node may host a namesake, so its first answer is waited for. It never comes if its port is blocked.
 NAMESAKE_SECONDS = 1.5
+# The most that a node which has begun to answer can add to a wait.
+SLOW_ANSWER_SECONDS = 6.0
 # Multicast is slow and lossy on Wi-Fi, so a lobby repeats its question, but not often.
 ASK_SECONDS = 3.0
 # A bot that is started just before its host should not wait long for it.
@@ -134,6 +136,10 @@ class Finder:
                 self._probes, self._probed_since = {}, {}
                 await self._tasks.close()
 
+    async def hear_out(self) -> None:
+        """Waits for the nodes that have begun to answer, which takes seconds on bad Wi-Fi."""
+        await poll_until(lambda: not any(probe.on_its_way for probe in self._probes.values()), SLOW_ANSWER_SECONDS)
+
     async def find(self, table: str | None, wait: float) -> Listing:
         """The one table with that name, id, address or invite, or the only one in sight. Waits `wait` seconds for it.
 
@@ -190,8 +196,12 @@ class Finder:
                     await asyncio.sleep(GLANCE_SECONDS)
                     await roll_call
                     await poll_until(self._all_have_answered, NAMESAKE_SECONDS)
+                    await self.hear_out()
                     if found := matches():
                         return found
+            await self.hear_out()
+            if found := matches():
+                return found
             raise NoTable(table, self.tables)
 
     def _all_have_answered(self) -> bool:

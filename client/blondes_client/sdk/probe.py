@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import math
+import time
 from collections.abc import Callable
 
 from blondes.v1 import table_pb2
@@ -25,7 +27,8 @@ class Probe:
         self.reply: table_pb2.DescribeResponse | None = None
         """None while the node does not answer."""
         self.listings: list[Listing] = []
-        self.round_trip = RoundTrip()
+        self._round_trip = RoundTrip()
+        self._failed_at = -math.inf
         self._pin = pin
         self._discovery = discovery
         self._on_change = on_change
@@ -35,6 +38,11 @@ class Probe:
         self._news = asyncio.Event()
         self._retry: asyncio.Timeout | None = None
         self.task = tasks.start(self._run())
+
+    @property
+    def on_its_way(self) -> bool:
+        """The node has shown its certificate, and its first answer is a few round trips behind."""
+        return not self.reply and self._round_trip.noted_at > self._failed_at
 
     def aim(self, addresses: list[str], revision: str) -> None:
         """Asks again at once if either is new."""
@@ -55,6 +63,7 @@ class Probe:
                 except (Unreachable, TimeoutError) as failure:
                     pause = PROBE_SECONDS / 4 if self.reply else min(2 * pause, MAX_RETRY_SECONDS)
                     in_vain = isinstance(failure, Unreachable)
+                    self._failed_at = time.monotonic()
                     self._show(None, [])
                     await self._hang_up()
                 with contextlib.suppress(TimeoutError):
@@ -73,8 +82,8 @@ class Probe:
 
     async def _ask(self) -> None:
         patience = ANSWER_SECONDS if self._connection else FIRST_ANSWER_SECONDS
-        self._connection = self._connection or await dial(self._addresses, self._pin, round_trip=self.round_trip)
-        reply = await describe(self._connection, self.round_trip.allow(patience))
+        self._connection = self._connection or await dial(self._addresses, self._pin, round_trip=self._round_trip)
+        reply = await describe(self._connection, self._round_trip.allow(patience))
         if reply != self.reply:
             hints = [*self._discovery.within_reach(reply.node.addresses), *self._addresses]
             self._show(reply, listings_of(reply, self._connection, hints, self._discovery.hosts))

@@ -91,6 +91,10 @@ class TableManager(Keeper):
             holding=not (successor or replica.match.over),
         )
 
+    def is_taking_over(self, table_id: str) -> bool:
+        replica = None if table_id in self.tables else self.latest(table_id)
+        return replica is not None and replica.hosting and not (replica.serving or replica.stalled)
+
     def answer_locate(self, request: pb.LocateRequest) -> pb.LocateResponse | None:
         """As `locate`, with what became of the caller's own match."""
         if not (answer := self.locate(request.table_id)):

@@ -18,7 +18,7 @@ from blondes_node import rules
 from blondes_node.match import features
 from blondes_node.match.record import Heading, Record
 from blondes_node.runtime.decoding import decoded
-from blondes_node.wire.text import clean
+from blondes_node.wire.text import flatten
 
 T = TypeVar("T")
 
@@ -115,7 +115,7 @@ def read_record(data: bytes) -> Record:
     document = _parse(data)
     if not isinstance(document, dict) or not isinstance(claimed := document.get("format"), str):
         raise BadRecord(Flaw.NOT_A_RECORD)
-    if (claimed := clean(claimed[:MAX_TEXT_CHARACTERS])) not in (FORMAT, FORMAT_WITH_FEATURES):
+    if (claimed := flatten(claimed[:MAX_TEXT_CHARACTERS])) not in (FORMAT, FORMAT_WITH_FEATURES):
         raise BadRecord(Flaw.NEWER if claimed.startswith("blondes-match/") else Flaw.NOT_A_RECORD, claimed)
     top = _Value(document, "")
     needed = top.get("features", []).texts() if claimed == FORMAT_WITH_FEATURES else []
@@ -208,7 +208,7 @@ def _without_repeats(cleaned: dict[str, str], pairs: list[tuple[str, object]]) -
         if key not in cleaned:
             if len(cleaned) == _MAX_DIFFERENT:
                 raise BadRecord(Flaw.TOO_MANY)
-            cleaned[key] = clean(key) if len(key) <= MAX_TEXT_CHARACTERS else key
+            cleaned[key] = flatten(key) if len(key) <= MAX_TEXT_CHARACTERS else key
         if (key := cleaned[key]) in found:
             raise BadRecord(Flaw.REPEATED, key[:MAX_TEXT_CHARACTERS])
         found[key] = value
@@ -245,7 +245,7 @@ class _Value:
     def text(self) -> str:
         if len(text := self._as(str)) > MAX_TEXT_CHARACTERS:
             raise BadRecord(Flaw.BAD_VALUE, self.path)
-        return clean(text)
+        return flatten(text)
 
     def texts(self, most: int = MAX_ROUNDS) -> list[str]:
         return [each.text() for each in self.items(most)]

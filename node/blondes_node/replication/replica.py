@@ -69,6 +69,7 @@ class Replica:
         self._last_offered: game_pb2.Successor | None = None
         self._trial_votes: set[str] = set()
         self._votes: set[str] = set()
+        self._deferred_to: set[str] = set()
 
     @property
     def epoch(self) -> int:
@@ -239,6 +240,7 @@ class Replica:
         elif kind == "ballot" and message.ballot.trial and message.epoch > self.epoch:
             if self.lost_host and self._as_new_as_mine(message.ballot):
                 self._reply(sender, pb.KeeperMessage(epoch=message.epoch, vote=pb.Vote(trial=True)))
+                self._defer_to(sender, message.ballot)
         elif kind == "vote" and message.vote.trial:
             self._on_trial_vote(sender, message.epoch)
         elif message.epoch < self.epoch or (kind == "ballot" and message.ballot.trial):
@@ -345,6 +347,17 @@ class Replica:
         for pin in self._others:
             self._reply(pin, pb.KeeperMessage(epoch=self.epoch + trial, ballot=ballot))
 
+    def _defer_to(self, candidate: str, ballot: pb.Ballot) -> None:
+        """On a slow link all ask before any is answered, and would split the vote. The best placed goes on alone.
+
+        Only once for each, since a candidate who can send but not hear would hold the others back for ever.
+        """
+        ahead = (ballot.last_epoch, ballot.length, candidate) > (self.log.epochs[-1], len(self.log), self.me)
+        if candidate not in self._deferred_to and (ahead or not self._trial_votes):
+            self._deferred_to.add(candidate)
+            self._trial_votes = set()
+            self._stand_at = self._env.now() + self.timing.grace + self.timing.spread()
+
     def _on_trial_vote(self, voter: str, epoch: int) -> None:
         if self._trial_votes and epoch == self.epoch + 1:
             self._trial_votes.add(voter)
@@ -389,7 +402,7 @@ class Replica:
     def _wait_for_host(self, seconds: float) -> None:
         self._lost_at = self._env.now() + seconds
         self._stand_at = self._lost_at + self.timing.spread()
-        self._trial_votes = set()
+        self._trial_votes, self._deferred_to = set(), set()
 
     # Hosting.
 

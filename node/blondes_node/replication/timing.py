@@ -34,15 +34,15 @@ class Timing:
     @property
     def timeout(self) -> float:
         """A lost heartbeat is missed when the next is acknowledged, and sent again: that is late by a round trip."""
-        return max(TIMEOUT_SECONDS, TIMEOUT_SECONDS / 2 + 1.5 * self._round_trip())
+        return max(TIMEOUT_SECONDS, TIMEOUT_SECONDS / 2 + 1.5 * self.round_trip)
 
     @property
     def grace(self) -> float:
-        return GRACE_SECONDS + 2 * self._round_trip()
+        return GRACE_SECONDS + 2 * self.round_trip
 
     @property
     def heir(self) -> float:
-        return HEIR_SECONDS + 2 * self._round_trip()
+        return HEIR_SECONDS + 2 * self.round_trip
 
     @property
     def start(self) -> float:
@@ -55,13 +55,15 @@ class Timing:
     def between_ballots(self, lost_for: float) -> float:
         """For a keeper that has had no host for that long."""
         pause = SPREAD_SECONDS if lost_for < EAGER_SECONDS else PATIENT_BALLOT_SECONDS
-        return pause + self.spread() + self._round_trip()
+        return pause + self.spread() + self.round_trip
 
     def between_heartbeats(self, stalled_for: float) -> float:
         """The answers to them tell the host who is in reach, so two must still fit in a time-out."""
         return HEARTBEAT_SECONDS if stalled_for < EAGER_SECONDS else max(HEARTBEAT_SECONDS, TIMEOUT_SECONDS / 2)
 
-    def _round_trip(self) -> float:
+    @property
+    def round_trip(self) -> float:
+        """To the slowest of the other keepers."""
         """An election needs only a majority, so it does not wait for the one keeper with the worst link."""
         return median_high(self._round_trips())
 

@@ -8,7 +8,7 @@ import grpc
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
-from blondes_node.runtime.tasks import Tasks
+from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.server.admission import Admission
 from blondes_node.server.calls import Context, parse, streaming, unary
 from blondes_node.server.connections import CONNECTIONS
@@ -22,6 +22,8 @@ from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
 
 NAME = pb.DESCRIPTOR.services_by_name["TableService"].full_name
 MAX_RUN_CHARACTERS = 64
+# A node that has just been elected holds its answer back until it hosts, which saves the caller a round trip.
+ELECT_SECONDS = 1.0
 _FAULT = "a fault at the host: try again"
 
 
@@ -69,6 +71,7 @@ class TableService:
         return pb.LeaveResponse()
 
     async def _locate(self, request: pb.LocateRequest, context: Context) -> pb.LocateResponse:
+        await poll_until(lambda: not self._manager.is_taking_over(request.table_id), ELECT_SECONDS)
         if (answer := self._manager.answer_locate(request)) is None:
             raise Refused(pb.REASON_NO_SUCH_TABLE)
         self.on_sought(request.table_id)

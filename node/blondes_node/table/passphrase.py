@@ -5,7 +5,7 @@ import hmac
 import secrets
 
 from blondes.v1.journal_pb2 import PassphraseVerifier
-from blondes_node.wire.text import clean
+from blondes_node.wire.text import flatten
 
 
 def verifier_of(passphrase: str) -> PassphraseVerifier:
@@ -19,4 +19,4 @@ def is_right(passphrase: str, verifier: PassphraseVerifier) -> bool:
 
 def _digest(passphrase: str, salt: bytes) -> bytes:
     # Cleaned, because keyboards differ in how they encode an accent, and pasting adds spaces.
-    return hashlib.scrypt(clean(passphrase).encode(), salt=salt, n=2**14, r=8, p=1, dklen=32)
+    return hashlib.scrypt(flatten(passphrase).encode(), salt=salt, n=2**14, r=8, p=1, dklen=32)

@@ -34,6 +34,7 @@ async def _list_tables(args: argparse.Namespace) -> None:
 
     async with Discovery(args.interfaces) as discovery, Finder(discovery, known_nodes()).browse() as finder:
         await asyncio.sleep(args.wait)
+        await finder.hear_out()
         listings = finder.tables
     for listing in listings:
         if args.json:

@@ -10,6 +10,7 @@ from blondes_client.locale import LANGUAGES, language
 from blondes_client.locale.formality import _
 from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import Listing
+from blondes_client.sdk.listing import take_turns
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Shortcut, roomy
@@ -171,8 +172,9 @@ class Lobby(Screen[Client | Result | None]):
             unsubscribe()
 
     def _listings(self) -> list[Listing]:
-        """Those with a free seat first."""
-        return sorted(self.joiner.finder.tables, key=lambda each: not each.summary.free_seats)[:MAX_TABLES_LISTED]
+        """Those with a free seat first. Every address has its part of the list, even if its tables are full."""
+        free_first = partial(sorted, key=lambda each: not each.summary.free_seats)
+        return free_first(take_turns(free_first(self.joiner.finder.tables))[:MAX_TABLES_LISTED])
 
     def _players(self) -> list[str]:
         finder = self.joiner.finder

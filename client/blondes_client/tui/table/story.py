@@ -35,7 +35,7 @@ class Weight(IntEnum):
     """Chat, a takeover or an alarm."""
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     number: int
     at: float
     text: str
@@ -56,7 +56,7 @@ class Story:
     """Turns the client's changes into the lines of the log, and remembers the trick for the board."""
 
     def __init__(self, shell: Shell) -> None:
-        self.lines: deque[Line] = deque(maxlen=MAX_LINES)
+        self.lines: deque[LogLine] = deque(maxlen=MAX_LINES)
         self.trick: dict[int, Play | None] = {}
         """Each seat's last move in this trick, or in the one just won."""
         self.won: tuple[int, Play] | None = None
@@ -73,12 +73,12 @@ class Story:
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
     def add(self, text: str, ink: str = "dim", weight: Weight = Weight.NEWS) -> None:
-        self.lines.append(Line(self.told, time.monotonic(), text, ink, weight))
+        self.lines.append(LogLine(self.told, time.monotonic(), text, ink, weight))
         self.told += 1
         self._shell.front.tell(text)
         self._shell.refresh()
 
-    def news(self, least: Weight = Weight.NEWS, seconds: float = NEWS_SECONDS) -> list[Line]:
+    def news(self, least: Weight = Weight.NEWS, seconds: float = NEWS_SECONDS) -> list[LogLine]:
         """What was said lately, and is nowhere else on the screen: the loudest first, then the latest."""
         ages = ((time.monotonic() - line.at, line) for line in reversed(self.lines) if line.weight >= least)
         fresh = [(line.weight < Weight.LOUD or age > LOUD_SECONDS, line) for age, line in ages if age < seconds]
@@ -89,7 +89,7 @@ class Story:
     def draw(self, canvas: Canvas, *, since: int = 0) -> None:
         """The latest lines, in order. A short log keeps its rows for the news first, or moves would flush it."""
         rest = (line for line in reversed(self.lines) if line.number >= since)
-        rows: dict[Line, Sequence[str]] = {}
+        rows: dict[LogLine, Sequence[str]] = {}
         room = canvas.height
         news = [line for line in self.news() if line.number >= since] if room <= SHORT_ROWS else []
         for line in chain(news, rest):
