@@ -5,7 +5,6 @@ import time
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2
-from blondes_client.sdk.client import Link
 from blondes_node.match.match import fold_journal
 from blondes_node.node import TableRequest
 from blondes_node.replication.leader import Leader
@@ -227,5 +226,5 @@ async def test_a_keeper_that_missed_the_end_gets_the_whole_match_when_it_returns
     late = await party.rejoin(clients[2].seat, node=returned)
 
     await eventually(lambda: stored_match(returned, table.match_id).finished)
-    await eventually(lambda: late.link is Link.ENDED)
-    assert late.ending.reason == table_pb2.REASON_TABLE_CLOSED
+    await until(late, finished)
+    assert late.state.table.podium == table.podium

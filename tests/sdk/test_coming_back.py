@@ -4,6 +4,7 @@ import pytest
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_client.sdk.client import Link
 from blondes_node import node as node_module
 from blondes_node.table import table as table_module
 from tests.support.tables import eventually, finished, play_until, until
@@ -49,8 +50,7 @@ async def test_if_her_place_was_freed_meanwhile_she_has_it_again_and_stays_on_th
 
     late, _ = await podiums_shown(party, cleo)
 
-    await until(ada, lambda state: all(player.connected for player in state.table.players))
-    await late.chat("Who won?")
+    await until(late, lambda state: late.link is Link.CONNECTED)
     assert is_hers(late.state.snapshot(), cleo, ada)
 
 

@@ -277,12 +277,11 @@ class Session:
         recorder = Recorder(Records(self._slot.folder))
 
         def follow(change: Change) -> None:
-            if change.set_aside:
-                recorder.set_aside(change.set_aside)
             if change.snapshot or (change.message and change.message.update.HasField("table")):
                 self._table_changed(client, recorder)
 
         client.subscribe(follow)
+        client.on_set_aside.add(recorder.set_aside)
         follow(Change(snapshot=bool(client.state.viewer_id)))
         self._clients.append(client)
         return client

@@ -62,6 +62,7 @@ class BotRunner:
         self._counted = self._answered = self._left_behind = ""
         self._started = self._ended = ("", 0)
         client.subscribe(self._follow)
+        client.on_set_aside.add(self._set_aside)
         self._follow(Change(snapshot=bool(client.state.viewer_id)))
 
     async def run(self) -> None:
@@ -91,8 +92,6 @@ class BotRunner:
             self._stalled = client.stalled
             if client.stalled and self._in_match:
                 self._audience.warn(_("The table is stalled: waiting for its host or its keepers to come back."))
-        if change.set_aside:
-            self._audience.warn(_("The others played on without this bot, so it goes back to their match."))
         if change.snapshot:
             # A round may have ended while it was away.
             for result in self._state.results:
@@ -109,6 +108,9 @@ class BotRunner:
             self._left_behind = ""
         self._idle.clear()
         self._changed.set()
+
+    def _set_aside(self, match_id: str) -> None:
+        self._audience.warn(_("The others played on without this bot, so it goes back to their match."))
 
     def _take_stock(self) -> None:
         state, table = self._state, self._state.table

@@ -72,8 +72,6 @@ class Change(NamedTuple):
     snapshot: bool = False
     old_host: game_pb2.Keeper | None = None
     """Set if another node now hosts."""
-    set_aside: str = ""
-    """The id of the match that she was playing, if it has just given way to the real one. Her seat there follows."""
 
 
 class OwnNode(Protocol):
@@ -108,6 +106,8 @@ class Follower:
         """While stalled, the keepers that do not answer."""
         self.ended_match = ""
         """The id of the last match that she saw end."""
+        self.on_set_aside: Subscribers[[str]] = Subscribers()
+        """Told the id of the successor that she was playing, as it gives way. Her seat in the real match follows."""
         self._seats = seats
         self._discovery = finder.discovery if finder else None
         self._lines = Lines(seat.table_id, self._discovery)
@@ -275,7 +275,7 @@ class Follower:
             seat = choice.back_in(real, self.seat)
             self._save(replace(seat, addresses={real.host.pin: self._hints(real.host), **seat.addresses}))
             self.ended_match, self._going_back = "", True
-            self._subscribers.tell(Change(set_aside=played))
+            self.on_set_aside.tell(played)
         else:
             self._heard(pb.SitResponse(snapshot=news.result))
 

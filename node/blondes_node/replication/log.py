@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from google.protobuf.message import DecodeError
 
-from blondes.v1 import game_pb2, journal_pb2
+from blondes.v1 import game_pb2, journal_pb2, keeper_pb2
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node.deal.seal import BrokenSeal
 from blondes_node.deal.shares import open_share
@@ -175,6 +175,10 @@ class Log:
             return open_share(identity.key, last.deal.shares[self.pins.index(identity.pin)], last.deal.promise)
         except BrokenSeal:
             return b""
+
+    def send(self, pin: str, message: keeper_pb2.KeeperMessage) -> None:
+        """Votes and acknowledgements are promises, so they wait for the disk."""
+        self.when_synced(lambda: self._env.send(pin, self.match.id, message))
 
     def when_synced(self, callback: Callable[[], None]) -> None:
         """Calls back once all that was written so far is on disk."""

@@ -1,7 +1,7 @@
 """Tokens that were killed at a table with no entry to say so. Every keeper stores them, since any may host next."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from blondes.v1 import keeper_pb2 as pb
 from blondes_node.replication.log import Log
@@ -11,8 +11,8 @@ RETELL_SECONDS = 2.0
 
 
 class Removals:
-    def __init__(self, log: Log, send: Callable[[str, pb.KeeperMessage], None]) -> None:
-        self._log, self._send = log, send
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self._untold: dict[str, set[bytes]] = {}
         self._told_at = -math.inf
 
@@ -31,12 +31,12 @@ class Removals:
             self._untold.get(sender, set()).difference_update(removed.token_hashes)
         else:
             self._log.store_removed(removed.token_hashes)
-            self._send(sender, _message(removed.token_hashes, stored=True))
+            self._log.send(sender, _message(removed.token_hashes, stored=True))
 
     def _tell(self, now: float) -> None:
         self._told_at, self._untold = now, {pin: hashes for pin, hashes in self._untold.items() if hashes}
         for pin, hashes in self._untold.items():
-            self._send(pin, _message(hashes))
+            self._log.send(pin, _message(hashes))
 
 
 def _message(token_hashes: Iterable[bytes], stored: bool = False) -> pb.KeeperMessage:

@@ -55,7 +55,7 @@ class Replica:
         self.host = ""
         """The pin of this epoch's host, once heard from."""
         self.rivals = Rivals(self.log)
-        self.removals = Removals(self.log, self._reply)
+        self.removals = Removals(self.log)
         self.quitting = False
         self.handed_over = False
         self.touched_at = env.now()
@@ -186,7 +186,7 @@ class Replica:
         self._told_at = self._env.now()
         if successor := self.successor:
             for pin in self._others:
-                self._reply(pin, pb.KeeperMessage(successor=successor))
+                self.log.send(pin, pb.KeeperMessage(successor=successor))
 
     def quit(self) -> None:
         """It stands no more and, if it hosts, hands the match over. `handed_over` says when it may exit."""
@@ -236,16 +236,16 @@ class Replica:
         elif self.match.over and not (kind == "ack" and self.hosting and message.epoch == self.epoch):
             self._tell_of_ending(sender, message)
         elif self.log.hard_state.successor:
-            self._reply(sender, pb.KeeperMessage(successor=self.successor))
+            self.log.send(sender, pb.KeeperMessage(successor=self.successor))
         elif kind == "ballot" and message.ballot.trial and message.epoch > self.epoch:
             if self.lost_host and self._as_new_as_mine(message.ballot):
-                self._reply(sender, pb.KeeperMessage(epoch=message.epoch, vote=pb.Vote(trial=True)))
+                self.log.send(sender, pb.KeeperMessage(epoch=message.epoch, vote=pb.Vote(trial=True)))
                 self._defer_to(sender, message.ballot)
         elif kind == "vote" and message.vote.trial:
             self._on_trial_vote(sender, message.epoch)
         elif message.epoch < self.epoch or (kind == "ballot" and message.ballot.trial):
             if kind in ("append", "ballot"):
-                self._reply(sender, pb.KeeperMessage(epoch=self.epoch))
+                self.log.send(sender, pb.KeeperMessage(epoch=self.epoch))
         else:
             if kind == "append":
                 self._check_append(sender, message)
@@ -274,7 +274,7 @@ class Replica:
             self._wait_for_host(self.timing.timeout)
         if after > len(log) or log.epoch_at(after) != append.previous_epoch:
             ack = pb.Ack(length=len(log) if after > len(log) else log.final)
-            self._reply(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
+            self.log.send(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
             return
         log.merge(after, append.entries)
         matched = after + len(append.entries)
@@ -282,7 +282,7 @@ class Replica:
         ack = pb.Ack(accepted=True, length=matched, final_length=log.final)
         if log.epoch_at(matched) == self.epoch and append.wants_share:
             ack.share = log.own_share()
-        self._reply(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
+        self.log.send(host, pb.KeeperMessage(epoch=self.epoch, ack=ack))
         if self.quitting and not append.wants_share and log.epoch_at(log.final) == self.epoch:
             self.handed_over = True
         if append.hand_over and matched == len(log) and self._may_stand():
@@ -291,12 +291,12 @@ class Replica:
     def _tell_of_ending(self, keeper: str, message: pb.KeeperMessage) -> None:
         log = self.log
         if log.hard_state.successor:
-            self._reply(keeper, pb.KeeperMessage(successor=self.successor))
+            self.log.send(keeper, pb.KeeperMessage(successor=self.successor))
         if message.HasField("append") and message.append.final_length == log.final:
             ack = pb.Ack(accepted=True, length=log.final, final_length=log.final)
-            self._reply(keeper, pb.KeeperMessage(epoch=message.epoch, ack=ack))
+            self.log.send(keeper, pb.KeeperMessage(epoch=message.epoch, ack=ack))
         elif message.WhichOneof("kind") in ("append", "ballot"):
-            self._reply(keeper, pb.KeeperMessage(ending=pb.Ending(entries=log.entries[: log.final])))
+            self.log.send(keeper, pb.KeeperMessage(ending=pb.Ending(entries=log.entries[: log.final])))
 
     def _on_ending(self, ending: pb.Ending) -> None:
         if not self.match.over and not self.log.hard_state.successor:
@@ -315,7 +315,7 @@ class Replica:
             return
         outlasted = self.rivals.hear(keeper, successor, self._env.now())
         if outlasted and (self.match.finished or not self.log.hard_state.successor):
-            self._reply(keeper, pb.KeeperMessage(went_on=successor.base))
+            self.log.send(keeper, pb.KeeperMessage(went_on=successor.base))
         self._listener.changed(self)
 
     def _on_went_on(self, keeper: str, base: game_pb2.JournalEnd) -> None:
@@ -345,7 +345,7 @@ class Replica:
     def _ask_for_votes(self, trial: bool) -> None:
         ballot = pb.Ballot(trial=trial, length=len(self.log), last_epoch=self.log.epochs[-1])
         for pin in self._others:
-            self._reply(pin, pb.KeeperMessage(epoch=self.epoch + trial, ballot=ballot))
+            self.log.send(pin, pb.KeeperMessage(epoch=self.epoch + trial, ballot=ballot))
 
     def _defer_to(self, candidate: str, ballot: pb.Ballot) -> None:
         """On a slow link all ask before any is answered, and would split the vote. The best placed goes on alone.
@@ -374,7 +374,7 @@ class Replica:
         if self.log.hard_state.voted_for in ("", candidate) and not self.host and self._as_new_as_mine(ballot):
             self.log.store_state(self.log.hard_state._replace(voted_for=candidate))
             self._wait_for_host(self.timing.grace)
-            self._reply(candidate, pb.KeeperMessage(epoch=self.epoch, vote=pb.Vote()))
+            self.log.send(candidate, pb.KeeperMessage(epoch=self.epoch, vote=pb.Vote()))
 
     def _on_vote(self, voter: str) -> None:
         if self._votes:
@@ -427,7 +427,3 @@ class Replica:
             if self.match.over:
                 self.handed_over = self.quitting
             self._listener.folded(self, entry, events)
-
-    def _reply(self, pin: str, message: pb.KeeperMessage) -> None:
-        """Votes and acknowledgements are promises, so they wait for the disk."""
-        self.log.when_synced(lambda: self._env.send(pin, self.match.id, message))

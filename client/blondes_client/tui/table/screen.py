@@ -60,6 +60,7 @@ class TableScreen(Screen[bool]):
         self._drawn_for = self._rung_for = self._given_up = ""
         self._lost = self._stalled = False
         self._awake: asyncio.Task[object] | None = None
+        client.on_set_aside.add(self._set_aside)
         if laptop:
             laptop.session.on_trouble(self._node_trouble)
             if node := laptop.session.node:
@@ -219,6 +220,11 @@ class TableScreen(Screen[bool]):
             self._audits.trouble(error)
             self.shell.refresh()
 
+    def _set_aside(self, match_id: str) -> None:
+        with self.shell.in_callback():
+            self.sitting.story.add(trouble.set_aside(), "gold bold", Weight.LOUD)
+            self.shell.ring()
+
     def _node_recovered(self) -> None:
         if not self.result.done():
             with self.shell.in_callback():
@@ -248,13 +254,7 @@ class TableScreen(Screen[bool]):
 
     def _follow_link(self, change: Change) -> None:
         sitting = self.sitting
-        if change.set_aside:
-            text = _(
-                "The others played on without you, so you go back to their match, and yours stays in your history."
-            )
-            sitting.story.add(text, "gold bold", Weight.LOUD)
-            self.shell.ring()
-        elif change.snapshot and not sitting.connected and sitting.table.podium:
+        if change.snapshot and not sitting.connected and sitting.table.podium:
             text = _("The match ended while you were away, and {name} won it.")
             sitting.story.add(text.format(name=sitting.player(sitting.table.podium[0]).name), "gold", Weight.LOUD)
         elif change.old_host:

@@ -32,6 +32,10 @@ def takeover(sitting: Sitting, old: game_pb2.Keeper) -> str:
     return f"{gone} {now}"
 
 
+def set_aside() -> str:
+    return _("The others played on without you, so you go back to their match, and yours stays in your history.")
+
+
 def margin(table: game_pb2.Table) -> Span:
     if table.margin:
         return ngettext("{count} laptop to spare", "{count} laptops to spare", table.margin).format(
