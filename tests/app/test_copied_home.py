@@ -10,6 +10,7 @@ import pytest
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.app import session as sessions
 from blondes_client.app.session import NodeOptions, Session, TableRequest
+from blondes_client.app.twins import has_twin
 from blondes_client.home import origin
 from blondes_client.sdk.client import Link
 from tests.support.tables import LOOPBACK, eventually, finished, play_until, until
@@ -145,4 +146,4 @@ async def test_a_node_takes_neither_itself_nor_a_liar_for_its_twin(laptop, home,
         node, discovery = session.node, session.finder.discovery
         hints = (f"localhost:{node.port}", *(await party.node()).contact.addresses)
 
-        assert not any(await asyncio.gather(*(sessions.has_twin(node, discovery, [hint]) for hint in hints)))
+        assert not any(await asyncio.gather(*(has_twin(node, discovery, [hint]) for hint in hints)))

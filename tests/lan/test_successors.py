@@ -7,6 +7,7 @@ import pytest
 from blondes_node.hosting.recovery import PATIENCE_SECONDS
 from tests.support.lan.party import TABLE
 from tests.support.processes import wait_until
+from tests.support.releases import install
 from tests.support.terminal import PODIUM
 
 pytestmark = pytest.mark.long
@@ -87,6 +88,24 @@ def test_if_the_others_have_finished_meanwhile_she_is_shown_their_podium(party):
     winner = max(scores, key=scores.get)
     zoe.wait_for("You win the match!" if winner == "Zoé" else f"{winner} wins {PODIUM[0]}")
     assert all(map(never_went_back, party.players))
+
+
+def test_a_bot_of_1_0_0_that_followed_a_successor_is_led_back_to_the_real_match(party, lan, tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_BOT)
+    machine, arguments = lan.machine(), ("bot", TABLE, "--no-node", "--name", "Old", "--strategy", tmp_path / "slow.py")
+    old = {"PYTHONPATH": install("1.0.0").search_path}
+    party.processes.start(*arguments, prefix=machine.prefix, home=tmp_path / "old", env=old)
+    ada, _, cleo = party.open_table(3, "--clock", 1, others=1, hold=None, flags=("--think", 0.2))
+    lan.split(cleo.machine, machine)
+    cleo.sees(stalled=True, missing=["Ada", "Bea"])
+    cleo.order(do="continue_here")
+    cleo.sees(host="Cléo", connected=["Cléo", "Old"])
+    ada.sees(connected=["Ada", "Bea"])
+
+    lan.heal()
+
+    ada.sees(connected=["Ada", "Bea", "Cléo", "Old"])
+    assert never_went_back(ada)
 
 
 def test_a_dedicated_host_that_is_cut_off_with_one_player_waits_and_the_two_rejoin_the_others(party, lan):

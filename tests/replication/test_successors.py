@@ -7,9 +7,11 @@ import pytest
 from blondes.v1 import game_pb2, journal_pb2, table_pb2
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.hosting import recovery
+from blondes_node.table import messages
 from blondes_node.table.roster import hash_token
 from blondes_node.table.stream import Stream
 from tests.support.simulator.bench import PLAYERS, TABLE, Bench
+from tests.support.tables import lowest_action
 
 # Longer than a takeover, or than the wait before a successor is offered.
 A_WHILE = 7
@@ -49,6 +51,10 @@ def locate(machine, match_id):
 
 def is_back(machine):
     return machine.keeper.latest(TABLE) is machine.replica and not machine.replica.successor
+
+
+def assert_taken(refusal):
+    assert refusal is None
 
 
 def sit(host, *names):
@@ -131,6 +137,40 @@ def test_a_stalled_match_that_went_on_gets_its_keeper_back_and_resumes():
 
     assert is_back(cleo) and move in cleo.log.entries[: cleo.log.final]
     assert any(each.replica.serving for each in (bea, cleo))
+
+
+def test_a_keeper_still_knows_after_a_restart_that_the_match_went_on():
+    bench, ada, bea, cleo = match_of(3)
+    go_on_alone(bench, [cleo], [ada, bea])
+    for _ in range(2):
+        ada.propose()
+        bench.settle(ada, bea)
+    bea.restart()
+
+    bench.run(A_WHILE, [bea, cleo])
+
+    assert is_back(cleo) and cleo.log.entries[: len(ada.log)] == ada.log.entries
+
+
+@pytest.mark.parametrize("leaver", ["a dedicated host that gave up", "1.0.0"])
+def test_the_podium_of_a_match_that_went_on_does_not_follow_whoever_left_it_midway(leaver):
+    bench, ada, bea, cleo = match_of(3)
+    if leaver == "1.0.0":
+        cleo.replica.leave_for(game_pb2.Successor(match_id="hers", host=game_pb2.Node(pin=cleo.pin)))
+    else:
+        cleo.keeper.give_up(cleo.replica)
+    bench.run(1, bench.machines)
+    table = ada.keeper.tables[TABLE]
+    sit(ada, *PLAYERS)
+
+    while not ada.replica.match.over:
+        player_id = next(iter(table.awaited()))
+        shown = messages.snapshot(table, table.roster.viewers[player_id])
+        table.act(table.roster.viewers[player_id], lowest_action(shown.decision, shown.hand), assert_taken)
+        bench.settle(ada, bea)
+    bench.run(1, bench.machines)
+
+    assert ada.keeper.tables[TABLE] is table
 
 
 def test_a_keeper_of_a_match_that_cannot_go_on_is_offered_the_successor_but_not_at_once():

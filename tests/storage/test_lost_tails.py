@@ -1,12 +1,16 @@
 """Real write-ahead logs, damaged after a kill. SQLite opens them without a word."""
 
+import asyncio
 import shutil
 import struct
 
 import pytest
 
+from blondes.v1.journal_pb2 import Opening
 from blondes_node.storage.marks import mark_path, read_mark
-from blondes_node.storage.schema import FILE_NAME
+from blondes_node.storage.saved import Mark, Position, Write
+from blondes_node.storage.schema import FILE_NAME, open_to_write
+from blondes_node.storage.writer import JournalWriter
 from tests.support.tables import eventually, finished, play_until, until
 from tests.support.wal import damage_wal
 
@@ -117,3 +121,16 @@ async def test_a_node_that_stops_cleanly_leaves_no_mark_and_a_damaged_mark_is_no
     path.write_bytes(struct.pack("<I", 99) + path.read_bytes()[4:])
 
     assert read_mark(folder / FILE_NAME, match_id) is None
+
+
+async def test_marks_are_cleared_only_once_no_damage_to_the_log_could_take_anything_back(tmp_path):
+    path, synced = tmp_path / FILE_NAME, asyncio.Queue()
+    writer, mark = JournalWriter(open_to_write(path), path, pytest.fail), Mark(1, "", Position(1, 1))
+    writes = [Write("A", [b""], after, opening=Opening(table_id="A"), mark=mark) for after in range(30)]
+    for write in [*writes, Write("B", [b""], opening=Opening(table_id="B"), mark=mark)]:
+        writer.write(write, lambda: synced.put_nowait(None))
+        await synced.get()
+
+    assert read_mark(path, "A") is None
+    assert path.with_name(f"{FILE_NAME}-wal").stat().st_size == 0
+    await writer.close()

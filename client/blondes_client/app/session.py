@@ -2,31 +2,27 @@
 
 import asyncio
 import contextlib
-import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2
 from blondes_client.app.recorder import Recorder
-from blondes_client.app.twins import has_twin, is_running_elsewhere
+from blondes_client.app.slot_holder import SlotHolder
 from blondes_client.home import Kind, Slot, claim_slot
 from blondes_client.home.known_nodes import known_nodes, remember_nodes
-from blondes_client.home.origin import IDENTITY_FILE, Origin, adopt, disown, origin_of
 from blondes_client.home.records import Records
-from blondes_client.home.slots import is_dedicated
 from blondes_client.sdk.client import Change, Client
 from blondes_client.sdk.finder import Finder, Listing, NoTable
 from blondes_client.sdk.search import is_hosted
-from blondes_client.sdk.seats import FILE_NAME, Seat, Seats
+from blondes_client.sdk.seats import Seat, Seats
 from blondes_node.discovery import Discovery
 from blondes_node.match.match import Match
 from blondes_node.node import Node, TableRequest
 from blondes_node.runtime.private_files import saves_done
-from blondes_node.runtime.tasks import Tasks
+from blondes_node.runtime.subscribers import Subscribers
 from blondes_node.wire.addresses import LOOPBACK, Address
 from blondes_node.wire.dial import Unreachable
-from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 from blondes_node.wire.text import same_key
 
@@ -34,13 +30,6 @@ __all__ = ["NodeOptions", "Session", "TableRequest"]
 
 # How long a table in sight, or at a typed address, gets to show up before a saved seat is taken for the one meant.
 GLANCE_SECONDS = 0.5
-# A twin that knows itself to be the copy gives way within the grace, and the original then keeps its slot.
-TWIN_LOOK_SECONDS, TWIN_GRACE_SECONDS = 0.5, 1.5
-
-Claim = Callable[[str, Collection[Path]], Awaitable[Slot]]
-StartNode = Callable[[Slot], Awaitable[Node]]
-
-_logger = logging.getLogger(__name__)
 
 
 class NodeOptions(NamedTuple):
@@ -55,19 +44,13 @@ _USUAL_NODE = NodeOptions()
 class Session:
     """Every front end hosts and sits through one of these. Made by `Session.open`."""
 
-    def __init__(self, slot: Slot, discovery: Discovery, private: bool, claim: Claim, start: StartNode) -> None:
-        self._slot, self._claim, self._start = slot, claim, start
+    def __init__(self, holder: SlotHolder, discovery: Discovery, private: bool) -> None:
+        self._holder = holder
         self._clients: list[Client] = []
         self._met: list[game_pb2.Node] = []
-        self._troubles: list[Callable[[Exception], None]] = []
-        self._left: list[Path] = []
-        self._tasks, self._changing_slot = Tasks(), asyncio.Lock()
-        self._engaged = False
-        """She has hosted or sat down, so the slot can no longer change."""
+        self._troubles: Subscribers[[Exception]] = Subscribers()
         self.private = private
-        self.node: Node | None = None
         self.finder = Finder(discovery, () if private else known_nodes())
-        self.seats = Seats(slot.folder / FILE_NAME, private=private)
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -89,7 +72,7 @@ class Session:
             return slots.enter_context(await asyncio.to_thread(claim_slot, kind, name, default_name, tables, but))
 
         async def start(slot: Slot) -> Node:
-            return await Node.start(
+            started = await Node.start(
                 slot.folder,
                 discovery,
                 name="" if kind == "dedicated" else slot.name,
@@ -98,6 +81,8 @@ class Session:
                 plaintext=options.plaintext,
                 local_keepers=options.local_keepers,
             )
+            started.on_trouble.add(session._troubles.tell)
+            return started
 
         async with contextlib.AsyncExitStack() as stack:
             slots = stack.enter_context(contextlib.ExitStack())
@@ -105,34 +90,41 @@ class Session:
             stack.push_async_callback(saves_done)
             if not private:
                 await stack.enter_async_context(discovery)
-            session = cls(slot, discovery, private, claim, start)
+            holder = SlotHolder(slot, discovery, private, claim, start)
+            session = cls(holder, discovery, private)
             stack.push_async_callback(session._close)
             if node:
-                await session._start_node()
+                await holder.start_node()
                 if not private and kind != "dedicated":
-                    session._tasks.start(session._watch_for_a_twin())
+                    holder.watch_for_a_twin()
             yield session
 
     @property
+    def node(self) -> Node | None:
+        return self._holder.node
+
+    @property
+    def seats(self) -> Seats:
+        return self._holder.seats
+
+    @property
     def name(self) -> str:
-        return self._slot.name
+        return self._holder.slot.name
 
     def rename(self, name: str) -> None:
-        self._slot.rename(name)
+        self._holder.slot.rename(name)
         if self.node:
             self.node.rename(name)
 
     def on_trouble(self, callback: Callable[[Exception], None]) -> None:
         """Calls back with a JournalError, or with an AuditFault that the node found in its copy of a match."""
-        self._troubles.append(callback)
-        if self.node:
-            self.node.on_trouble.add(callback)
+        self._troubles.add(callback)
 
     # Seats.
 
     def unfinished(self) -> list[Seat]:
         """Her seats in matches that have not ended, as far as this machine knows. Newest first."""
-        return [seat for seat in self.seats.all() if seat.in_match and not self._is_over(seat)]
+        return self._holder.unfinished()
 
     async def seat_for(self, table: str | None, wait: float) -> Seat | Listing:
         """What TABLE means: her own seat in an unfinished match, wherever that is hosted now, or a table in sight."""
@@ -145,7 +137,7 @@ class Session:
 
     async def join(self, listing: Listing, passphrase: str = "", spectator: bool = False) -> Client:
         seat, is_twins = self.seats.get(listing.summary.id), self.node and listing.pin == self.node.pin
-        await self._engage(keep_slot=bool(seat and seat.in_match), hints=listing.addresses if is_twins else ())
+        await self._holder.settle(keep_slot=bool(seat and seat.in_match), hints=listing.addresses if is_twins else ())
         if (seat := self.seats.get(listing.summary.id)) and not spectator:
             self._keep_again(seat)
         return self._keep(
@@ -162,7 +154,7 @@ class Session:
 
     async def resume(self, seat: Seat) -> Client:
         """Returns at once, with the client still searching."""
-        await self._engage(keep_slot=True)
+        await self._holder.settle(keep_slot=True)
         self._keep_again(seat)
         return self._keep(Client.rejoin(seat, seats=self.seats, finder=self.finder, node=self.node))
 
@@ -175,7 +167,7 @@ class Session:
 
     async def host(self, request: TableRequest) -> Client:
         """Opens a table, and joins it by the public service like anybody else."""
-        await self._engage()
+        await self._holder.settle()
         node = self.own_node
         summary, addresses = await node.open_table(request), tuple(reversed(node.contact.addresses))
         return await self.join(Listing(summary, node.pin, addresses, self.name, "", ""), request.passphrase)
@@ -198,67 +190,9 @@ class Session:
         if self.node:
             self.node.follow_successor(client.seat.table_id)
 
-    # One identity, one node. Of two copies of a home folder that meet, one takes another slot.
-
-    async def _start_node(self) -> None:
-        """A slot that may be a copy first listens for its original."""
-        while not self.private and (origin := origin_of(self._slot.folder)) is not Origin.HERE:
-            pin = (await asyncio.to_thread(Identity.load, self._slot.folder)).pin
-            if not await is_running_elsewhere(pin, self.finder.discovery, self.unfinished()):
-                break
-            await self._leave_slot(for_good=origin is Origin.ELSEWHERE)
-        folder = self._slot.folder
-        is_new = not (folder / IDENTITY_FILE).exists()
-        self.node = await self._start(self._slot)
-        for callback in self._troubles:
-            self.node.on_trouble.add(callback)
-        # It goes on listening first for as long as it has a seat or a table that it could take from its original.
-        if is_new or not (self.private or is_dedicated(folder) or self.unfinished()):
-            adopt(folder)
-
-    async def _leave_slot(self, for_good: bool) -> None:
-        _logger.warning("Another running node has the identity of %s, so it is not used", self._slot.folder)
-        if for_good:
-            disown(self._slot.folder)
-        await saves_done()
-        self._left.append(self._slot.folder)
-        self._slot.release()
-        self._slot = await self._claim(self.name, self._left)
-        self.seats = Seats(self._slot.folder / FILE_NAME, private=self.private)
-
-    async def _watch_for_a_twin(self) -> None:
-        while not self._engaged:
-            await asyncio.sleep(TWIN_LOOK_SECONDS)
-            await self._give_way_to_a_twin()
-
-    async def _give_way_to_a_twin(self, hints: Sequence[str] = ()) -> None:
-        async with self._changing_slot:
-            node, discovery = self.node, self.finder.discovery
-            if self._engaged or not node or not await has_twin(node, discovery, hints):
-                return
-            if (origin := origin_of(self._slot.folder)) is Origin.HERE:
-                await asyncio.sleep(TWIN_GRACE_SECONDS)
-                if not await has_twin(node, discovery, hints):
-                    return
-            if not self._engaged:
-                self.node = None
-                await node.close()
-                await self._leave_slot(for_good=origin is Origin.ELSEWHERE)
-                await self._start_node()
-
-    async def _engage(self, keep_slot: bool = False, hints: Sequence[str] = ()) -> None:
-        self._engaged |= keep_slot
-        # In a task, since a change of slot must not stop half way when she gives up joining.
-        await asyncio.shield(self._tasks.start(self._give_way_to_a_twin(hints)))
-        self._engaged = True
-
     def _keep_again(self, seat: Seat) -> None:
         if self.node:
             self.node.resume(seat.table_id, seat.nodes)
-
-    def _is_over(self, seat: Seat) -> bool:
-        match = self.kept(seat.table_id)
-        return bool(match and match.id == seat.match_id and match.over)
 
     async def _unless_replaced(self, seat: Seat, table: str | None) -> Seat | Listing:
         """A seat whose table nobody hosts gives way to a live table that TABLE also fits."""
@@ -274,7 +208,7 @@ class Session:
         return seat if is_hers or len(listings) > 1 else found
 
     def _keep(self, client: Client) -> Client:
-        recorder = Recorder(Records(self._slot.folder))
+        recorder = Recorder(Records(self._holder.slot.folder))
 
         def follow(change: Change) -> None:
             if change.snapshot or (change.message and change.message.update.HasField("table")):
@@ -302,9 +236,7 @@ class Session:
                 self.finder.remember(each)
 
     async def _close(self) -> None:
-        self._engaged = True
-        async with self._changing_slot:
-            await self._tasks.close()
+        await self._holder.stop_watching()
         for client in self._clients:
             await client.close()
         if self.node:

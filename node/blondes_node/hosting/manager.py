@@ -181,8 +181,8 @@ class TableManager(Keeper):
         (table or self._add_table_of(last.match, lambda *_: Waiting(last=last))).roster.make_owner(owner_id)
 
     def give_up(self, replica: Replica) -> None:
-        """Leaves a stalled match for good, so that a dedicated table can reopen."""
-        replica.leave_for(self._successor())
+        """Leaves a stalled match for good and for nowhere, so that a dedicated table can reopen."""
+        replica.leave_for(game_pb2.Successor(host=game_pb2.Node()))
         self.on_match_end.tell(replica.match)
 
     # For replicas.
@@ -278,7 +278,8 @@ class TableManager(Keeper):
     def _podium(self, replica: Replica, token_hash: bytes) -> game_pb2.Snapshot | None:
         """For one of its players. The table that shows it is made for that alone."""
         table = self._table_of(replica.match, lambda *_: Waiting(last=LastMatch(replica, replica.match)))
-        if not (player := next((each for each in table.roster.humans if each.token_hash == token_hash), None)):
+        player = next((each for each in table.roster.humans if each.token_hash == token_hash), None)
+        if not player or token_hash in replica.log.removed:
             return None
         snapshot, last_host = messages.snapshot(table, player), replica.match.taken_over_by or replica.pins[0]
         snapshot.table.host.CopyFrom(snapshot.table.keepers[replica.pins.index(last_host)])
@@ -297,6 +298,7 @@ class TableManager(Keeper):
 
     def _add(self, table: Table) -> Table:
         self.tables[table.id] = table
+        table.follow_removals()
         self.on_listing()
         return table
 

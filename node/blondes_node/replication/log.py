@@ -71,7 +71,12 @@ class Log:
 
     @property
     def final_position(self) -> Position:
-        return Position(self.epochs[self.final - 1], self.final)
+        """As far as it can tell, even after a restart: only a takeover is ever written while an entry is in flight."""
+        length = len(self)
+        while length > self.final and Entry.FromString(self.entries[length - 1]).HasField("takeover"):
+            length -= 1
+        length = max(self.final, length - 1)
+        return Position(self.epochs[length - 1], length)
 
     @property
     def forgetful(self) -> bool:

@@ -313,6 +313,8 @@ class Replica:
         if successor.real_match_number:
             self._listener.give_way(successor)
             return
+        if not (successor.match_id or successor.host.pin):
+            return  # A dedicated host has given the match up, and there is nowhere to follow it to.
         outlasted = self.rivals.hear(keeper, successor, self._env.now())
         if outlasted and (self.match.finished or not self.log.hard_state.successor):
             self.log.send(keeper, pb.KeeperMessage(went_on=successor.base))
@@ -421,7 +423,7 @@ class Replica:
         while self.log.final < length:
             fault = self.match.fault
             entry, events = self.log.finalise_next()
-            self.rivals.folded(entry)
+            self.rivals.folded(entry, self.hosting)
             if self.match.fault and not fault:
                 self._env.report(self.match.fault)
             if self.match.over:

@@ -14,6 +14,8 @@ class _Rival:
     base: Position
     since: float
     outlasted: bool
+    made_midway: bool
+    """So it is no rematch. Of one by 1.0.0, only a host that has played on since can tell."""
 
 
 class Rivals:
@@ -43,7 +45,8 @@ class Rivals:
         log, rival = self._log, self._by_keeper.pop(keeper, None)
         if not rival or rival.successor.base != successor.base:
             base = Position(successor.base.epoch, successor.base.length) if successor.base.length else log.position
-            rival = _Rival(successor, base, now, outlasted=log.match.finished or self.is_behind(successor.base))
+            outlasted = log.match.finished or self.is_behind(successor.base)
+            rival = _Rival(successor, base, now, outlasted, made_midway=successor.HasField("base"))
         rival.successor, self._by_keeper[keeper] = successor, rival
         recalls = rival.outlasted and successor.HasField("base") and not log.match.abandoned
         self.recalled |= recalls
@@ -53,10 +56,11 @@ class Rivals:
         """It has come back."""
         self._by_keeper.pop(keeper, None)
 
-    def folded(self, entry: Entry) -> None:
-        if self._by_keeper and (entry.HasField("takeover") or not self.host_is_quorum):
-            for rival in self._by_keeper.values():
-                rival.outlasted |= self._log.final_position > rival.base
+    def folded(self, entry: Entry, hosting: bool) -> None:
+        for rival in self._by_keeper.values():
+            if self._log.final_position > rival.base:
+                rival.outlasted |= entry.HasField("takeover") or not self.host_is_quorum
+                rival.made_midway |= hosting and not self._log.match.over
 
     def standing(self, since: float) -> game_pb2.Successor | None:
         """The last heard of, among those that were known by then and that the match has not outlasted."""
@@ -65,5 +69,5 @@ class Rivals:
 
     def after_the_end(self) -> game_pb2.Successor | None:
         """Where the table has gone since. One that was made from the middle of a finished match is not its rematch."""
-        successors = (each.successor for each in reversed(self._by_keeper.values()))
-        return next((each for each in successors if self._log.match.abandoned or not each.HasField("base")), None)
+        rivals = reversed(self._by_keeper.values())
+        return next((each.successor for each in rivals if self._log.match.abandoned or not each.made_midway), None)

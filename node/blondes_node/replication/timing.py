@@ -63,7 +63,6 @@ class Timing:
 
     @property
     def round_trip(self) -> float:
-        """To the slowest of the other keepers."""
         """An election needs only a majority, so it does not wait for the one keeper with the worst link."""
         return median_high(self._round_trips())
 

@@ -59,7 +59,7 @@ class MarkWriter:
                 os.fsync(file.fileno())
 
     def clear(self) -> None:
-        """For when the write-ahead log holds nothing that the main file lacks."""
+        """For when the write-ahead log is empty."""
         while self._met:
             with contextlib.suppress(OSError):
                 self._met.pop().unlink()

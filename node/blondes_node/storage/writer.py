@@ -17,6 +17,8 @@ from blondes_node.storage.schema import ADD_REMOVALS, SHUT_OLDER_VERSIONS_OUT, t
 RETRY_SECONDS = 0.5
 # Marks are synced in the first lull of this length.
 LULL_SECONDS = 0.2
+# A checkpoint waits this long for a reader in the middle of a query. Moves wait meanwhile.
+_READER_MILLISECONDS = 100
 # Stays far below SQLite's limit on a statement's parameters.
 _ROWS_A_STATEMENT = 128
 
@@ -105,9 +107,15 @@ class JournalWriter:
                 return False
 
     def _checkpoint(self) -> None:
-        """It waits for nobody, so a reader in the middle of a query can leave it unfinished."""
-        busy, logged, moved = self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-        if not busy and logged == moved:
+        """It empties the log too. Damaged, a log that was only copied would hide newer pages of the main file."""
+        db = self._db
+        (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
+        db.execute(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+        try:
+            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            db.execute(f"PRAGMA busy_timeout = {patience}")
+        if not busy:
             self._marks.clear()
 
     def _commit(self, writes: list[Write]) -> None:

@@ -63,7 +63,6 @@ class Table(Lifecycle):
             roster.end_match(phase.last.match.finished)
         elif self.dealer and self.dealer.match.over:
             self._conclude(self.dealer)
-        self.follow_removals()
 
     @property
     def plan(self) -> TablePlan:

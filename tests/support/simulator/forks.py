@@ -3,6 +3,7 @@
 from itertools import combinations
 
 from blondes.v1 import game_pb2
+from blondes.v1.journal_pb2 import Entry
 from blondes_node.replication import quorum
 from tests.support.simulator.promises import Broken, Promise
 
@@ -50,8 +51,15 @@ class Forks:
             return
         base, replica = _successor(write).base, laptop.run.manager.replicas.get(write.match_id)
         leaves = replica and base.length and not laptop.disk.matches[write.match_id].hard_state.successor
-        if leaves and len(replica.pins) > 2 and replica.log.final_position > (base.epoch, base.length):
-            raise Broken(Promise.KEPT, f"{laptop.name} leaves {write.match_id} for a successor that lacks final moves")
+        if leaves and len(replica.pins) > 2 and (ledger := self._party.referee.ledgers.get(write.match_id)):
+            held = [
+                entry
+                for position, (entry, own) in enumerate(zip(ledger.entries, replica.log.entries, strict=False), 1)
+                if entry == own and (Entry.FromString(entry).epoch, position) > (base.epoch, base.length)
+            ]
+            # Of the last entry that it has, a keeper may not know that it is final.
+            if any(not Entry.FromString(entry).HasField("takeover") for entry in held[1:]):
+                raise Broken(Promise.KEPT, f"{laptop.name} leaves {write.match_id} for a successor that lacks moves")
 
     def astray(self):
         """The keepers who still go on alone, though another has finished the match and they have begun no rematch."""

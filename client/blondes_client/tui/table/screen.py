@@ -256,7 +256,7 @@ class TableScreen(Screen[bool]):
         sitting = self.sitting
         if change.snapshot and not sitting.connected and sitting.table.podium:
             text = _("The match ended while you were away, and {name} won it.")
-            sitting.story.add(text.format(name=sitting.player(sitting.table.podium[0]).name), "gold", Weight.LOUD)
+            sitting.story.add(text.format(name=sitting.player(sitting.table.podium[0]).name), "gold")
         elif change.old_host:
             sitting.story.add(trouble.takeover(sitting, change.old_host), "gold bold", Weight.LOUD)
         elif self._lost and sitting.connected:

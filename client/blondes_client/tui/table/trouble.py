@@ -125,7 +125,7 @@ class TroubleStage(Pane):
             return ""
         if answering < missing or self._offline():
             return _("It is probably you who are cut off, and they may be playing on: check your Wi-Fi.")
-        if answering == 1:
+        if answering == missing:
             return _("The cut may be on either side: look round to see whether the others are playing on.")
         return _("Other laptops still answer, so it is probably not you who are cut off.")
 
