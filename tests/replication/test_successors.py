@@ -207,6 +207,15 @@ def test_continue_here_does_nothing_with_a_majority_in_reach():
     assert any(each.replica.serving for each in (bea, cleo))
 
 
+def test_a_host_whose_own_player_strays_to_a_successor_goes_on_hosting_the_others():
+    bench, ada, bea, cleo = match_of(3)
+    fork = go_on_alone(bench, [cleo], [ada, bea])
+
+    ada.keeper.joined(game_pb2.Table(id=TABLE, match_id=fork.match.id, continues_match_id="first"))
+
+    assert ada.replica.serving
+
+
 def test_a_match_that_was_given_up_calls_nobody_back():
     bench, ada, bea, cleo = match_of(3)
     fork = go_on_alone(bench, [cleo], [ada, bea])

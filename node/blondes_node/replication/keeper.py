@@ -91,7 +91,10 @@ class Keeper(ABC):
     def joined(self, table: game_pb2.Table) -> None:
         """The player on this machine sits at that table. A match kept here that it carries on is left."""
         replica = self.latest(table.id) if table.continues_match_id else None
-        if replica and replica.match.id == table.continues_match_id and not replica.successor:
+        if not replica or replica.match.id != table.continues_match_id or replica.successor:
+            return
+        # If the others are playing it, she has strayed, and the successor is about to give way.
+        if replica.lost_host or replica.rivals.host_is_quorum:
             base = replica.offered.base if replica.offered else end_of(replica.log.entries)
             replica.leave_for(
                 game_pb2.Successor(match_id=table.match_id, host=table.host.node, host_name=table.host.name, base=base)

@@ -99,6 +99,7 @@ class Player:
             return
         if message.HasField("table"):
             table = self.table = message.table
+            self._party.forks.shown(self, table)
             seat, self.stalled, self._last_match = self.seat, table.stalled, table.match_id or self._last_match
             seat.match_id, seat.match_number, seat.epoch = table.match_id, table.match_number, table.epoch
             seat.in_match = table.phase in IN_MATCH

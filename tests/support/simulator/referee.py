@@ -137,8 +137,6 @@ class Referee:
         for secret, text in self._unrevealed.values():
             if secret in encoded or text in encoded:
                 raise Broken(Promise.SECRET, f"{player.name} was sent the secret of a round in play")
-        if message.HasField("table"):
-            self._party.forks.shown(player, message.table)
         public, hand = message.round, message.hand
         if not (promise := public.promise):
             if message.HasField("hand"):
