@@ -21,29 +21,29 @@ from tests.support.simulator.promises import Broken, Promise
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "simulate.py"
 SEEDS_A_TEST = 70
-# The rarest planted fault shows in about one seed in thirty.
-CI_SEEDS = 3 * SEEDS_A_TEST
+# The rarest planted fault shows in about one seed in a hundred.
+CI_SEEDS = 6 * SEEDS_A_TEST
 LOST = {Promise.DURABLE, Promise.AGREED}
 # The promises that each planted fault breaks, and the first seed in which it does.
 CATCHES = {
-    "journals-compared-by-length-alone": ({Promise.ELECTED}, 73),
+    "journals-compared-by-length-alone": ({Promise.ELECTED}, 18),
     "entry-sent-before-it-is-synced": ({Promise.STORED}, 1),
-    "new-host-drops-its-tail": (LOST, 4),
+    "new-host-drops-its-tail": (LOST, 5),
     "final-quorum-one-too-small": (LOST, 3),
     "vote-quorum-one-too-small": ({Promise.ELECTED}, 4),
     "keeper-answers-before-it-has-synced": ({Promise.STORED}, 1),
     "keeper-withholds-its-share": ({Promise.ENDS}, 20),
-    "player-is-shown-the-brunes-hand": ({Promise.SECRET}, 2),
+    "player-is-shown-the-brunes-hand": ({Promise.SECRET}, 1),
     "vote-sent-without-being-stored": ({Promise.STORED}, 4),
     "keeper-finalises-more-than-it-matched": ({Promise.FINAL}, 19),
-    "older-epoch-made-final-by-counting": ({Promise.FINAL}, 6),
+    "older-epoch-made-final-by-counting": ({Promise.FINAL}, 4),
     "lost-tail-goes-unnoticed": (LOST, 102),
     "host-resumes-on-what-it-forgot": (LOST, 102),
     "keeper-votes-on-what-it-forgot": ({Promise.ELECTED}, 39),
     "live-match-gives-way": ({Promise.KEPT}, 37),
     "successor-never-gives-way": ({Promise.ENDS}, 9),
-    "player-follows-any-successor": ({Promise.KEPT}, 160),
-    "majority-continues-without-its-round": ({Promise.KEPT}, 157),
+    "player-follows-any-successor": ({Promise.KEPT}, 41),
+    "majority-continues-without-its-round": ({Promise.KEPT}, 194),
 }
 
 
@@ -88,9 +88,9 @@ def test_a_planted_fault_is_caught_within_the_seeds_that_ci_runs(fault):
 @pytest.mark.parametrize(
     ("fault", "likely_seed"),
     [
-        ("journals-compared-by-length-alone", 117),
-        ("entry-sent-before-it-is-synced", 59),
-        ("vote-quorum-one-too-small", 33),
+        ("journals-compared-by-length-alone", 116),
+        ("entry-sent-before-it-is-synced", 192),
+        ("vote-quorum-one-too-small", 4),
         ("keeper-answers-before-it-has-synced", 2),
         ("keeper-finalises-more-than-it-matched", 19),
     ],
