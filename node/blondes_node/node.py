@@ -188,6 +188,11 @@ class Node:
         replica = self._manager.latest(table_id)
         return replica.match if replica else None
 
+    def has_forgotten(self, table_id: str) -> bool:
+        """Whether its disk has lost some of that table's last match, and no keeper has made that good."""
+        replica = self._manager.latest(table_id)
+        return replica is not None and replica.log.forgetful
+
     def resume(self, table_id: str, hints: Iterable[game_pb2.Node] = ()) -> None:
         """Takes up this node's part in a table's last match. Raises JournalError if that cannot be read."""
         self._readable(self._env.reader.latest(table_id))

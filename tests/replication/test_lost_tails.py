@@ -38,7 +38,7 @@ def test_it_does_not_resume_after_a_second_restart_either():
     ada.restart(lost=2)
     ada.sync()
 
-    ada.restart(lost=1)
+    ada.restart()
 
     assert not ada.replica.hosting and not ada.replica.fit
 
@@ -84,7 +84,6 @@ def test_a_vote_that_the_disk_lost_is_not_cast_again():
     cleo.hear(bea, 2, ballot=ballot)
     cleo.sync()
     cleo.restart(lost=2)
-    assert cleo.saved.hard_state.epoch == 1
 
     cleo.hear(ada, 2, ballot=ballot)
     cleo.sync()

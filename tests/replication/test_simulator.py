@@ -9,8 +9,7 @@ import pytest
 
 from blondes_node.replication import leader, timing
 from blondes_node.storage.reader import JournalReader
-from blondes_node.storage.schema import open_to_write
-from blondes_node.storage.writer import JournalWriter
+from blondes_node.storage.writer import JournalWriter, open_for_writer
 from blondes_node.table import stream
 from tests.support.simulator.disk import Disk
 from tests.support.simulator.inspector import Inspector
@@ -140,7 +139,7 @@ def test_a_seed_with_takeovers_runs_the_same_every_time():
 
 
 async def write_for_real(path, writes):
-    writer = JournalWriter(open_to_write(path), path, on_trouble=pytest.fail)
+    writer = JournalWriter(open_for_writer(path), path, on_trouble=pytest.fail)
     for write in writes:
         writer.write(write, lambda: None)
     await writer.close()
@@ -164,7 +163,6 @@ def test_the_simulated_disk_stores_what_the_real_one_does(tmp_path, monkeypatch)
         asyncio.run(write_for_real(tmp_path / kind, writes[disk]))
         with closing(JournalReader(tmp_path / kind)) as reader:
             for match_id in {write.match_id for write in writes[disk]}:
-                # A real mark is cleared once it says no more than the file does.
-                assert reader.load(match_id) == disk.matches.get(match_id)
+                assert reader.load(match_id) == disk.load(match_id)
             for opening in disk.started():
                 assert reader.latest(opening.table_id) == disk.latest(opening.table_id)

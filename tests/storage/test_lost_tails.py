@@ -2,15 +2,16 @@
 
 import asyncio
 import shutil
-import struct
+from contextlib import closing
 
 import pytest
 
-from blondes.v1.journal_pb2 import Opening
-from blondes_node.storage.marks import mark_path, read_mark
-from blondes_node.storage.saved import Mark, Position, Write
-from blondes_node.storage.schema import FILE_NAME, open_to_write
-from blondes_node.storage.writer import JournalWriter
+from blondes.v1.journal_pb2 import Entry, Opening
+from blondes_node.storage import marks as marks_module
+from blondes_node.storage.reader import JournalReader
+from blondes_node.storage.saved import HardState, Mark, Position, Write
+from blondes_node.storage.schema import FILE_NAME
+from blondes_node.storage.writer import JournalWriter, open_for_writer
 from tests.support.tables import eventually, finished, play_until, until
 from tests.support.wal import damage_wal
 
@@ -111,26 +112,89 @@ async def test_what_was_forgotten_is_still_known_after_the_node_has_stopped_clea
     assert replica.log.forgetful
 
 
-async def test_a_node_that_stops_cleanly_leaves_no_mark_and_a_damaged_mark_is_none(party):
-    nodes, clients = await twenty_moves(party)
-    match_id, folder = clients[0].state.table.match_id, await kill(party, nodes[0])
-    assert not mark_path(nodes[0].folder / FILE_NAME, match_id).exists()
-    assert read_mark(folder / FILE_NAME, match_id)
+async def test_a_lone_keeper_does_not_resume_on_what_it_forgot_and_can_deal_the_round_again(party):
+    (node,), clients = await party.match(3)
+    await play_until(clients, lambda state: len(state.moves) >= 20)
+    seat, folder = clients[0].seat, await kill(party, node)
+    damage_wal(folder / f"{FILE_NAME}-wal")
 
-    path = mark_path(folder / FILE_NAME, match_id)
-    path.write_bytes(struct.pack("<I", 99) + path.read_bytes()[4:])
+    node = await party.node(folder=folder, port=node.port)
+    node.resume(seat.table_id)
+    assert node.has_forgotten(seat.table_id) and not node.describe().tables
+    await until(clients[0], lambda state: clients[0].stalled)
 
-    assert read_mark(folder / FILE_NAME, match_id) is None
+    await node.continue_here(seat.table_id)
+    await until(clients[0], lambda state: state.table.continues_match_id == seat.match_id)
+    await play_until(clients, finished)
+    assert clients[0].state.audit(clients[0].state.results[0]) is None
 
 
-async def test_marks_are_cleared_only_once_no_damage_to_the_log_could_take_anything_back(tmp_path):
-    path, synced = tmp_path / FILE_NAME, asyncio.Queue()
-    writer, mark = JournalWriter(open_to_write(path), path, pytest.fail), Mark(1, "", Position(1, 1))
-    writes = [Write("A", [b""], after, opening=Opening(table_id="A"), mark=mark) for after in range(30)]
-    for write in [*writes, Write("B", [b""], opening=Opening(table_id="B"), mark=mark)]:
+async def test_a_dedicated_host_with_no_other_keeper_does_that_by_itself(party):
+    host = await party.node()
+    ada = await party.join(await party.table(host, dedicated=True, bots=("lowest", "lowest")), "Ada")
+    await play_until([ada], lambda state: len(state.moves) >= 20 and state.decision)
+    played, folder = ada.seat.match_id, await kill(party, host)
+    damage_wal(folder / f"{FILE_NAME}-wal")
+
+    await party.table(await party.node(folder=folder, port=host.port), dedicated=True, bots=("lowest", "lowest"))
+
+    await until(ada, lambda state: state.table.continues_match_id == played)
+
+
+async def stored(folder, writes):
+    """The folder as a kill leaves it, after one commit for each write."""
+    path, synced = folder / "node" / FILE_NAME, asyncio.Queue()
+    path.parent.mkdir()
+    writer = JournalWriter(open_for_writer(path), path, pytest.fail)
+    for write in writes:
         writer.write(write, lambda: synced.put_nowait(None))
         await synced.get()
-
-    assert read_mark(path, "A") is None
-    assert path.with_name(f"{FILE_NAME}-wal").stat().st_size == 0
+    left = shutil.copytree(path.parent, folder / "killed", ignore=shutil.ignore_patterns("*-shm"))
     await writer.close()
+    return left / FILE_NAME
+
+
+def moves(match_id, count):
+    entry, opening = Entry(epoch=1).SerializeToString(), Opening(table_id=match_id)
+    return [Write(match_id, [entry], n, opening=opening, mark=Mark(1, "", Position(1, n + 1))) for n in range(count)]
+
+
+def read_back(path, match_id):
+    for each in open_for_writer(path):
+        each.close()
+    with closing(JournalReader(path)) as reader:
+        return reader.load(match_id)
+
+
+async def test_a_vote_that_the_log_lost_is_put_back(tmp_path):
+    vote = Write("A", hard_state=HardState(2, "bea"), mark=Mark(2, "bea", Position(1, 9)))
+    path = await stored(tmp_path, [*moves("A", 9), vote])
+    damage_wal(path.with_name(f"{FILE_NAME}-wal"))
+
+    saved = read_back(path, "A")
+
+    assert (saved.hard_state[:2], saved.had) == ((2, "bea"), (1, 9)) and len(saved.entries) < 9
+
+
+async def test_no_damage_just_after_a_checkpoint_takes_anything_back(tmp_path):
+    path = await stored(tmp_path, [*moves("A", 30), *moves("B", 1)])
+    assert path.with_suffix(".marks").stat().st_size == 0
+    damage_wal(path.with_name(f"{FILE_NAME}-wal"))
+
+    assert len(read_back(path, "A").entries) == 30
+
+
+async def test_a_mark_that_is_damaged_or_cut_short_accuses_no_journal(tmp_path):
+    path = await stored(tmp_path, moves("A", 9))
+    marks = path.with_suffix(".marks")
+    marks.write_bytes(marks.read_bytes()[:-8] + b"\xff" * 20)
+
+    assert read_back(path, "A").had is None
+
+
+async def test_marks_are_cleared_when_they_grow_many(tmp_path, monkeypatch):
+    monkeypatch.setattr(marks_module, "_MAX_BYTES", 1000)
+
+    path = await stored(tmp_path, moves("A", 50))
+
+    assert path.with_suffix(".marks").stat().st_size <= 1000

@@ -57,7 +57,7 @@ class StallWatcher:
             table = self._manager.tables.get(table_id)
             if table and all(human.leaving for human in table.roster.humans):
                 self._manager.give_up(replica)
-            elif seconds % PATIENCE_SECONDS == 0 and self._has_players(table_id) and await self._is_dead(replica):
+            elif self._is_time(replica, seconds) and self._has_players(table_id) and await self._is_dead(replica):
                 await continue_here(self._manager, table_id)
             elif seconds >= DESERTED_SECONDS:
                 self._manager.give_up(replica)
@@ -70,6 +70,10 @@ class StallWatcher:
             and replica.lost_host
             and not (replica.match.over or replica.successor)
         ]
+
+    def _is_time(self, replica: Replica, seconds: float) -> bool:
+        """A lone keeper that has lost entries has nobody to wait for."""
+        return seconds % PATIENCE_SECONDS == 0 or (replica.log.forgetful and not replica.log.others)
 
     async def _is_dead(self, replica: Replica) -> bool:
         """Whether too few of the other keepers are running to play on. Silence may only be a cut."""

@@ -47,12 +47,10 @@ class Log:
         self._writes_synced = 0
         self._busy_since = 0.0
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque(maxlen=_MAX_WAITING)
-        self._had = saved.mark.position if saved.mark and saved.mark.position > self.position else None
+        self._had = saved.had if saved.had and saved.had > self.position else None
         """Where its journal ended before the disk lost some of it."""
         while self.final < saved.final_length:
             self.finalise_next()
-        if saved.mark:
-            self._recall(saved.mark)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -196,19 +194,8 @@ class Log:
         """What it is writing still goes to disk, but its replica no longer hears of it."""
         self._on_synced = lambda: None
 
-    def _recall(self, mark: Mark) -> None:
-        """Takes back a vote that the disk lost. A host that lost entries could write others in their place."""
-        state = self.hard_state
-        if (mark.epoch, mark.voted_for) > (state.epoch, state.voted_for):
-            state = state._replace(epoch=mark.epoch, voted_for=mark.voted_for)
-        if self.forgetful:
-            state = state._replace(hosted_epoch=0)
-        if state != self.hard_state:
-            self.store_state(state)
-
     def _write(self, write: Write) -> None:
-        if self.others:
-            write.mark = Mark(self.hard_state.epoch, self.hard_state.voted_for, self.promised, self.forgetful)
+        write.mark = Mark(self.hard_state.epoch, self.hard_state.voted_for, self.position)
         if not self._writes:
             self._busy_since = self._env.now()
         self._writes.append(len(self))

@@ -148,14 +148,9 @@ class Replica:
         self.log.create()
 
     def resume(self) -> None:
-        """A restarted host takes up its own epoch again, until it learns of a newer one."""
+        """A restarted host takes up its own epoch again, unless it could write other entries where it lost some."""
         hard_state = self.log.hard_state
-        if (
-            hard_state.hosted_epoch == hard_state.epoch
-            and not hard_state.successor
-            and not self.match.over
-            and len(self.log) > 1
-        ):
+        if hard_state.hosted_epoch == hard_state.epoch and self._may_stand():
             self._host(sent_after=len(self.log))
             self._synced()
 

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Callable
 from pathlib import Path
-from sqlite3 import Connection
 from typing import TypeVar
 
 from blondes.v1 import game_pb2, table_pb2
@@ -17,8 +16,8 @@ from blondes_node.server.address_book import AddressBook, Surroundings
 from blondes_node.server.links import Links
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.saved import JournalError, Saved
-from blondes_node.storage.schema import FILE_NAME, open_to_write
-from blondes_node.storage.writer import JournalWriter
+from blondes_node.storage.schema import FILE_NAME
+from blondes_node.storage.writer import JournalWriter, WriterFiles, open_for_writer
 from blondes_node.strategies.runner import StrategyRunner
 from blondes_node.strategies.strategy import Choice
 from blondes_node.wire.addresses import Address
@@ -26,7 +25,7 @@ from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 
 Found = TypeVar("Found")
-Files = tuple[Identity, JournalReader, Connection]
+Files = tuple[Identity, JournalReader, WriterFiles]
 
 # A fault in the tick would otherwise fill the log ten times a second.
 SAME_FAULT_SECONDS = 60.0
@@ -38,12 +37,12 @@ _logger = logging.getLogger(__name__)
 
 def open_files(folder: Path) -> Files:
     """It waits for the disk, so call it off the loop. Raises DamagedIdentity or JournalError."""
-    return Identity.load(folder), JournalReader(folder / FILE_NAME), open_to_write(folder / FILE_NAME)
+    return Identity.load(folder), JournalReader(folder / FILE_NAME), open_for_writer(folder / FILE_NAME)
 
 
 class SystemEnvironment:
     def __init__(self, files: Files, name: str, discovery: Surroundings, random_bytes: Callable[[int], bytes]) -> None:
-        self.identity, self.reader, db = files
+        self.identity, self.reader, for_writer = files
         self.name = name
         self.discovery = discovery
         self.book = AddressBook(discovery)
@@ -51,7 +50,7 @@ class SystemEnvironment:
         self.links = Links(self.identity, self.book, Tasks(self.report))
         self.on_trouble: Subscribers[[Exception]] = Subscribers()
         self.on_recovery: Subscribers[[]] = Subscribers()
-        self._writer = JournalWriter(db, self.reader.path, self._disk_changed)
+        self._writer = JournalWriter(for_writer, self.reader.path, self._disk_changed)
         self._runner = StrategyRunner()
         self._reported, self._reported_at = "", 0.0
         self._loop = asyncio.get_running_loop()

@@ -13,10 +13,9 @@ from google.protobuf.message import DecodeError
 from blondes.v1.journal_pb2 import Entry, Opening
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.match.record import Heading, Record, record_of
-from blondes_node.storage.marks import mark_path
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.saved import JournalError, Trouble, is_set_aside
-from blondes_node.storage.schema import HAS_REMOVALS, open_to_look, open_to_write, trouble_of
+from blondes_node.storage.schema import OPTIONAL_TABLES, open_to_look, open_to_write, trouble_of
 
 # A query for each page, since one left open while somebody reads the list would make a running node's WAL grow.
 _PAGE_MATCHES = 16
@@ -97,8 +96,6 @@ def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
                 for match_id in match_ids[start : start + _PAGE_MATCHES]:
                     _delete(db, match_id)
                 db.execute("COMMIT")
-                for match_id in match_ids[start : start + _PAGE_MATCHES]:
-                    mark_path(path, match_id).unlink(missing_ok=True)
                 db.execute("PRAGMA wal_checkpoint(RESTART)")  # The WAL stays small, for a disk that is nearly full.
             if db.execute("PRAGMA freelist_count").fetchone()[0]:
                 db.execute("VACUUM")
@@ -110,8 +107,8 @@ def remove_matches(path: Path, match_ids: Sequence[str]) -> None:
 def _delete(db: sqlite3.Connection, match_id: str) -> None:
     db.execute("DELETE FROM entries WHERE match = (SELECT key FROM matches WHERE id = ?)", [match_id])
     db.execute("DELETE FROM matches WHERE id = ?", [match_id])
-    if db.execute(HAS_REMOVALS).fetchall():
-        db.execute("DELETE FROM removals WHERE match_id = ?", [match_id])
+    for (table,) in db.execute(OPTIONAL_TABLES).fetchall():
+        db.execute(f"DELETE FROM {table} WHERE match_id = ?", [match_id])
 
 
 def record_of_match(match: Match, set_aside: bool = False) -> Record:

@@ -12,9 +12,8 @@ from google.protobuf.message import DecodeError
 
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.match import features
-from blondes_node.storage.marks import read_mark
-from blondes_node.storage.saved import HardState, JournalError, Saved, Trouble, is_set_aside
-from blondes_node.storage.schema import HAS_REMOVALS, open_to_read, trouble_of
+from blondes_node.storage.saved import HardState, JournalError, Position, Saved, Trouble, is_set_aside
+from blondes_node.storage.schema import OPTIONAL_TABLES, open_to_read, trouble_of
 from blondes_node.wire.text import same_key
 
 # A match with only its first entry never started.
@@ -65,8 +64,9 @@ class JournalReader:
             if unknown := features.lacking(Entry.FromString(rows[0][1]).opening.features, features.KNOWN):
                 raise JournalError(Trouble.NEWER, self.path, f"match {match_id} needs {', '.join(unknown)}")
         entries = [entry for _, entry, _ in rows]
-        mark, removed = read_mark(self.path, match_id), self._removed(match_id)
-        return Saved(entries, HardState(*hard_state), final_length, secret, mark, removed)
+        had = max(map(Position._make, self._optional("forgotten", "epoch, length", match_id)), default=None)
+        removed = tuple(token_hash for (token_hash,) in self._optional("removals", "token_hash", match_id))
+        return Saved(entries, HardState(*hard_state), final_length, secret, had, removed)
 
     def _last(self, where: str, order: str, *parameters: str) -> list[tuple[int, str]]:
         """The key and id of the last such match that started and is not set aside, if there is one."""
@@ -76,11 +76,11 @@ class JournalReader:
             skipped += 1
         return [row[:2] for row in rows]
 
-    def _removed(self, match_id: str) -> tuple[bytes, ...]:
-        if not self._rows(HAS_REMOVALS):
-            return ()
-        rows = self._rows("SELECT token_hash FROM removals WHERE match_id = ? ORDER BY rowid", match_id)
-        return tuple(token_hash for (token_hash,) in rows)
+    def _optional(self, table: str, columns: str, match_id: str) -> list[Any]:
+        exists = (table,) in self._rows(OPTIONAL_TABLES)
+        return (
+            self._rows(f"SELECT {columns} FROM {table} WHERE match_id = ? ORDER BY rowid", match_id) if exists else []
+        )
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         try:

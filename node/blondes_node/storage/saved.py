@@ -34,13 +34,11 @@ class Position(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """The most that a keeper may have told the others that it holds."""
+    """A keeper's vote and the end of its journal, as one write leaves them."""
 
     epoch: int
     voted_for: str
     position: Position
-    forgotten: bool = False
-    """Its journal is behind that position, so the mark must outlast a checkpoint."""
 
 
 @dataclass
@@ -53,7 +51,8 @@ class Saved:
     """At least this many entries are final. It is stored only when a round or the match ends."""
     secret: bytes = b""
     """That of the last round which this node hosted."""
-    mark: Mark | None = None
+    had: Position | None = None
+    """How far its journal went, before its disk lost some. It may have caught up since."""
     removed: Sequence[bytes] = ()
     """The hashes of tokens that were killed with no entry to say so."""
 
@@ -78,12 +77,11 @@ class Write:
     discard: bool = False
     """Forget a match that never started."""
     mark: Mark | None = None
-    """Set on every write of a match that has several keepers."""
 
     @property
     def checkpoint(self) -> bool:
         """The first two entries go straight to the main file. A node that lost them would not know what it lacked."""
-        return bool(self.mark and self.entries and self.after < 2)
+        return bool(self.entries and self.after < 2)
 
 
 class Trouble(Enum):

@@ -1,5 +1,6 @@
 """The journal file's layout, and how an older one is brought up to date."""
 
+import errno
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -42,16 +43,19 @@ MIGRATIONS = (
 # An empty step changes no table, and only shuts older versions out. A file takes those at the end of the list when it
 # gets its first match that needs a feature, which 1.0.0 would misread; until then 1.0.0 can still use it.
 SHUT_OLDER_VERSIONS_OUT = f"PRAGMA user_version = {len(MIGRATIONS)}"
-# This table is made when it is first needed, and is no step: 1.0.0 can go on using a file that has it.
+# These tables are made when first needed, and are no steps: 1.0.0 can go on using a file that has them.
 ADD_REMOVALS = "CREATE TABLE IF NOT EXISTS removals (match_id TEXT, token_hash BLOB, UNIQUE (match_id, token_hash))"
-HAS_REMOVALS = "SELECT 1 FROM sqlite_master WHERE name = 'removals'"
+ADD_FORGOTTEN = "CREATE TABLE IF NOT EXISTS forgotten (match_id TEXT, epoch, length, UNIQUE (match_id, epoch, length))"
+OPTIONAL_TABLES = "SELECT name FROM sqlite_master WHERE name IN ('removals', 'forgotten')"
+# A checkpoint waits this long for a reader in the middle of a query. Moves wait meanwhile.
+_READER_MILLISECONDS = 100
 
 
 def trouble_of(error: sqlite3.Error | OSError, path: Path) -> JournalError:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or name == "SQLITE_ERROR":
         kind = Trouble.DAMAGED
-    elif name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+    elif name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE") or getattr(error, "errno", 0) == errno.ENOSPC:
         kind = Trouble.FULL
     else:
         kind = Trouble.UNUSABLE
@@ -101,6 +105,20 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     except (sqlite3.Error, OSError) as error:
         raise trouble_of(error, path) from error
     return db
+
+
+def checkpoint(db: sqlite3.Connection) -> bool:
+    """Whether the main file now has everything, so that no damage to the write-ahead log can lose any of it."""
+    (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
+    try:
+        busy, *_ = db.execute("PRAGMA wal_checkpoint(RESTART)").fetchone()
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {patience}")
+    # Any write starts the log afresh. Until then its first half, if the rest were damaged, would hide newer pages.
+    # Truncating it would do too, but a file that grows is slower to sync.
+    db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    return not busy
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:

@@ -1,7 +1,6 @@
 """Writes to a journal file from a thread, so that one table's trip to the disk holds up no other table."""
 
 import asyncio
-import contextlib
 import sqlite3
 import threading
 import zlib
@@ -9,21 +8,31 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from blondes_node.storage.marks import MarkWriter
+from blondes_node.storage.marks import Marks, note_losses
 from blondes_node.storage.saved import JournalError, Write
-from blondes_node.storage.schema import ADD_REMOVALS, SHUT_OLDER_VERSIONS_OUT, trouble_of
+from blondes_node.storage.schema import ADD_REMOVALS, SHUT_OLDER_VERSIONS_OUT, checkpoint, open_to_write, trouble_of
 
 # Somebody who frees some space sees play go on at once.
 RETRY_SECONDS = 0.5
 # Marks are synced in the first lull of this length.
 LULL_SECONDS = 0.2
-# A checkpoint waits this long for a reader in the middle of a query. Moves wait meanwhile.
-_READER_MILLISECONDS = 100
 # Stays far below SQLite's limit on a statement's parameters.
 _ROWS_A_STATEMENT = 128
 
 _Queued = tuple[Write, Callable[[], None]]
 _Row = tuple[str, int, bytes, int]
+WriterFiles = tuple[sqlite3.Connection, Marks]
+
+
+def open_for_writer(path: Path) -> WriterFiles:
+    """It waits for the disk, so call it off the loop. Raises JournalError."""
+    db = open_to_write(path)
+    try:
+        note_losses(db, marks := Marks(path))
+    except (sqlite3.Error, OSError) as error:
+        db.close()
+        raise trouble_of(error, path) from error
+    return db, marks
 
 
 class JournalWriter:
@@ -33,10 +42,9 @@ class JournalWriter:
     `on_trouble` hears why, and then None once it is stored.
     """
 
-    def __init__(self, db: sqlite3.Connection, path: Path, on_trouble: Callable[[JournalError | None], None]) -> None:
+    def __init__(self, files: WriterFiles, path: Path, on_trouble: Callable[[JournalError | None], None]) -> None:
         self._path = path
-        self._db = db
-        self._marks = MarkWriter(path)
+        self._db, self._marks = files
         self._on_trouble = on_trouble
         self._loop = asyncio.get_running_loop()
         self._waiting: list[_Queued] = []
@@ -74,9 +82,7 @@ class JournalWriter:
     def _work(self) -> None:
         while (batch := self._next_batch()) and self._store([write for write, _ in batch]):
             self._loop.call_soon_threadsafe(self._synced, batch)
-        with contextlib.suppress(sqlite3.Error):
-            self._checkpoint()
-        self._marks.sync()
+        self._marks.close()
         self._db.close()
 
     def _next_batch(self) -> list[_Queued] | None:
@@ -92,9 +98,8 @@ class JournalWriter:
         while True:
             try:
                 self._commit(writes)
-                for match_id, mark in {write.match_id: write.mark for write in writes if write.mark}.items():
-                    self._marks.write(match_id, mark)
-                if any(write.checkpoint for write in writes):
+                self._marks.add({write.match_id: write.mark for write in writes if write.mark})
+                if self._marks.are_many or any(write.checkpoint for write in writes):
                     self._checkpoint()
                 if told:
                     self._loop.call_soon_threadsafe(self._on_trouble, None)
@@ -107,15 +112,7 @@ class JournalWriter:
                 return False
 
     def _checkpoint(self) -> None:
-        """It empties the log too. Damaged, a log that was only copied would hide newer pages of the main file."""
-        db = self._db
-        (patience,) = db.execute("PRAGMA busy_timeout").fetchone()
-        db.execute(f"PRAGMA busy_timeout = {_READER_MILLISECONDS}")
-        try:
-            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        finally:
-            db.execute(f"PRAGMA busy_timeout = {patience}")
-        if not busy:
+        if checkpoint(self._db):
             self._marks.clear()
 
     def _commit(self, writes: list[Write]) -> None:

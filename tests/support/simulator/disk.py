@@ -2,38 +2,53 @@
 
 from dataclasses import replace
 
-from blondes_node.storage.saved import Saved, is_set_aside
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.storage.saved import Saved, Write, is_set_aside
 
 
 class Disk:
     def __init__(self):
         self.matches = {}
-        self.marks = {}
+        self._marks, self._had = {}, {}
         self._openings = {}
         self.writes = []
         self._lost = set()
         self.tail = 0
-        """How many of the last writes damage could take. A match with one keeper would simply lose them."""
+        """How many of the last writes damage could take."""
 
     def store(self, write):
         self.writes.append(write)
-        self.tail = self.tail + 1 if write.mark and not write.checkpoint else 0
+        self.tail += 1
         if write.mark:
-            self.marks[write.match_id] = write.mark
+            self._marks[write.match_id] = write.mark
+        if write.checkpoint:
+            self._marks, self.tail = {}, 0
         self._apply(write)
 
     def lose_tail(self, writes):
-        """As SQLite does with a damaged write-ahead log."""
+        """As SQLite does with a damaged write-ahead log, and then what a node does with its marks."""
         for match_id, saved in self.matches.items():
             self._lost.update((match_id, *numbered) for numbered in enumerate(saved.entries, 1))
         self.matches, self._openings, self.tail = {}, {}, self.tail - writes
         del self.writes[-writes:]
         for write in self.writes:
             self._apply(write)
+        for match_id, mark in list(self._marks.items()):
+            if saved := self.matches.get(match_id):
+                self._note_losses(match_id, saved, mark)
+
+    def _note_losses(self, match_id, saved, mark):
+        if saved.hard_state[:2] < mark[:2]:
+            self.store(
+                Write(match_id, hard_state=saved.hard_state._replace(epoch=mark.epoch, voted_for=mark.voted_for))
+            )
+            self.tail = 0
+        if (Entry.FromString(saved.entries[-1]).epoch, len(saved.entries)) < mark.position:
+            self._had[match_id], self.tail = max(mark.position, self._had.get(match_id, mark.position)), 0
 
     def load(self, match_id):
         saved = self.matches.get(match_id)
-        return saved and replace(saved, entries=list(saved.entries), mark=self.marks.get(match_id))
+        return saved and replace(saved, entries=list(saved.entries), had=self._had.get(match_id))
 
     def holds(self, match_id, position, entry):
         saved = self.matches.get(match_id)

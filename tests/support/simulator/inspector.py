@@ -69,9 +69,9 @@ class Inspector:
         had = write.entries and self._forgotten.get((write.match_id, laptop))
         if had and (Entry.FromString(write.entries[-1]).epoch, write.after + len(write.entries)) >= had:
             del self._forgotten[write.match_id, laptop]
-        if not state or write.opening or not (replica := laptop.run.manager.replicas.get(write.match_id)):
+        if not state or write.opening:
             return
-        votes = self._votes[write.match_id, state.epoch]
+        replica, votes = laptop.run.manager.replicas[write.match_id], self._votes[write.match_id, state.epoch]
         if write.entries:
             count = sum(candidate == replica.me for candidate in votes.values())
             if count <= len(replica.pins) // 2:

@@ -167,7 +167,7 @@ class Mischief:
         """Where that leaves no majority of sound keepers, only "continue here" can end the match."""
         party, disk = self._party, laptop.disk
         if not party.referee.can_spare(laptop):
-            if not party.impatient:
+            if not party.impatient or not laptop.player:
                 return
             party.forked = True
         writes = min(disk.tail, self._rng.choice((1, 2, 3, self._rng.randint(1, disk.tail))))

@@ -95,11 +95,13 @@ def older_epoch_made_final_by_counting():
 
 
 def lost_tail_goes_unnoticed():
-    return edited(Log, "__init__", "        self._env = env\n", "        self._env, saved.mark = env, None\n")
+    return edited(Log, "__init__", "        self._env = env\n", "        self._env, saved.had = env, None\n")
 
 
 def host_resumes_on_what_it_forgot():
-    return edited(Log, "_recall", "if self.forgetful:", "if False:")
+    return edited(
+        Replica, "resume", "self._may_stand()", "(self._may_stand() or self.log.forgetful and not self.successor)"
+    )
 
 
 def keeper_votes_on_what_it_forgot():

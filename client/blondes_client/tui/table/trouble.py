@@ -105,6 +105,13 @@ class TroubleStage(Pane):
             return _("The match has moved"), text.format(name=table.successor.host_name or _("the server"))
         if not client.stalled:
             return client.seat.table_name, _("Looking for the table…")
+        if (
+            (laptop := self._sitting.laptop)
+            and (node := laptop.session.node)
+            and node.has_forgotten(client.seat.table_id)
+        ):
+            text = _("This laptop's disk has lost the last moves. Wait for a laptop that has them, or continue here.")
+            return _("The table is stalled"), text
         comfort = _("Nothing is lost: play goes on by itself as soon as enough laptops are back.")
         missing = [keeper.name or _("the server") for keeper in client.missing]
         text = (
