@@ -101,7 +101,7 @@ class Replica:
         if not self.rivals or self.match.over:
             return self.rivals.after_the_end()
         since = self._env.now() - TIMEOUTS_TO_OFFER * self.timing.timeout
-        in_doubt = self.stalled or self.rivals.host_is_quorum if self.hosting else self._lost_at <= since
+        in_doubt = (self.stalled or self.rivals.host_is_quorum) if self.hosting else self._lost_at <= since
         return self.rivals.standing(since) if in_doubt else None
 
     @property
@@ -318,10 +318,8 @@ class Replica:
     def _on_went_on(self, keeper: str, base: game_pb2.JournalEnd) -> None:
         # A late answer may be about an earlier successor.
         if (successor := self.successor) and self.forked and successor.base == base:
-            host, number = (
-                game_pb2.Node(pin=keeper, addresses=self._env.addresses(keeper)),
-                self.match.opening.match_number,
-            )
+            host = game_pb2.Node(pin=keeper, addresses=self._env.addresses(keeper))
+            number = self.match.opening.match_number
             self._listener.give_way(game_pb2.Successor(match_id=self.match.id, host=host, real_match_number=number))
 
     # Elections.
