@@ -36,7 +36,8 @@ class SitStream:
     def __init__(self, connection: Connection, metadata: Metadata, heard: Callable[[pb.SitResponse], None]) -> None:
         self._loop = asyncio.get_running_loop()
         self._heard = heard
-        self._silence = connection.round_trip.allow(SILENCE_SECONDS, trips=2)
+        # Measured once for the whole stream, so two calls that each lost a packet must not count for much.
+        self._silence = min(connection.round_trip.allow(SILENCE_SECONDS, trips=2), 2 * SILENCE_SECONDS)
         self._heard_at = self._loop.time()
         self._call = connection.tables.Sit(metadata=tuple(metadata))
         self._outbox: deque[pb.SitRequest] = deque()
