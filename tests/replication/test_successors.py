@@ -6,6 +6,8 @@ import pytest
 
 from blondes.v1 import game_pb2, journal_pb2, table_pb2
 from blondes.v1.journal_pb2 import Entry
+from blondes_client.sdk import choice
+from blondes_client.sdk.seats import Seat
 from blondes_node.hosting import recovery
 from blondes_node.table import messages
 from blondes_node.table.roster import hash_token
@@ -214,6 +216,18 @@ def test_a_host_whose_own_player_strays_to_a_successor_goes_on_hosting_the_other
     ada.keeper.joined(game_pb2.Table(id=TABLE, match_id=fork.match.id, continues_match_id="first"))
 
     assert ada.replica.serving
+
+
+def test_a_player_who_saw_her_match_finished_follows_no_successor_of_it():
+    bench, ada, bea, cleo = match_of(3)
+    go_on_alone(bench, [cleo], [ada, bea])
+    answers = {cleo.pin: locate(cleo, "first")}
+
+    def follows(in_match):
+        seat = Seat(TABLE, "", "Ada", in_match=in_match, match_id="first", match_number=1)
+        return choice.best_host(seat, answers, lambda pin, answer: True)
+
+    assert (follows(in_match=True), follows(in_match=False)) == (cleo.pin, None)
 
 
 def test_a_match_that_was_given_up_calls_nobody_back():

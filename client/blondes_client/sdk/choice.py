@@ -34,6 +34,8 @@ def best_host(
     def may_follow(answer: pb.LocateResponse) -> bool:
         if seat.match_id and answer.match_id == seat.match_id:
             return answer.epoch >= seat.epoch
+        if answer.continues and not seat.in_match:
+            return False  # She saw that match finished, so this one is about to be set aside.
         return not held and answer.match_number >= seat.match_number + bool(seat.match_id)
 
     hosts = {

@@ -101,6 +101,7 @@ class TableManager(Keeper):
             return None
         table, hers = self.tables.get(request.table_id), self._load(request.match_id)
         if hers and hers.match.opening.table_id == request.table_id:
+            answer.continues = self.is_continued(hers)
             if hers.set_aside:
                 answer.MergeFrom(pb.LocateResponse(set_aside_for=hers.successor))
             elif hers.match.finished and request.token:

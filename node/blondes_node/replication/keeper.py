@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from itertools import islice
 
 from google.protobuf.message import DecodeError
 
@@ -58,6 +59,10 @@ class Keeper(ABC):
         started = (replica for replica in self._at(table_id) if len(replica.log) > 1)
         return max(started, key=lambda replica: replica.match.opening.match_number, default=None)
 
+    def is_continued(self, replica: Replica) -> bool:
+        """Whether this node's latest match at that table carries on from it."""
+        return replica in islice(self._lineage(self.latest(replica.match.opening.table_id)), 1, None)
+
     def resume(self, table_id: str) -> None:
         """Takes up this node's part in the table's last match."""
         if replica := self.latest(table_id):
@@ -91,7 +96,7 @@ class Keeper(ABC):
     def joined(self, table: game_pb2.Table) -> None:
         """The player on this machine sits at that table. A match kept here that it carries on is left."""
         replica = self.latest(table.id) if table.continues_match_id else None
-        if not replica or replica.match.id != table.continues_match_id or replica.successor:
+        if not replica or replica.match.id != table.continues_match_id or replica.successor or replica.match.finished:
             return
         # If the others are playing it, she has strayed, and the successor is about to give way.
         if replica.lost_host or replica.rivals.host_is_quorum:

@@ -946,6 +946,7 @@ class LocateResponse(google.protobuf.message.Message):
     HOLDING_FIELD_NUMBER: builtins.int
     SET_ASIDE_FOR_FIELD_NUMBER: builtins.int
     RESULT_FIELD_NUMBER: builtins.int
+    CONTINUES_FIELD_NUMBER: builtins.int
     hosting: builtins.bool
     """This node runs the table now: Join and Watch will work here."""
     stalled: builtins.bool
@@ -962,6 +963,8 @@ class LocateResponse(google.protobuf.message.Message):
     """The match named by `match_id` is over."""
     holding: builtins.bool
     """It still expects the match named by `match_id` to go on. While any node says so of your match, follow no other."""
+    continues: builtins.bool
+    """Its latest match carries on from the middle of the request's. Do not follow it if you have seen yours finished."""
     @property
     def host(self) -> blondes.v1.game_pb2.Node:
         """The node that it takes for the host, if that is another: worth asking too."""
@@ -987,8 +990,9 @@ class LocateResponse(google.protobuf.message.Message):
         holding: builtins.bool = ...,
         set_aside_for: blondes.v1.game_pb2.Successor | None = ...,
         result: blondes.v1.game_pb2.Snapshot | None = ...,
+        continues: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["host", b"host", "result", b"result", "set_aside_for", b"set_aside_for"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["epoch", b"epoch", "holding", b"holding", "host", b"host", "hosting", b"hosting", "match_id", b"match_id", "match_number", b"match_number", "over", b"over", "result", b"result", "set_aside_for", b"set_aside_for", "stalled", b"stalled"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["continues", b"continues", "epoch", b"epoch", "holding", b"holding", "host", b"host", "hosting", b"hosting", "match_id", b"match_id", "match_number", b"match_number", "over", b"over", "result", b"result", "set_aside_for", b"set_aside_for", "stalled", b"stalled"]) -> None: ...
 
 global___LocateResponse = LocateResponse

@@ -20,6 +20,8 @@ class Forks:
         self._party = party
         self._playing = {}
         """The match in the middle of which each player last saw the table."""
+        self._finished = {}
+        """The last match that each player saw finished."""
         self._majorities = {}
         """For each player who stays with a majority: her match, and those keepers."""
         self._enlisted_until = {}
@@ -40,6 +42,10 @@ class Forks:
         ledgers, (match_id, keepers) = self._party.referee.ledgers, self._majorities.get(player, ("", ()))
         if keepers and match_id in self._carried_on_by(table.match_id):
             raise Broken(Promise.KEPT, f"{player.name} is taken from {match_id} to its successor {table.match_id}")
+        if self._finished.get(player) in self._carried_on_by(table.match_id):
+            raise Broken(Promise.KEPT, f"{player.name} is taken from a podium to {table.match_id}, which undoes it")
+        if table.podium:
+            self._finished[player] = table.match_id
         if table.match_id and not ledgers[table.match_id].match.over:
             self._playing[player] = table.match_id
         else:

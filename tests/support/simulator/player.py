@@ -78,9 +78,9 @@ class Player:
         self._party, self._clock, self._rng = party, party.clock, party.rng
         self.laptop, self.name, self.spectator, self._leaves = laptop, laptop.name, spectator, leaves
         self.token_hash = hash_token(self.name)
-        self.id = self._last_match = ""
+        self.id = self._ended_match = ""
         self.seat = Seat("", "", self.name, token=self.name)
-        self.done = self._has_left = False
+        self.done = self._has_left = self._gone = False
         self._patience = self._rng.uniform(1.6, 3.0)
 
     def start(self):
@@ -100,12 +100,13 @@ class Player:
         if message.HasField("table"):
             table = self.table = message.table
             self._party.forks.shown(self, table)
-            seat, self.stalled, self._last_match = self.seat, table.stalled, table.match_id or self._last_match
+            seat, self.stalled = self.seat, table.stalled
             seat.match_id, seat.match_number, seat.epoch = table.match_id, table.match_number, table.epoch
             seat.in_match = table.phase in IN_MATCH
             if manager := self.laptop.run.manager:
                 self._later(0.0, manager.joined, table)
             if table.phase == game_pb2.PHASE_FINISHED:
+                self._ended_match = table.match_id
                 self._saw_the_end(table.match_id)
         if not message.HasField("decision"):
             self._decision = None
@@ -138,7 +139,7 @@ class Player:
     def _look(self):
         now = self._clock.now
         self._later(LOOK_SECONDS, self._look)
-        if self.laptop.run.quitting:
+        if self.laptop.run.quitting or self._gone:
             return
         if self.connection and now - self._heard_at > SILENCE_SECONDS:
             self._hang_up()
@@ -190,7 +191,7 @@ class Player:
     def _search(self):
         party = self._party
         self.seat.table_id = party.table_id
-        request = choice.question(self.seat, self._last_match)
+        request = choice.question(self.seat, self.seat.match_id or self._ended_match)
         answers = {
             pin: answer
             for pin, laptop in party.by_pin.items()
@@ -216,7 +217,7 @@ class Player:
             self._clock.note(f"{self.name} goes back to the real match")
             party.seen["players who came back"] += 1
             self.seat = choice.back_in(news.set_aside_for, self.seat)
-            self._last_match, self.done = self.seat.match_id, self._has_left
+            self._ended_match, self.done = "", False
         else:
             party.seen["late results"] += 1
             party.referee.shown(self, news.result.SerializeToString(), news.result)
@@ -242,6 +243,7 @@ class Player:
     def _go_back_to(self, replica):
         """If the table went on to a match that she does not keep, she takes up her own from the lobby."""
         if self.seat.match_id != replica.match.id:
+            self._ended_match = ""
             self.seat.match_id, self.seat.match_number = "", replica.match.opening.match_number
 
     def _learn_of_ends(self):
@@ -281,13 +283,17 @@ class Player:
         if not table or not table.open or not (viewer := table.roster.holder_of(self.token_hash)):
             return
         if action is None:
-            host.manager.guarded(table.id, table.leave, viewer, lambda refusal: None)
+            host.manager.guarded(table.id, table.leave, viewer, self._left)
         elif action.decision_id:
             host.manager.guarded(
                 table.id, table.act, viewer, action, partial(self._party.referee.answered, viewer, action)
             )
         else:
             host.manager.guarded(table.id, table.act, viewer, action, lambda refusal: None)
+
+    def _left(self, refusal):
+        if not refusal:
+            self.done = self._gone = True
 
     def _hang_up(self):
         if self.connection:
