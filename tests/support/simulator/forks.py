@@ -42,7 +42,8 @@ class Forks:
         ledgers, (match_id, keepers) = self._party.referee.ledgers, self._majorities.get(player, ("", ()))
         if keepers and match_id in self._carried_on_by(table.match_id):
             raise Broken(Promise.KEPT, f"{player.name} is taken from {match_id} to its successor {table.match_id}")
-        if self._finished.get(player) in self._carried_on_by(table.match_id):
+        finished = self._finished.get(player)
+        if finished in self._carried_on_by(table.match_id) and self._party.referee.end_is_kept(finished):
             raise Broken(Promise.KEPT, f"{player.name} is taken from a podium to {table.match_id}, which undoes it")
         if table.podium:
             self._finished[player] = table.match_id

@@ -172,7 +172,7 @@ class Referee:
         return [
             f"{laptop.name} lacks the end of {match_id}"
             for match_id, ledger in self.ledgers.items()
-            if ledger.match.over and self._is_known(match_id, ledger)
+            if ledger.match.over and self.end_is_kept(match_id)
             for laptop in map(self._party.by_pin.get, ledger.pins)
             if not laptop.gone
             and (saved := laptop.disk.matches.get(match_id))
@@ -182,8 +182,9 @@ class Referee:
             and (len(saved.entries) > 1 or (laptop.run and match_id in laptop.run.told_of_successor))
         ]
 
-    def _is_known(self, match_id, ledger):
+    def end_is_kept(self, match_id):
         """The only disks that had its end may have lost that."""
+        ledger = self.ledgers[match_id]
         disks = (self._party.by_pin[pin].disk for pin in ledger.pins)
         return any(disk.holds(match_id, ledger.length, ledger.entries[ledger.length - 1]) for disk in disks)
 
