@@ -8,6 +8,7 @@ from blondes_node import rules
 TABLE_KEY = "blondes-table"
 TOKEN_KEY = "blondes-token"
 RUN_KEY = "blondes-run"
+FOR_KEY = "blondes-for"
 REASON_KEY = "blondes-reason"
 
 _REASONS_BY_STATUS = {
@@ -21,7 +22,13 @@ _REASONS_BY_STATUS = {
     ),
     "NOT_FOUND": (pb.REASON_NO_SUCH_TABLE,),
     "UNAUTHENTICATED": (pb.REASON_UNKNOWN_TOKEN,),
-    "PERMISSION_DENIED": (pb.REASON_WRONG_PASSPHRASE, pb.REASON_REMOVED, pb.REASON_NOT_OWNER, pb.REASON_NOT_A_PLAYER),
+    "PERMISSION_DENIED": (
+        pb.REASON_WRONG_PASSPHRASE,
+        pb.REASON_WRONG_TICKET,
+        pb.REASON_REMOVED,
+        pb.REASON_NOT_OWNER,
+        pb.REASON_NOT_A_PLAYER,
+    ),
     "RESOURCE_EXHAUSTED": (pb.REASON_TABLE_FULL, pb.REASON_TOO_MANY, pb.REASON_TOO_SLOW),
     "FAILED_PRECONDITION": (
         pb.REASON_MATCH_UNDER_WAY,

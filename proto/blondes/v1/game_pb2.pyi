@@ -284,6 +284,7 @@ class Player(google.protobuf.message.Message):
     READY_FIELD_NUMBER: builtins.int
     SCORE_FIELD_NUMBER: builtins.int
     MISSING_FEATURES_FIELD_NUMBER: builtins.int
+    SLEEPS_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Public, and hers for as long as she is at the table. It proves nothing."""
     name: builtins.str
@@ -298,6 +299,8 @@ class Player(google.protobuf.message.Message):
     """Outside a match: she wants to play the next one."""
     score: builtins.int
     """Her points in this match, from the rounds that have a result."""
+    sleeps: builtins.bool
+    """As in her `JoinRequest`. While she is not `connected`, her phone is asleep: wake her if she is waited for."""
     @property
     def missing_features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Those of `Table.host_features` that her client lacks. None of them can be turned on while she is seated."""
@@ -313,8 +316,9 @@ class Player(google.protobuf.message.Message):
         ready: builtins.bool = ...,
         score: builtins.int = ...,
         missing_features: collections.abc.Iterable[builtins.str] | None = ...,
+        sleeps: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["connected", b"connected", "house_bot", b"house_bot", "id", b"id", "missing_features", b"missing_features", "name", b"name", "ready", b"ready", "score", b"score", "stand_in", b"stand_in"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["connected", b"connected", "house_bot", b"house_bot", "id", b"id", "missing_features", b"missing_features", "name", b"name", "ready", b"ready", "score", b"score", "sleeps", b"sleeps", "stand_in", b"stand_in"]) -> None: ...
 
 global___Player = Player
 
@@ -328,6 +332,7 @@ class Spectator(google.protobuf.message.Message):
     NAME_FIELD_NUMBER: builtins.int
     WANTS_SEAT_FIELD_NUMBER: builtins.int
     PROMISED_PLAYER_ID_FIELD_NUMBER: builtins.int
+    CLAIMED_PLAYER_ID_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Public, like a player's."""
     name: builtins.str
@@ -336,6 +341,8 @@ class Spectator(google.protobuf.message.Message):
     """She has sent `AskSeat`."""
     promised_player_id: builtins.str
     """The house bot whose place she takes when this round ends, if the owner has given her one."""
+    claimed_player_id: builtins.str
+    """The absent player who she says that she is, as in `AskSeat.player_id`."""
     def __init__(
         self,
         *,
@@ -343,8 +350,9 @@ class Spectator(google.protobuf.message.Message):
         name: builtins.str = ...,
         wants_seat: builtins.bool = ...,
         promised_player_id: builtins.str = ...,
+        claimed_player_id: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id", "name", b"name", "promised_player_id", b"promised_player_id", "wants_seat", b"wants_seat"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["claimed_player_id", b"claimed_player_id", "id", b"id", "name", b"name", "promised_player_id", b"promised_player_id", "wants_seat", b"wants_seat"]) -> None: ...
 
 global___Spectator = Spectator
 
@@ -523,6 +531,38 @@ class Successor(google.protobuf.message.Message):
 global___Successor = Successor
 
 @typing.final
+class Party(google.protobuf.message.Message):
+    """What a party's table has besides."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ORGANISER_ID_FIELD_NUMBER: builtins.int
+    GUESTS_FIELD_NUMBER: builtins.int
+    NEXT_MATCH_IN_MS_FIELD_NUMBER: builtins.int
+    OVER_FIELD_NUMBER: builtins.int
+    organiser_id: builtins.str
+    """Whoever threw the party, if she is at the table. Seated or watching, she may do all that the owner may."""
+    guests: builtins.int
+    """The first match starts by itself once this many people are seated. 0 if it waits to be started."""
+    next_match_in_ms: builtins.int
+    """Set once somebody has asked for the next match: it starts this long after this was sent, or when all have asked."""
+    over: builtins.bool
+    """It has played all its matches, and is about to close."""
+    def __init__(
+        self,
+        *,
+        organiser_id: builtins.str = ...,
+        guests: builtins.int = ...,
+        next_match_in_ms: builtins.int | None = ...,
+        over: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_next_match_in_ms", b"_next_match_in_ms", "next_match_in_ms", b"next_match_in_ms"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_next_match_in_ms", b"_next_match_in_ms", "guests", b"guests", "next_match_in_ms", b"next_match_in_ms", "organiser_id", b"organiser_id", "over", b"over"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_next_match_in_ms", b"_next_match_in_ms"]) -> typing.Literal["next_match_in_ms"] | None: ...
+
+global___Party = Party
+
+@typing.final
 class Table(google.protobuf.message.Message):
     """All about a table that changes more rarely than the turn."""
 
@@ -552,6 +592,9 @@ class Table(google.protobuf.message.Message):
     CONTINUES_MATCH_ID_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
     HOST_FEATURES_FIELD_NUMBER: builtins.int
+    PARTY_FIELD_NUMBER: builtins.int
+    DOORS_FIELD_NUMBER: builtins.int
+    TICKET_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Random, and the same through takeovers and rematches."""
     name: builtins.str
@@ -578,6 +621,8 @@ class Table(google.protobuf.message.Message):
     """The invite to this table at its present host."""
     continues_match_id: builtins.str
     """The stalled match whose finished rounds and scores this one carries on. Empty for any other."""
+    ticket: builtins.str
+    """Lets a newcomer in without the passphrase, until the owner renews it. Empty if the host runs 1.0.0."""
     @property
     def settings(self) -> global___Settings:
         """What the owner chose."""
@@ -627,6 +672,16 @@ class Table(google.protobuf.message.Message):
     def host_features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The features that the host knows. Ask for no other in `Configure`: 1.0.0 drops them without a word."""
 
+    @property
+    def party(self) -> global___Party:
+        """Set at a party's table."""
+
+    @property
+    def doors(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Where the host and the other keepers relay this service over HTTP, as origins such as http://192.168.1.20:8000.
+        Only hints: some may be out of reach.
+        """
+
     def __init__(
         self,
         *,
@@ -654,9 +709,12 @@ class Table(google.protobuf.message.Message):
         continues_match_id: builtins.str = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
         host_features: collections.abc.Iterable[builtins.str] | None = ...,
+        party: global___Party | None = ...,
+        doors: collections.abc.Iterable[builtins.str] | None = ...,
+        ticket: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["host", b"host", "settings", b"settings", "successor", b"successor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "draws", b"draws", "epoch", b"epoch", "features", b"features", "host", b"host", "host_features", b"host_features", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["host", b"host", "party", b"party", "settings", b"settings", "successor", b"successor"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "doors", b"doors", "draws", b"draws", "epoch", b"epoch", "features", b"features", "host", b"host", "host_features", b"host_features", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "party", b"party", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor", "ticket", b"ticket"]) -> None: ...
 
 global___Table = Table
 

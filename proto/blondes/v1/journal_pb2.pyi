@@ -28,6 +28,7 @@ class Member(google.protobuf.message.Message):
     TOKEN_HASH_FIELD_NUMBER: builtins.int
     VACATED_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
+    SLEEPS_FIELD_NUMBER: builtins.int
     id: builtins.str
     """As `Player.id`."""
     name: builtins.str
@@ -38,6 +39,8 @@ class Member(google.protobuf.message.Message):
     """The SHA-256 of her token. Empty for a house bot."""
     vacated: builtins.bool
     """The bot only minds the place of somebody who left, and is not kept for the next match."""
+    sleeps: builtins.bool
+    """As in her `JoinRequest`."""
     @property
     def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """As in her `JoinRequest`."""
@@ -51,8 +54,9 @@ class Member(google.protobuf.message.Message):
         token_hash: builtins.bytes = ...,
         vacated: builtins.bool = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
+        sleeps: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["features", b"features", "house_bot", b"house_bot", "id", b"id", "name", b"name", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["features", b"features", "house_bot", b"house_bot", "id", b"id", "name", b"name", "sleeps", b"sleeps", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
 
 global___Member = Member
 
@@ -124,6 +128,8 @@ class Opening(google.protobuf.message.Message):
     STARTED_AT_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
     BASE_FIELD_NUMBER: builtins.int
+    TICKET_FIELD_NUMBER: builtins.int
+    PARTY_FIELD_NUMBER: builtins.int
     table_id: builtins.str
     """As `Table.id`."""
     table_name: builtins.str
@@ -142,6 +148,10 @@ class Opening(google.protobuf.message.Message):
     """This match carries on from its stalled parent, instead of being a rematch."""
     started_at: builtins.int
     """When it started, in seconds since 1970 by the first host's clock. Only ever shown."""
+    ticket: builtins.str
+    """As `Table.ticket`."""
+    party: builtins.bool
+    """The table is a party's, which belongs to the node that `dedicated_pin` names."""
     @property
     def settings(self) -> blondes.v1.game_pb2.Settings:
         """What the owner chose."""
@@ -199,9 +209,11 @@ class Opening(google.protobuf.message.Message):
         started_at: builtins.int = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
         base: blondes.v1.game_pb2.JournalEnd | None = ...,
+        ticket: builtins.str = ...,
+        party: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["base", b"base", "passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["base", b"base", "carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["base", b"base", "carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "party", b"party", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name", "ticket", b"ticket"]) -> None: ...
 
 global___Opening = Opening
 
@@ -357,6 +369,24 @@ class Abandon(google.protobuf.message.Message):
 global___Abandon = Abandon
 
 @typing.final
+class NewTicket(google.protobuf.message.Message):
+    """The owner renews the ticket. It changes nothing in the game, so 1.0.0 may pass over it."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: builtins.int
+    ticket: builtins.str
+    """As `Table.ticket`."""
+    def __init__(
+        self,
+        *,
+        ticket: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["ticket", b"ticket"]) -> None: ...
+
+global___NewTicket = NewTicket
+
+@typing.final
 class Entry(google.protobuf.message.Message):
     """One step of a match."""
 
@@ -372,6 +402,7 @@ class Entry(google.protobuf.message.Message):
     REPLACEMENT_FIELD_NUMBER: builtins.int
     PAUSE_FIELD_NUMBER: builtins.int
     ABANDON_FIELD_NUMBER: builtins.int
+    NEW_TICKET_FIELD_NUMBER: builtins.int
     epoch: builtins.int
     """The epoch of the host that wrote it."""
     @property
@@ -410,6 +441,10 @@ class Entry(google.protobuf.message.Message):
     def abandon(self) -> global___Abandon:
         """The match is given up."""
 
+    @property
+    def new_ticket(self) -> global___NewTicket:
+        """The ticket changes."""
+
     def __init__(
         self,
         *,
@@ -423,9 +458,10 @@ class Entry(google.protobuf.message.Message):
         replacement: global___Replacement | None = ...,
         pause: global___Break | None = ...,
         abandon: global___Abandon | None = ...,
+        new_ticket: global___NewTicket | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "gift", b"gift", "kind", b"kind", "move", b"move", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "epoch", b"epoch", "gift", b"gift", "kind", b"kind", "move", b"move", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["opening", "takeover", "deal", "gift", "move", "reveal", "replacement", "pause", "abandon"] | None: ...
+    def HasField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "gift", b"gift", "kind", b"kind", "move", b"move", "new_ticket", b"new_ticket", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "epoch", b"epoch", "gift", b"gift", "kind", b"kind", "move", b"move", "new_ticket", b"new_ticket", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["opening", "takeover", "deal", "gift", "move", "reveal", "replacement", "pause", "abandon", "new_ticket"] | None: ...
 
 global___Entry = Entry

@@ -285,6 +285,9 @@ class DeliverRequest(google.protobuf.message.Message):
     CALLER_FIELD_NUMBER: builtins.int
     MESSAGES_FIELD_NUMBER: builtins.int
     HINTS_FIELD_NUMBER: builtins.int
+    DOOR_PORT_FIELD_NUMBER: builtins.int
+    door_port: builtins.int
+    """The port of the caller's door, or 0 if it has none open."""
     @property
     def caller(self) -> global___Caller:
         """Who sends them."""
@@ -303,9 +306,10 @@ class DeliverRequest(google.protobuf.message.Message):
         caller: global___Caller | None = ...,
         messages: collections.abc.Iterable[global___KeeperMessage] | None = ...,
         hints: collections.abc.Iterable[blondes.v1.game_pb2.Node] | None = ...,
+        door_port: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["caller", b"caller"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["caller", b"caller", "hints", b"hints", "messages", b"messages"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["caller", b"caller", "door_port", b"door_port", "hints", b"hints", "messages", b"messages"]) -> None: ...
 
 global___DeliverRequest = DeliverRequest
 
@@ -316,6 +320,9 @@ class DeliverResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     MESSAGES_FIELD_NUMBER: builtins.int
+    DOOR_PORT_FIELD_NUMBER: builtins.int
+    door_port: builtins.int
+    """As in the request, for the callee."""
     @property
     def messages(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___KeeperMessage]:
         """The answers that were ready at once. Those that wait for the disk come by a call the other way."""
@@ -324,8 +331,9 @@ class DeliverResponse(google.protobuf.message.Message):
         self,
         *,
         messages: collections.abc.Iterable[global___KeeperMessage] | None = ...,
+        door_port: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["messages", b"messages"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["door_port", b"door_port", "messages", b"messages"]) -> None: ...
 
 global___DeliverResponse = DeliverResponse
 

@@ -3,11 +3,12 @@
 isort:skip_file
 The public service, used alike by the terminal, the bots and third parties. docs/protocol.md is its manual.
 
-Request metadata, on Watch, Act, Sit and Leave:
+Request metadata, on Watch, Act, Sit, Hint and Leave:
   blondes-table  `JoinResponse.table_id`
   blondes-token  the token given to Join
   blondes-run    optional, on Watch and Sit: a random word that a program picks when it starts. Once one of its
                  streams is replaced by another program's, its later ones are refused, so it cannot fight back.
+  blondes-for    only from a door, on any call: the HOST:PORT of the client for whom it calls
 
 A refusal has a gRPC status, and the name of a `Reason` (such as REASON_RANK_TOO_LOW) both in the trailing
 metadata `blondes-reason` and as the first word of the status message. A refused call changes nothing.
@@ -92,6 +93,8 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
     REASON_MISSING_FEATURE: _Reason.ValueType  # 27
     """FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
+    REASON_WRONG_TICKET: _Reason.ValueType  # 28
+    """PERMISSION_DENIED. The ticket is not this table's present one, or this door lets no newcomer in without one."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused or a stream ended. Each comment starts with the gRPC status that goes with it."""
@@ -152,6 +155,8 @@ REASON_NOT_HOST: Reason.ValueType  # 26
 """UNAVAILABLE. This node does not host the table now. Find the host with Locate, and send the action again there."""
 REASON_MISSING_FEATURE: Reason.ValueType  # 27
 """FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
+REASON_WRONG_TICKET: Reason.ValueType  # 28
+"""PERMISSION_DENIED. The ticket is not this table's present one, or this door lets no newcomer in without one."""
 global___Reason = Reason
 
 @typing.final
@@ -320,6 +325,8 @@ class JoinRequest(google.protobuf.message.Message):
     SPECTATOR_FIELD_NUMBER: builtins.int
     KEEPER_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
+    SLEEPS_FIELD_NUMBER: builtins.int
+    TICKET_FIELD_NUMBER: builtins.int
     table: builtins.str
     """The table's id, or its number on this node in decimal. Empty means any table with a free seat."""
     name: builtins.str
@@ -332,6 +339,12 @@ class JoinRequest(google.protobuf.message.Message):
     """Needed the first time, if the table has one."""
     spectator: builtins.bool
     """Watch without playing."""
+    sleeps: builtins.bool
+    """This client drops its stream whenever its device is locked, as a phone does. She is then waited for as if she
+    were connected, and keeps her place between matches.
+    """
+    ticket: builtins.str
+    """`Table.ticket`, as a QR code carries it. It stands for the passphrase. A newcomer with a wrong one is refused."""
     @property
     def keeper(self) -> global___KeeperOffer:
         """Unset for a plain client."""
@@ -352,9 +365,11 @@ class JoinRequest(google.protobuf.message.Message):
         spectator: builtins.bool = ...,
         keeper: global___KeeperOffer | None = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
+        sleeps: builtins.bool = ...,
+        ticket: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["keeper", b"keeper"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["features", b"features", "keeper", b"keeper", "name", b"name", "passphrase", b"passphrase", "spectator", b"spectator", "table", b"table", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["features", b"features", "keeper", b"keeper", "name", b"name", "passphrase", b"passphrase", "sleeps", b"sleeps", "spectator", b"spectator", "table", b"table", "ticket", b"ticket", "token", b"token"]) -> None: ...
 
 global___JoinRequest = JoinRequest
 
@@ -528,11 +543,41 @@ class AskSeat(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    PLAYER_ID_FIELD_NUMBER: builtins.int
+    player_id: builtins.str
+    """An absent player who she says that she is. She is then not seated until the owner sends `GiveSeat`."""
+    def __init__(
+        self,
+        *,
+        player_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["player_id", b"player_id"]) -> None: ...
+
+global___AskSeat = AskSeat
+
+@typing.final
+class SitOut(google.protobuf.message.Message):
+    """Leaves her seat to watch, outside a match. `AskSeat` takes a free one again."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
     def __init__(
         self,
     ) -> None: ...
 
-global___AskSeat = AskSeat
+global___SitOut = SitOut
+
+@typing.final
+class RenewTicket(google.protobuf.message.Message):
+    """Replaces `Table.ticket`, so that the QR codes shown so far let nobody new in."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___RenewTicket = RenewTicket
 
 @typing.final
 class Start(google.protobuf.message.Message):
@@ -665,6 +710,8 @@ class Action(google.protobuf.message.Message):
     REMOVE_FIELD_NUMBER: builtins.int
     PAUSE_FIELD_NUMBER: builtins.int
     GIVE_SEAT_FIELD_NUMBER: builtins.int
+    SIT_OUT_FIELD_NUMBER: builtins.int
+    RENEW_TICKET_FIELD_NUMBER: builtins.int
     decision_id: builtins.str
     """The `Decision.id` that `play`, `pass_turn`, `give_back` or `call_round` answers. Empty for the other kinds."""
     @property
@@ -727,6 +774,14 @@ class Action(google.protobuf.message.Message):
     def give_seat(self) -> global___GiveSeat:
         """The owner gives a place to a spectator."""
 
+    @property
+    def sit_out(self) -> global___SitOut:
+        """A player becomes a spectator."""
+
+    @property
+    def renew_ticket(self) -> global___RenewTicket:
+        """The owner replaces the ticket. Sent again, it makes another."""
+
     def __init__(
         self,
         *,
@@ -746,10 +801,12 @@ class Action(google.protobuf.message.Message):
         remove: global___Remove | None = ...,
         pause: global___Pause | None = ...,
         give_seat: global___GiveSeat | None = ...,
+        sit_out: global___SitOut | None = ...,
+        renew_ticket: global___RenewTicket | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "stand_in", b"stand_in", "start", b"start"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "decision_id", b"decision_id", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "stand_in", b"stand_in", "start", b"start"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["play", "pass_turn", "give_back", "call_round", "rematch", "chat", "nudge", "stand_in", "ask_seat", "start", "configure", "add_bot", "remove", "pause", "give_seat"] | None: ...
+    def HasField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "decision_id", b"decision_id", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["play", "pass_turn", "give_back", "call_round", "rematch", "chat", "nudge", "stand_in", "ask_seat", "start", "configure", "add_bot", "remove", "pause", "give_seat", "sit_out", "renew_ticket"] | None: ...
 
 global___Action = Action
 
@@ -876,6 +933,45 @@ class SitResponse(google.protobuf.message.Message):
     def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["snapshot", "update", "heartbeat"] | None: ...
 
 global___SitResponse = SitResponse
+
+@typing.final
+class HintRequest(google.protobuf.message.Message):
+    """Asks for advice. The metadata say who."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    DECISION_ID_FIELD_NUMBER: builtins.int
+    decision_id: builtins.str
+    """Her open decision: a turn, or cards to give back."""
+    def __init__(
+        self,
+        *,
+        decision_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["decision_id", b"decision_id"]) -> None: ...
+
+global___HintRequest = HintRequest
+
+@typing.final
+class HintResponse(google.protobuf.message.Message):
+    """Advice, which changes nothing."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ACTION_FIELD_NUMBER: builtins.int
+    @property
+    def action(self) -> global___Action:
+        """An answer to that decision, ready for Act."""
+
+    def __init__(
+        self,
+        *,
+        action: global___Action | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["action", b"action"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["action", b"action"]) -> None: ...
+
+global___HintResponse = HintResponse
 
 @typing.final
 class LeaveRequest(google.protobuf.message.Message):

@@ -60,6 +60,11 @@ class TableServiceStub(object):
                 request_serializer=blondes_dot_v1_dot_table__pb2.SitRequest.SerializeToString,
                 response_deserializer=blondes_dot_v1_dot_table__pb2.SitResponse.FromString,
                 _registered_method=True)
+        self.Hint = channel.unary_unary(
+                '/blondes.v1.TableService/Hint',
+                request_serializer=blondes_dot_v1_dot_table__pb2.HintRequest.SerializeToString,
+                response_deserializer=blondes_dot_v1_dot_table__pb2.HintResponse.FromString,
+                _registered_method=True)
         self.Leave = channel.unary_unary(
                 '/blondes.v1.TableService/Leave',
                 request_serializer=blondes_dot_v1_dot_table__pb2.LeaveRequest.SerializeToString,
@@ -112,6 +117,13 @@ class TableServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Hint(self, request, context):
+        """Says what the strongest built-in bot would do at her open decision, from what she can see. 1.0.0 lacks it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Leave(self, request, context):
         """Gives up a place for good. In mid-match a house bot takes it. A retry is refused with REASON_UNKNOWN_TOKEN.
         """
@@ -153,6 +165,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.Sit,
                     request_deserializer=blondes_dot_v1_dot_table__pb2.SitRequest.FromString,
                     response_serializer=blondes_dot_v1_dot_table__pb2.SitResponse.SerializeToString,
+            ),
+            'Hint': grpc.unary_unary_rpc_method_handler(
+                    servicer.Hint,
+                    request_deserializer=blondes_dot_v1_dot_table__pb2.HintRequest.FromString,
+                    response_serializer=blondes_dot_v1_dot_table__pb2.HintResponse.SerializeToString,
             ),
             'Leave': grpc.unary_unary_rpc_method_handler(
                     servicer.Leave,
@@ -301,6 +318,33 @@ class TableService(object):
             '/blondes.v1.TableService/Sit',
             blondes_dot_v1_dot_table__pb2.SitRequest.SerializeToString,
             blondes_dot_v1_dot_table__pb2.SitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Hint(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/blondes.v1.TableService/Hint',
+            blondes_dot_v1_dot_table__pb2.HintRequest.SerializeToString,
+            blondes_dot_v1_dot_table__pb2.HintResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -3,11 +3,12 @@
 isort:skip_file
 The public service, used alike by the terminal, the bots and third parties. docs/protocol.md is its manual.
 
-Request metadata, on Watch, Act, Sit and Leave:
+Request metadata, on Watch, Act, Sit, Hint and Leave:
   blondes-table  `JoinResponse.table_id`
   blondes-token  the token given to Join
   blondes-run    optional, on Watch and Sit: a random word that a program picks when it starts. Once one of its
                  streams is replaced by another program's, its later ones are refused, so it cannot fight back.
+  blondes-for    only from a door, on any call: the HOST:PORT of the client for whom it calls
 
 A refusal has a gRPC status, and the name of a `Reason` (such as REASON_RANK_TOO_LOW) both in the trailing
 metadata `blondes-reason` and as the first word of the status message. A refused call changes nothing.
@@ -63,6 +64,12 @@ class TableServiceStub:
     ]
     """Watch and Act on one stream, which is faster. It starts with a snapshot, without waiting for a request."""
 
+    Hint: grpc.UnaryUnaryMultiCallable[
+        blondes.v1.table_pb2.HintRequest,
+        blondes.v1.table_pb2.HintResponse,
+    ]
+    """Says what the strongest built-in bot would do at her open decision, from what she can see. 1.0.0 lacks it."""
+
     Leave: grpc.UnaryUnaryMultiCallable[
         blondes.v1.table_pb2.LeaveRequest,
         blondes.v1.table_pb2.LeaveResponse,
@@ -109,6 +116,12 @@ class TableServiceAsyncStub:
         blondes.v1.table_pb2.SitResponse,
     ]
     """Watch and Act on one stream, which is faster. It starts with a snapshot, without waiting for a request."""
+
+    Hint: grpc.aio.UnaryUnaryMultiCallable[
+        blondes.v1.table_pb2.HintRequest,
+        blondes.v1.table_pb2.HintResponse,
+    ]
+    """Says what the strongest built-in bot would do at her open decision, from what she can see. 1.0.0 lacks it."""
 
     Leave: grpc.aio.UnaryUnaryMultiCallable[
         blondes.v1.table_pb2.LeaveRequest,
@@ -166,6 +179,14 @@ class TableServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[blondes.v1.table_pb2.SitResponse], collections.abc.AsyncIterator[blondes.v1.table_pb2.SitResponse]]:
         """Watch and Act on one stream, which is faster. It starts with a snapshot, without waiting for a request."""
+
+    @abc.abstractmethod
+    def Hint(
+        self,
+        request: blondes.v1.table_pb2.HintRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[blondes.v1.table_pb2.HintResponse, collections.abc.Awaitable[blondes.v1.table_pb2.HintResponse]]:
+        """Says what the strongest built-in bot would do at her open decision, from what she can see. 1.0.0 lacks it."""
 
     @abc.abstractmethod
     def Leave(
