@@ -1,6 +1,8 @@
 """Every check that reads the code without running it. Exits 1 if any of them fails."""
 
 import argparse
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +23,19 @@ CHECKS = [
     ["buf", "breaking", "proto", "--against", BASELINE],
     [sys.executable, "scripts/generate.py", "--check"],
 ]
+PAGE = "client/page"
+# The build comes first, since it generates code that tsc reads.
+PAGE_CHECKS = [
+    [sys.executable, "scripts/page.py", "--check"],
+    [shutil.which("npm") or "npm", "run", "--silent", "--prefix", PAGE, "lint"],
+]
+
+
+def page_checks() -> list[list[str]]:
+    if os.environ.get("CI") or (shutil.which("node") and (ROOT / PAGE / "node_modules").is_dir()):
+        return PAGE_CHECKS
+    print(f"Skipping the TypeScript: it needs Node, and `npm ci` in {PAGE}.")
+    return []
 
 
 def passes(command: list[str]) -> bool:
@@ -33,7 +48,7 @@ def main() -> int:
     parser.add_argument("--new-baseline", action="store_true", help=f"rewrite {BASELINE} for a release, and stop")
     if parser.parse_args().new_baseline:
         return 0 if passes(["buf", "build", "proto", "--exclude-source-info", "--output", BASELINE]) else 1
-    failed = [command for command in CHECKS if not passes(command)]
+    failed = [command for command in CHECKS + page_checks() if not passes(command)]
     for command in failed:
         print("Failed:", *command, file=sys.stderr)
     return 1 if failed else 0

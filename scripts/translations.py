@@ -6,7 +6,9 @@ python3 scripts/translations.py [PATH...]     only the messages of these files o
 import ast
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from string import Formatter
 
@@ -19,14 +21,20 @@ import polib
 from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, catalogue_files
 
 SOURCE = ROOT / "client" / "blondes_client"
+PAGE_SOURCE = ROOT / "client" / "page" / "src"
+SOURCES = [SOURCE, PAGE_SOURCE]
 MARKERS = {
     "_": ("singular",),
     "N_": ("singular",),
     "ngettext": ("singular", "plural"),
     "pgettext": ("context", "singular"),
 }
+STRING = r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
+TYPESCRIPT_CALL = re.compile(rf"\b({'|'.join(MARKERS)})\(\s*{STRING}(?:\s*,\s*{STRING})?")
 
 Key = tuple[str | None, str]
+Call = tuple[str, list[str]]
+"""A function's name, and the literal strings with which its arguments start."""
 
 
 @dataclass(frozen=True)
@@ -35,19 +43,29 @@ class Message:
     path: Path
 
 
-def source_messages(source: Path) -> dict[Key, list[Message]]:
+def python_calls(path: Path) -> Iterator[Call]:
     """Read from the syntax tree, since on Python 3.11 the usual extractors miss calls inside f-strings."""
+    calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        values = (argument.value if isinstance(argument, ast.Constant) else None for argument in call.args)
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+        yield name, [str(text) for text in takewhile(lambda value: isinstance(value, str), values)]
+
+
+def typescript_calls(path: Path) -> Iterator[Call]:
+    """Read by pattern, so that checking a translation needs no Node. Python reads such strings alike."""
+    for name, *strings in TYPESCRIPT_CALL.findall(path.read_text("utf-8")):
+        yield name, [ast.literal_eval(string) for string in strings if string]
+
+
+def source_messages(*sources: Path) -> dict[Key, list[Message]]:
+    readers = {".py": python_calls, ".ts": typescript_calls, ".tsx": typescript_calls}
     messages: dict[Key, list[Message]] = {}
-    for path in sorted(source.rglob("*.py")):
-        calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
-        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-            roles = MARKERS.get(getattr(call.func, "id", None) or getattr(call.func, "attr", ""), ())
-            texts = {
-                role: argument.value
-                for role, argument in zip(roles, call.args, strict=False)
-                if isinstance(argument, ast.Constant) and isinstance(argument.value, str)
-            }
-            if roles and len(texts) == len(roles):
+    for path in sorted(path for source in sources for path in source.rglob("*") if path.suffix in readers):
+        for name, strings in readers[path.suffix](path):
+            roles = MARKERS.get(name, ())
+            if roles and len(strings) >= len(roles):
+                texts = dict(zip(roles, strings, strict=False))
                 key = (texts.get("context"), texts["singular"])
                 messages.setdefault(key, []).append(Message(texts.get("plural"), path))
     return messages
@@ -72,8 +90,8 @@ def keeps_placeholders(entry: polib.POEntry) -> bool:
     return all(names <= offered for names in used) and used[-1] == placeholders(entry.msgid_plural or entry.msgid)
 
 
-def faults(source: Path, catalogues: list[Path], only: list[Path]) -> list[str]:
-    messages = source_messages(source)
+def faults(sources: list[Path], catalogues: list[Path], only: list[Path]) -> list[str]:
+    messages = source_messages(*sources)
     wanted = {
         key for key, uses in messages.items() for use in uses if not only or any(map(use.path.is_relative_to, only))
     }
@@ -103,7 +121,7 @@ def main() -> int:
     only = [Path(argument).resolve() for argument in sys.argv[1:]]
     status = 0
     for code in LANGUAGES.keys() - {SOURCE_LANGUAGE}:
-        if found := faults(SOURCE, catalogue_files(code), only):
+        if found := faults(SOURCES, catalogue_files(code), only):
             print(f"# {code}: {len(found)} to mend", *found, sep="\n")
             status = 1
     return status

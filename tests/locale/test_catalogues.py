@@ -16,7 +16,7 @@ def translations(monkeypatch):
 
 @pytest.mark.parametrize("code", sorted(LANGUAGES.keys() - {SOURCE_LANGUAGE}))
 def test_every_message_is_translated_once_with_its_placeholders(translations, code):
-    faults = translations.faults(translations.SOURCE, catalogue_files(code), only=[])
+    faults = translations.faults(translations.SOURCES, catalogue_files(code), only=[])
 
     assert not faults, "\n".join(faults)
 
@@ -28,7 +28,7 @@ def test_the_check_sees_each_kind_of_fault(translations, tmp_path):
     (tmp_path / "a.po").write_text('msgid "{name} passes"\nmsgstr "{nom} passe"\n\nmsgid "Twice"\nmsgstr "Bis"\n')
     (tmp_path / "b.po").write_text('msgid "Twice"\nmsgstr "Deux fois"\n\nmsgid "Gone"\nmsgstr "Parti"\n')
 
-    assert translations.faults(tmp_path, sorted(tmp_path.glob("*.po")), only=[]) == [
+    assert translations.faults([tmp_path], sorted(tmp_path.glob("*.po")), only=[]) == [
         "# a.po: placeholders differ: '{name} passes'",
         "# b.po: translated otherwise in a.po: 'Twice'",
         "# b.po: no longer used: 'Gone'",

@@ -19,7 +19,7 @@ export function shuffled(secret: string, purpose: string): number[] {
   const deck = Array.from({ length: 50 }, (_, position) => Math.floor(position / 5) + 1);
   const bytes = stream(secret, purpose);
   for (let size = 50; size >= 2; size--) {
-    let byte;
+    let byte: number;
     do byte = bytes.next().value;
     while (byte >= 256 - (256 % size));
     [deck[byte % size], deck[size - 1]] = [deck[size - 1], deck[byte % size]];
@@ -40,7 +40,7 @@ export function draw(secret: string, players: number): number[][] {
     const tied = lists.filter((list) => lists.some((other) => other !== list && same(other, list)));
     if (!tied.length) return lists;
     const deck = shuffled(secret, `draw-${k}`);
-    tied.forEach((list, index) => list.push(deck[index]));
+    for (const [index, list] of tied.entries()) list.push(deck[index]);
   }
 }
 

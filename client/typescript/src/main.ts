@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { PLAINTEXT } from "./dial.js";
 import { findTable } from "./find.js";
 import { readInvite } from "./invite.js";
-import { persist, Player } from "./player.js";
+import { Player, persist } from "./player.js";
 import type { Node } from "./protocol.js";
 
 const USAGE = `usage: node dist/main.js [TABLE] [--name NAME] [--passphrase WORDS] [--interface ADDRESS]... [--plaintext]

@@ -6,8 +6,8 @@ import { Metadata } from "@grpc/grpc-js";
 import { audit, type Seen } from "./deal.js";
 import { dial, WrongPin } from "./dial.js";
 import { findHost } from "./find.js";
-import { call, isPassing, Lost, reasonOf } from "./protocol.js";
 import type { Action, Decision, Hand, Joined, Message, Move, Node, RoundResult, Stub, Table } from "./protocol.js";
+import { call, isPassing, Lost, reasonOf } from "./protocol.js";
 
 const SILENCE_MS = 2500;
 const RETRY_MS = 200;
@@ -122,7 +122,7 @@ export class Player {
       this.say("Another node hosts the table.");
     this.table = table ?? this.table;
     this.moves = snapshot?.moves ?? this.moves;
-    snapshot?.results.forEach((result) => this.check(result));
+    for (const result of snapshot?.results ?? []) this.check(result);
     for (const { roundStarted, moved, roundEnded } of update?.events ?? []) {
       if (roundStarted) this.moves = [];
       if (moved) this.moves.push(moved);

@@ -1,0 +1,34 @@
+// The page's link to its table: what the screens read, and what they may ask for. It draws nothing and has no words.
+
+export * from "../generated/blondes/v1/game_pb";
+export { type Action, Reason, type TableSummary } from "../generated/blondes/v1/table_pb";
+export { act, type Deed, hint } from "./actions";
+export { choose, leave, moveTo, sit, start, startOver, takeSeatBack, watch } from "./place";
+export { preference } from "./preferences";
+export {
+  answering,
+  type Change,
+  deadline,
+  decision,
+  type Ending,
+  ending,
+  hand,
+  hostChange,
+  isTv,
+  lostSince,
+  moves,
+  needsPassphrase,
+  nextMatchAt,
+  offer,
+  offers,
+  onChange,
+  refusal,
+  results,
+  round,
+  type Status,
+  status,
+  table,
+  type View,
+  view,
+  viewerId,
+} from "./state";

@@ -1,0 +1,108 @@
+"""Builds the page for phones and the TV, from client/page into the Python package. It needs Node."""
+
+import argparse
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from _environment import ROOT, enter, with_programs_of
+
+enter("dev")
+
+import polib
+
+from blondes_client.locale import LANGUAGES, SOURCE_LANGUAGE, _, catalogue_files, rulebook, speaking
+from blondes_client.locale.house_rules import WORDINGS
+from translations import PAGE_SOURCE, forms, source_messages
+
+PAGE = PAGE_SOURCE.parent
+GENERATED = PAGE_SOURCE / "generated"
+STATIC = ROOT / "client" / "blondes_client" / "door" / "static"
+FILES = ("index.html", "page.js", "page.css")
+BROWSERS = "safari15,chrome90,firefox90"
+# Twenty phones load it at once, over a party's Wi-Fi.
+MAX_GZIPPED_BYTES = 120_000
+
+
+def run(program: str, *arguments: str) -> None:
+    variables = with_programs_of(Path(sys.executable))
+    variables["PATH"] = os.pathsep.join([str(PAGE / "node_modules" / ".bin"), variables["PATH"]])
+    found = shutil.which(program, path=variables["PATH"]) or sys.exit(f"Building the page needs {program}.")
+    if subprocess.call([found, *arguments], cwd=PAGE, env=variables):
+        sys.exit(f"{program} failed.")
+
+
+def words(code: str) -> dict[str, str | list[str]]:
+    """The translations that the page uses. As in gettext, U+0004 joins a context to its message."""
+    used = source_messages(PAGE_SOURCE)
+    return {
+        "\x04".join(filter(None, (entry.msgctxt, entry.msgid))): forms(entry) if entry.msgid_plural else entry.msgstr
+        for path in catalogue_files(code)
+        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
+        if (entry.msgctxt, entry.msgid) in used
+    }
+
+
+def rules(code: str) -> dict[str, object]:
+    with speaking(code):
+        return {
+            "summary": rulebook.summary(),
+            "sections": [
+                {"heading": heading, "rules": [rule._asdict() for rule in section]}
+                for heading, section in rulebook.sections().items()
+            ],
+            "houseRules": [
+                {"name": name, "label": _(label), "effect": _(effect)} for name, (label, effect) in WORDINGS.items()
+            ],
+        }
+
+
+def generate() -> None:
+    GENERATED.mkdir(exist_ok=True)
+    plugin = {"local": "protoc-gen-es", "out": str(GENERATED), "opt": "target=ts"}
+    protos = ROOT / "proto"
+    only = [f"--path={protos / 'blondes' / 'v1' / name}" for name in ("game.proto", "table.proto")]
+    run("buf", "generate", str(protos), *only, "--template", json.dumps({"version": "v2", "plugins": [plugin]}))
+    for name, content in {
+        "languages": LANGUAGES,
+        "words": {code: words(code) for code in LANGUAGES if code != SOURCE_LANGUAGE},
+        "rules": {code: rules(code) for code in LANGUAGES},
+    }.items():
+        (GENERATED / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False, indent=1), "utf-8")
+
+
+def build() -> dict[str, bytes]:
+    if not (PAGE / "node_modules").is_dir():
+        run("npm", "ci", "--no-audit", "--no-fund")
+    generate()
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["--bundle", "--minify", "--charset=utf8", "--log-level=warning", f"--target={BROWSERS}"]
+        run("esbuild", "page=src/main.tsx", *options, f"--outdir={folder}")
+        shutil.copy(PAGE_SOURCE / "index.html", folder)
+        return {name: Path(folder, name).read_bytes() for name in FILES}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="fail if the committed build is stale, and leave it be")
+    checking = parser.parse_args().check
+    built = build()
+    size = sum(len(gzip.compress(content)) for content in built.values())
+    print(f"The page is {size:,} bytes gzipped, of {MAX_GZIPPED_BYTES:,} allowed.")
+    stale = [name for name in FILES if not (STATIC / name).exists() or (STATIC / name).read_bytes() != built[name]]
+    if checking and stale:
+        print(f"Stale: {', '.join(stale)}. Run scripts/page.py and commit the result.", file=sys.stderr)
+        return 1
+    STATIC.mkdir(parents=True, exist_ok=True)
+    for name in stale:
+        (STATIC / name).write_bytes(built[name])
+    return 0 if size <= MAX_GZIPPED_BYTES else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
