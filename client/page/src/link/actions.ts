@@ -1,15 +1,118 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
-import { type Action, type ActionSchema, Reason } from "../generated/blondes/v1/table_pb";
+// What she does at the table. Each deed is sent once for a double tap, and again after a break only if that is safe.
+
+import { create, fromJson, type JsonValue, type MessageInitShape, toJson, toJsonString } from "@bufbuild/protobuf";
+import { Phase } from "../generated/blondes/v1/game_pb";
+import { type Action, ActionSchema, Reason } from "../generated/blondes/v1/table_pb";
+import { arrival } from "./address";
+import { as, CALL_MS, passes, reasonOf, service } from "./calls";
+import { note, place } from "./place";
+import { answered, connection, decision, status, table } from "./state";
+import { pause, until } from "./waiting";
 
 /** Such as `{ case: "play", value: { rank: 7, count: 2 } }`. */
 export type Deed = NonNullable<MessageInitShape<typeof ActionSchema>["kind"]>;
+type Kind = Deed["case"];
 
-/** Resolves to why it was refused, or to nothing. An answer goes to the open decision. */
-export async function act(_deed: Deed): Promise<Reason | undefined> {
-  return Reason.NOT_HOST;
+const ANSWERS: Kind[] = ["play", "passTurn", "giveBack", "callRound"];
+/** The main button does these in turn, so the second tap of a pair may land on the next. */
+const STEPS: Kind[] = [...ANSWERS, "start", "rematch"];
+/** Sent twice, these happen twice. */
+const ONCE_ONLY: Kind[] = ["chat", "nudge", "addBot", "renewTicket"];
+
+/** Two taps within this are one. */
+const BOUNCE_MS = 300;
+const RETRY_MS = 300;
+/** Later than this, a pause or a chat line would come as a surprise. An answer holds as long as its decision. */
+const STALE_MS = 15_000;
+
+const underWay = new Map<string, Promise<Reason | undefined>>();
+let steppedAt = Number.NEGATIVE_INFINITY;
+let answer: Action | undefined;
+let carriedAnswer = arrival.luggage?.answer;
+
+/** Notes a tap on the main button. False if it is the bounce of the one before. */
+export function step(): boolean {
+  if (performance.now() - steppedAt < BOUNCE_MS) return false;
+  steppedAt = performance.now();
+  return true;
 }
 
-/** The advice for her open decision, if the host has any. */
+/** Resolves to why it was refused, or to nothing. An answer goes to the open decision. */
+export async function act(deed: Deed): Promise<Reason | undefined> {
+  if (STEPS.includes(deed.case) && !step()) return undefined;
+  const action = create(ActionSchema, { kind: deed });
+  if (ANSWERS.includes(deed.case)) {
+    action.decisionId = decision.value?.id ?? "";
+    return action.decisionId ? sendAnswer(action) : Reason.NOT_YOUR_TURN;
+  }
+  if (deed.case === "rematch") note({ rematchOf: table.value?.matchId });
+  const key = toJsonString(ActionSchema, action);
+  let outcome = underWay.get(key);
+  if (!outcome) {
+    const staleAt = performance.now() + STALE_MS;
+    outcome = send(action, () => performance.now() < staleAt);
+    underWay.set(key, outcome);
+    Promise.all([outcome, pause(BOUNCE_MS)]).then(() => underWay.delete(key));
+  }
+  return outcome;
+}
+
+async function sendAnswer(action: Action): Promise<Reason | undefined> {
+  if (answered.value === action.decisionId) return undefined;
+  answered.value = action.decisionId;
+  answer = action;
+  const refusal = await send(action, () => decision.value?.id === action.decisionId);
+  if (answer !== action) return undefined;
+  answer = undefined;
+  if (refusal) answered.value = "";
+  // The stream shows what became of a decision that closed while the reply was lost.
+  return refusal && passes(refusal) ? undefined : refusal;
+}
+
+async function send(action: Action, stillWanted: () => boolean): Promise<Reason | undefined> {
+  const hers = place();
+  for (;;) {
+    if (!connection.value) await until(() => connection.value || !["joining", "reconnecting"].includes(status.value));
+    const line = connection.value;
+    if (!line || !stillWanted()) return Reason.NOT_HOST;
+    try {
+      // It ends with its stream: a connection that has died says nothing.
+      await service.act({ action }, { ...as(hers, line), timeoutMs: CALL_MS });
+      return undefined;
+    } catch (error) {
+      const reason = reasonOf(error);
+      if (!passes(reason) || ONCE_ONLY.includes(action.kind.case)) return reason;
+    }
+    await pause(RETRY_MS);
+  }
+}
+
+/** After a snapshot: says again what a lost host or a lost door may have taken with it. */
+export function resumeActions(): void {
+  if (table.value?.phase === Phase.FINISHED && table.value.matchId === place().rematchOf) {
+    send(create(ActionSchema, { kind: { case: "rematch", value: {} } }), () => table.value?.phase === Phase.FINISHED);
+  }
+  const carried = actionIn(carriedAnswer);
+  carriedAnswer = undefined;
+  if (carried && carried.decisionId === decision.value?.id) sendAnswer(carried);
+}
+
+export function unacknowledgedAnswer(): unknown {
+  return answer ? toJson(ActionSchema, answer) : carriedAnswer;
+}
+
+function actionIn(json: unknown): Action | undefined {
+  try {
+    return fromJson(ActionSchema, json as JsonValue);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The advice for her open decision. A host that runs 1.0.0 has none. */
 export async function hint(): Promise<Action["kind"] | undefined> {
-  return undefined;
+  const decisionId = decision.value?.id;
+  if (!decisionId) return undefined;
+  const reply = await service.hint({ decisionId }, { ...as(place()), timeoutMs: CALL_MS }).catch(() => undefined);
+  return decision.value?.id === decisionId ? reply?.action?.kind : undefined;
 }

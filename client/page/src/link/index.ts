@@ -3,7 +3,7 @@
 export * from "../generated/blondes/v1/game_pb";
 export { type Action, Reason, type TableSummary } from "../generated/blondes/v1/table_pb";
 export { act, type Deed, hint } from "./actions";
-export { choose, leave, moveTo, sit, start, startOver, takeSeatBack, watch } from "./place";
+export { moveTo } from "./doors";
 export { preference } from "./preferences";
 export {
   answering,
@@ -32,3 +32,4 @@ export {
   view,
   viewerId,
 } from "./state";
+export { choose, leave, sit, start, startOver, takeSeatBack, watch } from "./visit";

@@ -1,10 +1,86 @@
-export function start(): void {}
-export function choose(_tableId: string): void {}
-export function sit(_name: string, _passphrase = ""): void {}
-export function watch(_name: string, _passphrase = ""): void {}
-export function leave(): void {}
-export function takeSeatBack(): void {}
-export function startOver(): void {}
-export function moveTo(_address: string): boolean {
-  return false;
+// Her place at a table, as this browser remembers it. It is read afresh each time, since another tab may change it.
+
+import { arrival, originOf, WORD } from "./address";
+import { clearFragment, recall, recallInTab, remember, rememberInTab } from "./memory";
+import { isTv } from "./state";
+
+export interface Place {
+  tableId: string;
+  ticket: string;
+  token: string;
+  /** She has asked for it, and has been neither refused nor shown out. */
+  wanted: boolean;
+  name: string;
+  spectator: boolean;
+  doors: string[];
+  hostPin: string;
+  /** The match after which she asked for another. A new host has not heard that. */
+  rematchOf: string;
+}
+
+/** More than the tables of an evening. */
+const MAX_PLACES = 12;
+/** Six keepers with a few addresses each. Each door costs a request when hers is lost. */
+const MAX_DOORS = 32;
+
+// A TV's places stay in its tab, so that it never takes the seat of a player who uses the same browser.
+const [load, store] = isTv ? [recallInTab, rememberInTab] : [recall, remember];
+
+function checked(value: unknown): Place {
+  const given: Partial<Record<keyof Place, unknown>> = Object.assign({}, value);
+  const text = (field: unknown) => (typeof field === "string" ? field : "");
+  const word = (field: unknown) => (WORD.test(text(field)) ? text(field) : "");
+  const doors = Array.isArray(given.doors) ? given.doors.slice(0, MAX_DOORS) : [];
+  return {
+    tableId: word(given.tableId),
+    ticket: word(given.ticket),
+    token: word(given.token),
+    wanted: given.wanted === true && Boolean(word(given.tableId) && word(given.token)),
+    name: text(given.name),
+    spectator: given.spectator === true,
+    doors: doors.flatMap((door) => originOf(text(door)) ?? []),
+    hostPin: text(given.hostPin),
+    rematchOf: text(given.rematchOf),
+  };
+}
+
+function places(): Place[] {
+  const stored = load("places");
+  return Array.isArray(stored) ? stored.map(checked) : [];
+}
+
+/** By default, at this tab's table. */
+export function place(tableId = recallInTab("table")): Place {
+  return places().find((each) => each.tableId === tableId) ?? checked({ tableId });
+}
+
+export function note(changes: Partial<Place>): void {
+  const changed = checked({ ...place(), ...changes });
+  store("places", [changed, ...places().filter((each) => each.tableId !== changed.tableId)].slice(0, MAX_PLACES));
+}
+
+export function turnTo(tableId: string): void {
+  rememberInTab("table", tableId);
+}
+
+export function giveUpPlace(): void {
+  note({ token: "", wanted: false, hostPin: "", rematchOf: "" });
+}
+
+/** Takes in what the address brought. */
+export function arrive(): void {
+  const carried = checked(arrival.luggage?.place);
+  if (carried.tableId) {
+    turnTo(carried.tableId);
+    note(carried);
+  } else if (arrival.tableId) {
+    turnTo(arrival.tableId);
+    note(arrival.ticket ? { ticket: arrival.ticket } : {});
+  }
+  clearFragment();
+}
+
+/** `crypto.randomUUID` needs a secure context, which a LAN address is not. */
+export function randomWord(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

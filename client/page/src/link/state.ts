@@ -64,6 +64,8 @@ export const status = signal<Status>("seeking");
 export const ending = signal<Ending | undefined>(undefined);
 /** Since when no door has answered, by `performance.now()`. */
 export const lostSince = signal<number | undefined>(undefined);
+/** Set while her stream is open, and aborted when it ends. */
+export const connection = signal<AbortSignal | undefined>(undefined);
 
 export const offers = signal<readonly TableSummary[]>([]);
 /** The table that `sit` and `watch` ask for. Kept fresh while she is outside. */
@@ -130,8 +132,15 @@ function show(after: View, events: readonly Event[], snapshot = false): void {
     view.value = after;
     deadline.value = inMs(after.round?.timeLeftMs);
     if (after.table !== before.table) nextMatchAt.value = inMs(after.table?.party?.nextMatchInMs);
-    const [old, host] = [before.table?.host, after.table?.host];
-    if (old && host && old.node?.pin !== host.node?.pin) hostChange.value = { name: host.name, at: now };
   });
-  for (const listener of listeners) listener({ before, after, events, snapshot });
+  for (const listener of listeners) {
+    try {
+      listener({ before, after, events, snapshot });
+    } catch (error) {
+      // A fault in an animation must not pass for a broken stream.
+      setTimeout(() => {
+        throw error;
+      });
+    }
+  }
 }
