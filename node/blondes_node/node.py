@@ -19,6 +19,7 @@ from blondes_node.match.match import Match
 from blondes_node.replication.environment import TICK_SECONDS
 from blondes_node.runtime.tasks import poll_until
 from blondes_node.server.admission import Admission
+from blondes_node.server.callers import Callers
 from blondes_node.server.contacts import Contacts
 from blondes_node.server.description import Description
 from blondes_node.server.environment import SystemEnvironment, open_files
@@ -29,6 +30,7 @@ from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
 from blondes_node.table.messages import summary
 from blondes_node.table.plan import TableRequest
+from blondes_node.table.roster import hash_token
 from blondes_node.wire.addresses import Address
 from blondes_node.wire.refusal import Refused
 
@@ -56,6 +58,8 @@ class Node:
         self.on_recovery = env.on_recovery
         """Told when a disk that refused a write has taken it."""
         self.on_match_end = self._manager.on_match_end
+        self.on_phones = self._manager.on_phones
+        """Told the id of a table at which a phone plays, and for which this keeper is to open a door."""
 
     @classmethod
     async def start(
@@ -71,8 +75,8 @@ class Node:
     ) -> Self:
         """Listens where `discovery` does. Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
         env = SystemEnvironment(await asyncio.to_thread(open_files, folder), name, discovery, random_bytes)
-        node, meter = cls(env, discovery), Meter()
-        manager = node._manager
+        node = cls(env, discovery)
+        manager, meter = node._manager, Meter(Callers(node._manager, discovery))
         public = TableService(manager, Admission(manager, env, local_keepers), meter, node._description)
         keepers, stalls = KeeperService(manager, env, meter), recovery.StallWatcher(manager)
         handlers = [public.handlers(), keepers.handlers(), StandardServices(meter)]
@@ -131,6 +135,15 @@ class Node:
         self._env.name = name
         self._advertise()
 
+    def tell_of_door(self, port: int) -> None:
+        """Its tables and its matches then list that port of this machine. 0 says that the door is shut."""
+        self._env.book.note_door(self.pin, port)
+
+    def ticket(self, table_id: str) -> str:
+        """Empty unless the table is this node's."""
+        table = self._manager.tables.get(table_id) or self._manager.dedicated_tables.get(table_id)
+        return table.plan.ticket if table else ""
+
     def invites(self, table_id: str) -> list[tuple[str, str]]:
         """A table's address and its invite on each interface, the LAN's first. Empty unless it is this node's."""
         table = self._manager.tables.get(table_id) or self._manager.dedicated_tables.get(table_id)
@@ -154,6 +167,21 @@ class Node:
                 pb.TableSummary(id=table_id, name=name, number=self._manager.dedicated_tables[table_id].number)
             )
         return opened
+
+    async def open_party(self, request: TableRequest, matches: float = math.inf, guests: int = 0) -> pb.TableSummary:
+        """Raises JournalError if the last match of the party of that name cannot be read."""
+        (last,) = self._env.reader.latest_dedicated(self.pin, [[request.name]])
+        table_id = self._manager.open_party(await request.plan(), self._readable(last), matches, guests)
+        return pb.TableSummary(id=table_id, name=request.name, number=self._manager.dedicated_tables[table_id].number)
+
+    @property
+    def own_tables(self) -> list[str]:
+        """The ids of its dedicated tables or its party's, wherever they are hosted just now."""
+        return list(self._manager.dedicated_tables)
+
+    def make_organiser(self, table_id: str, token: str) -> None:
+        """Of this node's party. Whoever joins it with that token may do all that its owner may."""
+        self._manager.dedicated_tables[table_id].organiser = hash_token(token)
 
     async def until_retired(self) -> None:
         """Returns once its dedicated tables have played all their matches, and the players have the last results."""

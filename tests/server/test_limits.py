@@ -15,7 +15,7 @@ from blondes_node.server import description, meter
 from blondes_node.server.listening import MAX_MESSAGE_BYTES
 from blondes_node.table import roster, stream
 from blondes_node.table.phase import Starting
-from blondes_node.table.table import CHAT_BURST
+from blondes_node.table.rates import CHAT_BURST
 from blondes_node.wire.addresses import PortTaken
 from tests.support import nuisances
 from tests.support.tables import eventually, finished, play_until, refused

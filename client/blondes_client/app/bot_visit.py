@@ -66,6 +66,7 @@ class Visit:
         self._tell, self._warn = tell, warn
         self._results: list[MatchResult] = []
         session.on_trouble(lambda trouble: warn(explain(trouble) or repr(trouble)))
+        session.door.on_opened_for_phones.add(lambda: tell(session.door.notice))
 
     def warn(self, text: str) -> None:
         self._warn(text)

@@ -1,7 +1,9 @@
 """A dedicated host: tables with no player and no screen, and a line for each match."""
 
 import sys
+from collections.abc import Iterable
 
+from blondes.v1.game_pb2 import Standing
 from blondes.v1.table_pb2 import TableSummary
 from blondes_client.app.keep_awake import keep_awake
 from blondes_client.app.printer import Printer
@@ -19,7 +21,8 @@ async def host_dedicated(session: Session, request: TableRequest, tables: int, m
     node = session.own_node
     async with Printer(sys.stdout) as out, Printer(sys.stderr) as err:
         node.on_trouble.add(lambda trouble: err.print(explain(trouble) or repr(trouble)))
-        node.on_match_end.add(lambda match: out.print(_result(match, as_json)))
+        node.on_match_end.add(lambda match: out.print(result_line(match, as_json)))
+        session.door.on_opened_for_phones.add(lambda: (err if as_json else out).print(session.door.notice))
         for table in await node.open_dedicated(request, tables, matches):
             out.print(_announcement(node, table, as_json))
         if not as_json:
@@ -31,24 +34,31 @@ async def host_dedicated(session: Session, request: TableRequest, tables: int, m
 
 
 def _announcement(node: Node, table: TableSummary, as_json: bool) -> str | dict[str, object]:
+    fields = listening_fields(node, table)
+    return fields if as_json else _("“{table}” is open at {address}. Invite: {invite}").format(**fields)
+
+
+def listening_fields(node: Node, table: TableSummary) -> dict[str, object]:
     address, invite = node.invites(table.id)[0]
-    if as_json:
-        return {
-            "event": "listening",
-            "table": table.name,
-            "port": node.plaintext_port or node.port,
-            "invite": invite,
-            "address": address,
-            "pin": node.pin,
-            "number": table.number,
-            "table_id": table.id,
-        }
-    return _("“{table}” is open at {address}. Invite: {invite}").format(
-        table=table.name, address=address, invite=invite
-    )
+    return {
+        "event": "listening",
+        "table": table.name,
+        "port": node.plaintext_port or node.port,
+        "invite": invite,
+        "address": address,
+        "pin": node.pin,
+        "number": table.number,
+        "table_id": table.id,
+    }
 
 
-def _result(match: Match, as_json: bool) -> str | dict[str, object]:
+def standings_fields(standings: Iterable[Standing]) -> list[dict[str, object]]:
+    return [
+        {"name": each.name, "matches": each.matches, "wins": each.wins, "points": each.points} for each in standings
+    ]
+
+
+def result_line(match: Match, as_json: bool) -> str | dict[str, object]:
     table, number = match.opening.table_name, match.opening.match_number
     scores = {match.members[each].name: match.scores[each] for each in match.podium or match.members}
     if as_json:
@@ -61,10 +71,7 @@ def _result(match: Match, as_json: bool) -> str | dict[str, object]:
             "rounds": match.rounds_played,
             "podium": list(scores) if match.finished else [],
             "scores": scores,
-            "standings": [
-                {"name": each.name, "matches": each.matches, "wins": each.wins, "points": each.points}
-                for each in standings_after(match)
-            ],
+            "standings": standings_fields(standings_after(match)),
         }
     if not match.finished:
         return _("“{table}”, match {number}: given up.").format(table=table, number=number)

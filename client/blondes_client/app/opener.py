@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from blondes_client.app.session import NodeOptions, Session
+from blondes_client.door.door import Door
 from blondes_client.home import Preferences
 from blondes_client.locale import _
-from blondes_client.sdk.finder import Finder
 from blondes_node.wire.text import MAX_NAME_CHARACTERS, clean
 
 
 class Shared(Protocol):
     def lines(self) -> list[str]:
         """What friends with nothing installed are to type."""
+
+    def ssh_line(self, code: str) -> str:
+        """For somebody who speaks that language."""
 
 
 @dataclass
@@ -24,7 +27,7 @@ class Opener:
     interfaces: Sequence[str]
     node: NodeOptions
     preferences: Preferences
-    share: Callable[[Finder], AbstractAsyncContextManager[Shared]]
+    share: Callable[[Door], AbstractAsyncContextManager[Shared]]
     """Lets guests in. It is handed down, since guests are served with the screens that call it."""
 
     @asynccontextmanager

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from blondes.v1 import game_pb2
 from blondes_client.app.recorder import Recorder
 from blondes_client.app.slot_holder import SlotHolder
+from blondes_client.door.door import Door
 from blondes_client.home import Kind, Slot, claim_slot
 from blondes_client.home.known_nodes import known_nodes, remember_nodes
 from blondes_client.home.records import Records
-from blondes_client.sdk.client import Change, Client
+from blondes_client.sdk.client import Change, Client, Link
 from blondes_client.sdk.finder import Finder, Listing, NoTable
 from blondes_client.sdk.search import is_hosted
 from blondes_client.sdk.seats import Seat, Seats
@@ -51,6 +52,7 @@ class Session:
         self._troubles: Subscribers[[Exception]] = Subscribers()
         self.private = private
         self.finder = Finder(discovery, () if private else known_nodes())
+        self.door = Door(self.finder, lambda: self.node, self._places)
 
     @classmethod
     @contextlib.asynccontextmanager
@@ -82,6 +84,7 @@ class Session:
                 local_keepers=options.local_keepers,
             )
             started.on_trouble.add(session._troubles.tell)
+            started.on_phones.add(session.door.keep)
             return started
 
         async with contextlib.AsyncExitStack() as stack:
@@ -152,11 +155,13 @@ class Session:
             )
         )
 
-    async def resume(self, seat: Seat) -> Client:
+    async def resume(self, seat: Seat, passphrase: str = "") -> Client:
         """Returns at once, with the client still searching."""
         await self._holder.settle(keep_slot=True)
         self._keep_again(seat)
-        return self._keep(Client.rejoin(seat, seats=self.seats, finder=self.finder, node=self.node))
+        return self._keep(
+            Client.rejoin(seat, seats=self.seats, finder=self.finder, node=self.node, passphrase=passphrase)
+        )
 
     # Hosting and keeping.
 
@@ -165,9 +170,13 @@ class Session:
         assert self.node, "this session has no node"
         return self.node
 
+    async def settle(self) -> None:
+        """Before opening a table: the node may yet be replaced until then, if it turns out to have a twin."""
+        await self._holder.settle()
+
     async def host(self, request: TableRequest) -> Client:
         """Opens a table, and joins it by the public service like anybody else."""
-        await self._holder.settle()
+        await self.settle()
         node = self.own_node
         summary, addresses = await node.open_table(request), tuple(reversed(node.contact.addresses))
         return await self.join(Listing(summary, node.pin, addresses, self.name, "", ""), request.passphrase)
@@ -189,6 +198,11 @@ class Session:
         client.follow_successor()
         if self.node:
             self.node.follow_successor(client.seat.table_id)
+
+    def _places(self) -> list[Seat]:
+        """The tables to which its door invites: those that belong to its node, and those where its player is."""
+        own = [Seat(table_id, "", "") for table_id in (self.node.own_tables if self.node else ())]
+        return own + [client.seat for client in self._clients if client.link is not Link.ENDED]
 
     def _keep_again(self, seat: Seat) -> None:
         if self.node:
@@ -239,8 +253,12 @@ class Session:
         await self._holder.stop_watching()
         for client in self._clients:
             await client.close()
-        if self.node:
-            await self.node.close({client.ended_match for client in self._clients})
+        try:
+            if self.node:
+                await self.node.close({client.ended_match for client in self._clients})
+        finally:
+            # Last, so that the phones hear what became of the table.
+            await self.door.close()
 
 
 def _names(table: str, seat: Seat) -> bool:

@@ -38,6 +38,10 @@ def add_interface(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_http_port(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--http-port", type=between(0, 65535), metavar="PORT", help=_("the port of the web page"))
+
+
 def add_display(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plain", action="store_true", help=_("line by line, for screen readers and pipes"))
     parser.add_argument("--ascii", action="store_true", help=_("draw with ASCII characters only"))

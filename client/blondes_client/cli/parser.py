@@ -11,6 +11,7 @@ from blondes_client.locale import LANGUAGES, N_, _
 from blondes_client.locale.command import command
 
 COMMANDS = {
+    "party": N_("show a QR code, and seat whoever scans it"),
     "host": N_("open a table and sit at it"),
     "join": N_("sit at a table, or take your seat back"),
     "watch": N_("follow a table without playing"),

@@ -4,6 +4,7 @@ import argparse
 import gc
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import run_async
@@ -37,5 +38,6 @@ def on_screen(args: argparse.Namespace, flow: "Callable[[Shell, Opener], Corouti
     if args.lang:
         preferences.language = args.lang
     node = NodeOptions(args.port, args.plaintext, args.local_keepers) if "port" in args else NodeOptions()
-    opener = Opener(args.name, args.interfaces, node, preferences, sharing)
+    share = partial(sharing, http_port=getattr(args, "http_port", None))
+    opener = Opener(args.name, args.interfaces, node, preferences, share)
     return run_async(run_here(lambda shell: flow(shell, opener), preferences, plain=args.plain, ascii=args.ascii))

@@ -22,6 +22,7 @@ REASONS = {
     pb.REASON_NO_SUCH_TABLE: N_("That table is no longer there: ask its host for the new invite."),
     pb.REASON_UNKNOWN_TOKEN: N_("The table no longer keeps a place for you: join it again."),
     pb.REASON_WRONG_PASSPHRASE: N_("That is not this table's passphrase: ask its host for it."),
+    pb.REASON_WRONG_TICKET: N_("That code no longer opens the table: scan the one that its host shows now."),
     pb.REASON_REMOVED: N_("The table's owner removed you, or gave your seat to another machine."),
     pb.REASON_NOT_OWNER: N_("Only the table's owner can do that."),
     pb.REASON_NOT_A_PLAYER: N_("You are only watching: ask for a seat first."),

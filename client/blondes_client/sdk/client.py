@@ -74,10 +74,16 @@ class Client(Follower):
 
     @classmethod
     def rejoin(
-        cls, seat: Seat, *, seats: Seats | None = None, finder: Finder | None = None, node: OwnNode | None = None
+        cls,
+        seat: Seat,
+        *,
+        seats: Seats | None = None,
+        finder: Finder | None = None,
+        node: OwnNode | None = None,
+        passphrase: str = "",
     ) -> "Client":
         """Starts looking for a saved seat's table, and returns at once."""
-        client = cls(seat, seats or Seats(), finder, node, "")
+        client = cls(seat, seats or Seats(), finder, node, passphrase)
         client._tasks.start(client._run(None))
         return client
 

@@ -1,14 +1,12 @@
 """Keeps a seat's stream open wherever its table goes: through drops, takeovers and successors."""
 
 import asyncio
-import contextlib
 import logging
 import secrets
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, Protocol
 
@@ -19,15 +17,14 @@ from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk import choice
 from blondes_client.sdk.finder import Finder
 from blondes_client.sdk.lines import Lines
-from blondes_client.sdk.search import Found, Search
+from blondes_client.sdk.search import Found, Search, find_rival, hints_for, seen_at
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
-from blondes_client.sdk.state import IN_MATCH, State
+from blondes_client.sdk.state import State
 from blondes_node.match import features
 from blondes_node.runtime.private_files import saves_done
 from blondes_node.runtime.subscribers import Subscribers
-from blondes_node.runtime.tasks import Tasks, first_of
-from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
+from blondes_node.runtime.tasks import Tasks
 from blondes_node.wire.dial import Connection
 from blondes_node.wire.refusal import RUN_KEY, TABLE_KEY, TOKEN_KEY, Refused
 
@@ -51,12 +48,8 @@ STILL_HERS = (*PASSING, pb.REASON_REPLACED, pb.REASON_MISSING_FEATURE, pb.REASON
 """Refusals after which her saved seat is worth keeping."""
 MOVED_ON = (pb.REASON_TABLE_CLOSED, pb.REASON_TABLE_FULL, pb.REASON_MATCH_UNDER_WAY, pb.REASON_WRONG_PASSPHRASE)
 """How a link ends when the table has moved on without her, as opposed to removing or replacing her."""
-_NOT_TWICE = ("chat", "nudge", "add_bot")
+_NOT_TWICE = ("chat", "nudge", "add_bot", "renew_ticket")
 """Actions that would happen again if they were sent again."""
-
-
-# Every change to the table repeats the keepers' addresses.
-_usable = lru_cache(maxsize=256)(usable_hints)
 
 
 class Link(Enum):
@@ -154,7 +147,7 @@ class Follower:
         table = self.state.table
         if table.HasField("successor") and self._stream:
             self._shunned = table.match_id
-            self.seat.addresses.setdefault(table.successor.host.pin, self._hints(table.successor.host))
+            self.seat.addresses.setdefault(table.successor.host.pin, hints_for(table.successor.host, self._discovery))
             self._stream.hang_up()
 
     async def close(self) -> None:
@@ -242,20 +235,11 @@ class Follower:
             await connection.close()
 
     async def _find_rival(self, host: str) -> Found:
-        def give_up_if_resumed() -> None:
-            if not self._host_stalled.is_set():
-                raise InterruptedError
-
         def heirs() -> dict[str, list[str]]:
             pins = {keeper.node.pin for keeper in self.state.table.keepers if keeper.in_reach} - {host}
             return {pin: addresses for pin, addresses in self.seat.addresses.items() if pin in pins}
 
-        while True:
-            await first_of(self._host_stalled.wait(), self._lines.keep_ready(heirs))
-            with contextlib.suppress(InterruptedError):
-                return await self._new_search().find(
-                    lambda pin, answer: pin != host and not answer.stalled, give_up_if_resumed
-                )
+        return await find_rival(host, self._host_stalled, self._lines, heirs, self._new_search)
 
     async def _search(self) -> Found:
         search = self._new_search()
@@ -273,7 +257,9 @@ class Follower:
         if news.HasField("set_aside_for"):
             real, played = news.set_aside_for, self.seat.match_id or self.ended_match
             seat = choice.back_in(real, self.seat)
-            self._save(replace(seat, addresses={real.host.pin: self._hints(real.host), **seat.addresses}))
+            self._save(
+                replace(seat, addresses={real.host.pin: hints_for(real.host, self._discovery), **seat.addresses})
+            )
             self.ended_match, self._going_back = "", True
             self.on_set_aside.tell(played)
         else:
@@ -334,27 +320,10 @@ class Follower:
         if table.phase == game_pb2.PHASE_FINISHED:
             self.ended_match = table.match_id
         self._host_says_stalled(table.stalled)
-        addresses = {keeper.node.pin: self._hints(keeper.node) for keeper in (table.host, *table.keepers)}
-        if connection := self._connection:
-            others = addresses.get(connection.pin, [])
-            addresses[connection.pin] = list(dict.fromkeys([str(connection.address), *others]))[:MAX_ADDRESSES]
-        seat = replace(
-            self.seat,
-            table_name=table.name,
-            name=me.name if me else self.seat.name,
-            spectator=me is None,
-            in_match=table.phase in IN_MATCH,
-            match_id=table.match_id,
-            match_number=table.match_number,
-            epoch=table.epoch,
-            addresses=addresses,
-        )
+        seat = seen_at(table, self.seat, self._connection, self._discovery)
+        seat.name, seat.spectator = me.name if me else seat.name, me is None
         if seat != self.seat:
             self._save(seat)
-
-    def _hints(self, node: game_pb2.Node) -> list[str]:
-        hints = list(_usable(tuple(node.addresses)))
-        return self._discovery.within_reach(hints) if self._discovery else hints
 
     def _save(self, seat: Seat) -> None:
         self.seat = seat

@@ -4,16 +4,19 @@ import asyncio
 import contextlib
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk import choice
 from blondes_client.sdk.lines import Lines
 from blondes_client.sdk.seats import Seat
+from blondes_client.sdk.state import IN_MATCH
 from blondes_node.discovery import Discovery
-from blondes_node.runtime.tasks import Tasks
-from blondes_node.wire.addresses import usable_hints
+from blondes_node.runtime.tasks import Tasks, first_of
+from blondes_node.wire.addresses import MAX_ADDRESSES, usable_hints
 from blondes_node.wire.dial import Connection, Unreachable
 from blondes_node.wire.line import PATIENT_SECONDS, Pace
 
@@ -29,6 +32,9 @@ STRANGERS_SECONDS = 3.0
 EAGER_BROWSE_SECONDS, PATIENT_BROWSE_SECONDS = 1.0, 7.0
 # A large party.
 MAX_NODES = 64
+
+# Every change to the table repeats the keepers' addresses.
+_usable = lru_cache(maxsize=256)(usable_hints)
 
 Found = Connection | pb.LocateResponse
 """The best host that suits, or else an answer with news of her match."""
@@ -150,11 +156,51 @@ class Search:
             self._news.set()
         self.answers[pin] = answer
         if answer and answer.host.pin and pin in self._addresses:
-            hints = usable_hints(answer.host.addresses)
-            hints = self._discovery.within_reach(hints) if self._discovery else hints
+            hints = hints_for(answer.host, self._discovery)
             known = self._addresses.get(answer.host.pin, [])
             self._addresses[answer.host.pin] = usable_hints([*hints, *known])
             self._ask([answer.host.pin])
+
+
+async def find_rival(
+    host: str,
+    stalled: asyncio.Event,
+    lines: Lines,
+    heirs: Callable[[], Mapping[str, Sequence[str]]],
+    new_search: Callable[[], Search],
+) -> Found:
+    """Whenever that host is stalled, looks for one that is not. Meanwhile it keeps the lines to its heirs ready."""
+
+    def give_up_if_resumed() -> None:
+        if not stalled.is_set():
+            raise InterruptedError
+
+    while True:
+        await first_of(stalled.wait(), lines.keep_ready(heirs))
+        with contextlib.suppress(InterruptedError):
+            return await new_search().find(lambda pin, answer: pin != host and not answer.stalled, give_up_if_resumed)
+
+
+def seen_at(table: game_pb2.Table, seat: Seat, connection: Connection | None, discovery: Discovery | None) -> Seat:
+    """The seat, with all that a search needs to know of the table that came over that connection."""
+    addresses = {keeper.node.pin: hints_for(keeper.node, discovery) for keeper in (table.host, *table.keepers)}
+    if connection:
+        others = addresses.get(connection.pin, [])
+        addresses[connection.pin] = list(dict.fromkeys([str(connection.address), *others]))[:MAX_ADDRESSES]
+    return replace(
+        seat,
+        table_name=table.name,
+        in_match=table.phase in IN_MATCH,
+        match_id=table.match_id,
+        match_number=table.match_number,
+        epoch=table.epoch,
+        addresses=addresses,
+    )
+
+
+def hints_for(node: game_pb2.Node, discovery: Discovery | None) -> list[str]:
+    hints = list(_usable(tuple(node.addresses)))
+    return discovery.within_reach(hints) if discovery else hints
 
 
 async def is_hosted(seat: Seat, discovery: Discovery | None, own: game_pb2.Node | None) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.app.opener import Opener
+from blondes_client.app.party import PartyRequest, organise
 from blondes_client.app.session import Session, TableRequest
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import _
@@ -59,6 +60,13 @@ async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
         seat = next((seat for seat in session.unfinished() if _is_same_table(session, seat, request)), None)
         client = await (session.resume(seat) if seat else session.host(request))
         await stay_at_table(shell, client, laptop)
+
+
+async def party(shell: Shell, opener: Opener, request: PartyRequest) -> None:
+    async with open_laptop(shell, opener) as laptop:
+        table = replace(request.table, name=request.table.name or _usual_table_name(laptop.session))
+        await laptop.share()
+        await stay_at_table(shell, await organise(laptop.session, replace(request, table=table)), laptop)
 
 
 async def join(

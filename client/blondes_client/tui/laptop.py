@@ -29,7 +29,7 @@ class Laptop:
     async def share(self) -> Shared:
         async with self._sharing:
             if self.invitation is None:
-                self.invitation = await self._servers.enter_async_context(self._opener.share(self.session.finder))
+                self.invitation = await self._servers.enter_async_context(self._opener.share(self.session.door))
             return self.invitation
 
     async def stop_sharing(self) -> None:

@@ -5,7 +5,7 @@ import math
 from blondes_node.replication.replica import Replica
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
-from blondes_node.table.roster import AWAY_SECONDS
+from blondes_node.table.roster import AWAY_SECONDS, Roster
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS
 
 # The table is then free for others.
@@ -17,7 +17,7 @@ HOLD_SECONDS = 3.0
 class DedicatedPolicy(Policy):
     """A dedicated table's, at a keeper that hosts it in the dedicated host's stead."""
 
-    starts_by_itself = True
+    unattended = True
     waits_for_a_lone_player = False
     patience_seconds = DESERTED_SECONDS
     no_show_seconds = AWAY_SECONDS
@@ -25,6 +25,10 @@ class DedicatedPolicy(Policy):
 
     def __init__(self, pin: str) -> None:
         self.dedicated_pin = pin
+
+    def starts(self, roster: Roster, free_seats: int) -> bool:
+        humans = roster.humans
+        return not free_seats and bool(humans) and all(human.ready and not human.gone for human in humans)
 
     def rest_after(self, replica: Replica) -> float:
         return HOLD_SECONDS if self.dedicated_pin in replica.in_reach else 0.0

@@ -10,6 +10,7 @@ from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.hosting.dedicated import DedicatedPolicy, DedicatedTable
+from blondes_node.hosting.party import PartyPolicy, PartyTable
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.keeper import Keeper
@@ -29,6 +30,8 @@ from blondes_node.table.table import Table
 MAX_STEP_SECONDS = 0.5
 # A fault that repeats itself then costs the other tables little.
 RECOVERY_SECONDS = 1.0
+# A party of the same name is the same party within this.
+SAME_EVENING_SECONDS = 6 * 3600
 # The old host must hear of a rematch elsewhere, and a message may be lost.
 _TELL_AGAIN_SECONDS = (0.3, 1.0, 2.5)
 
@@ -44,6 +47,8 @@ class TableManager(Keeper):
         self.on_listing: Callable[[], None] = lambda: None
         """A table opened or closed."""
         self.on_match_end: Subscribers[[Match]] = Subscribers()
+        self.on_phones: Subscribers[[str]] = Subscribers()
+        """Told, perhaps often, the id of a table at which a phone plays a match that this node keeps."""
         self._deserted: WeakSet[Replica] = WeakSet()
         """Finished matches whose table everybody has left, and which must not bring it back."""
         self._ticked_at = env.now()
@@ -60,13 +65,19 @@ class TableManager(Keeper):
         replica = self._load(last_match_id) if last_match_id else None
         if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
             replica = None
-        table_id = replica.match.opening.table_id if replica else self._new_id()
-        self.dedicated_tables[table_id] = DedicatedTable(self.me, plan, self._free_number(), matches)
-        if replica and not replica.match.over:
-            self._wake(replica)
-        else:
-            self._open_afresh(table_id, LastMatch(replica, replica.match) if replica else None)
-        return table_id
+        return self._open_own(DedicatedTable(self.me, plan, self._free_number(), matches), replica)
+
+    def open_party(self, plan: TablePlan, last_match_id: str | None, matches: float, guests: int) -> str:
+        """A party's table, which resumes a match that was cut short this evening. Returns its id."""
+        replica = self._load(last_match_id) if last_match_id else None
+        if replica:
+            opening = replica.match.opening
+            tonight = abs(self.env.date() - opening.started_at) < SAME_EVENING_SECONDS
+            if not (opening.party and tonight) or replica.match.over or replica.successor:
+                replica = None
+        if replica:
+            plan = replace(plan, ticket=replica.match.ticket)
+        return self._open_own(PartyTable(self.me, plan, self._free_number(), matches, guests), replica)
 
     def listed(self) -> list[Table]:
         return [table for table in self.tables.values() if table.open and not isinstance(table.phase, Reserved)]
@@ -194,6 +205,8 @@ class TableManager(Keeper):
             if dedicated := self.dedicated_tables.get(table_id):
                 dedicated.matches_left -= match.finished
             self.on_match_end.tell(match)
+        elif not entry.HasField("move") and match.has_phones:
+            self.on_phones.tell(table_id)
         if (table := self.tables.get(table_id)) and (dealer := table.dealer) and dealer.replica is replica:
             self.guarded(table_id, table.folded, entry, events)
 
@@ -263,6 +276,15 @@ class TableManager(Keeper):
             self.dedicated_tables[new_id := self._new_id()] = self.dedicated_tables.pop(table_id)
             self._open_afresh(new_id, None)
 
+    def _open_own(self, policy: DedicatedTable, replica: Replica | None) -> str:
+        table_id = replica.match.opening.table_id if replica else self._new_id()
+        self.dedicated_tables[table_id] = policy
+        if replica and not replica.match.over:
+            self._wake(replica)
+        else:
+            self._open_afresh(table_id, LastMatch(replica, replica.match) if replica else None)
+        return table_id
+
     def _open_afresh(self, table_id: str, last: LastMatch | None) -> None:
         dedicated = self.dedicated_tables[table_id]
         roster = Roster(self.env.random_bytes, dedicated.plan.bots)
@@ -289,8 +311,9 @@ class TableManager(Keeper):
 
     def _table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
         """The table as a match's journal describes it."""
-        opening, plan, roster = match.opening, TablePlan.of(match.opening), Roster.of(self.env.random_bytes, match)
-        policy = DedicatedPolicy(opening.dedicated_pin) if opening.dedicated_pin else Policy()
+        opening, plan, roster = match.opening, TablePlan.of(match), Roster.of(self.env.random_bytes, match)
+        owned = PartyPolicy if opening.party else DedicatedPolicy
+        policy = owned(opening.dedicated_pin) if opening.dedicated_pin else Policy()
         if own := self.dedicated_tables.get(opening.table_id):
             # The host may have been started again with other flags.
             plan, policy = replace(plan, name=own.plan.name, passphrase=own.plan.passphrase or plan.passphrase), own

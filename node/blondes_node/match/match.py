@@ -19,6 +19,7 @@ class Match:
         self.members = {member.id: member for member in opening.members}
         self.owner_id = opening.owner_id
         self.removed = list(opening.removed)
+        self.ticket = opening.ticket
         self.results: list[pb.RoundResult] = []
         self.last_finish: tuple[str, ...] = ()
         """The players in the order in which they went out of the last finished round."""
@@ -60,6 +61,10 @@ class Match:
     @property
     def over(self) -> bool:
         return self.finished or self.abandoned
+
+    @property
+    def has_phones(self) -> bool:
+        return any(member.sleeps for member in self.members.values())
 
     @property
     def next_round(self) -> int:
@@ -127,6 +132,8 @@ class Match:
             self.paused_by = (entry.pause.player_id or self.owner_id) if entry.pause.paused else None
         elif kind == "takeover":
             self.taken_over_by = entry.takeover.host_pin
+        elif kind == "new_ticket":
+            self.ticket = entry.new_ticket.ticket
         elif kind == "abandon":
             self.abandoned = True
             return [pb.Event(match_ended=pb.MatchEnded(match_id=self.id, unfinished=True))]

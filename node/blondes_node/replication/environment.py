@@ -58,6 +58,9 @@ class Environment(Protocol):
     def addresses(self, pin: str) -> list[str]:
         """Where that node may be."""
 
+    def doors(self, pin: str) -> list[str]:
+        """The origins at which that node's door may be, if it has one open."""
+
     def invite(self, table_number: int) -> str: ...
 
     def think(self, strategy: str, view: View, give_back: int, chosen: Callable[[Choice], None]) -> None:

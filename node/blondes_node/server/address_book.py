@@ -23,13 +23,23 @@ class AddressBook:
     def __init__(self, discovery: Surroundings) -> None:
         self._discovery = discovery
         self._known: dict[str, list[str]] = {}
+        self._door_ports: dict[str, int] = {}
         self.moved: set[str] = set()
-        """The pins whose addresses have changed, until whoever tells the players clears it."""
+        """The pins whose addresses or doors have changed, until whoever tells the players clears it."""
         self.on_sign_of_life: Callable[[str], None] = lambda pin: None
 
     def addresses(self, pin: str) -> list[str]:
         known = self._known.get(pin, [])
         return list(dict.fromkeys([*known[:1], *self._discovery.addresses(pin), *known]))[:MAX_ADDRESSES]
+
+    def door_port(self, pin: str) -> int:
+        """0 if that node has no door open."""
+        return self._door_ports.get(pin, 0)
+
+    def note_door(self, pin: str, port: int) -> None:
+        if port != self.door_port(pin) and port < 2**16:
+            self._door_ports[pin] = port
+            self.moved.add(pin)
 
     def met(self, pin: str, address: str) -> None:
         """The node has just called from there."""
@@ -48,5 +58,6 @@ class AddressBook:
         self._known.pop(pin, None)
         self._known[pin] = list(dict.fromkeys(addresses))[:MAX_ADDRESSES]
         if len(self._known) > MAX_NODES:
-            del self._known[next(iter(self._known))]
+            del self._known[oldest := next(iter(self._known))]
+            self._door_ports.pop(oldest, None)
         self.moved.add(pin)

@@ -12,6 +12,7 @@ from blondes_node.server.seating import Seating
 from blondes_node.table.passphrase import is_right
 from blondes_node.table.roster import OfferedNode, hash_token
 from blondes_node.table.table import Table
+from blondes_node.table.ticket import is_ticket
 from blondes_node.wire.addresses import Address, ip_of
 from blondes_node.wire.identity import public_key
 from blondes_node.wire.pin import pin_of
@@ -34,7 +35,7 @@ class Admission:
         self._env = env
         self._local_keepers = local_keepers
         self._seating = Seating(manager, lambda host: host in env.discovery.hosts)
-        self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, too_many("wrong passphrases"))
+        self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, too_many("wrong passphrases or tickets"))
         # scrypt takes 16 MB and a core, so guesses are checked one at a time.
         self._checking = asyncio.Lock()
 
@@ -62,7 +63,9 @@ class Admission:
         if not table.roster.holder_of(token_hash):
             if not 0 < len(name) <= MAX_NAME_CHARACTERS or len(request.name) > 4 * MAX_NAME_CHARACTERS:
                 raise Refused(pb.REASON_MALFORMED, f"a name has from 1 to {MAX_NAME_CHARACTERS} characters")
-            if table.plan.passphrase:
+            if request.ticket:
+                self._check_ticket(table, request.ticket, origin_of(host))
+            elif table.plan.passphrase:
                 # First, so that nobody goes to ask for a passphrase in vain.
                 table.check_features(request.features)
                 await self._check_passphrase(table, request.passphrase, origin_of(host))
@@ -70,7 +73,7 @@ class Admission:
                 table = self._choose(request, token_hash, like=table)
         if not table.roster.holder_of(token_hash) and not lacking(table.features, request.features):
             self._seating.make_room(table, host, request.spectator)
-        viewer = table.join(name, token_hash, request.spectator, request.features, offer)
+        viewer = table.join(name, token_hash, request.spectator, request.features, offer, request.sleeps)
         viewer.host = host
         if offer and offer.machine and offer.pin != self._manager.me:
             self._env.book.hint(offer.pin, [str(Address(host, request.keeper.port)), *request.keeper.addresses])
@@ -93,6 +96,12 @@ class Admission:
             tables,
             key=lambda each: (bool(lacking(each.features, request.features)), not each.free_seats, each.free_seats),
         )
+
+    def _check_ticket(self, table: Table, ticket: str, origin: str) -> None:
+        self._guesses.check(origin, self._env.now())
+        if not is_ticket(ticket, table.plan.ticket):
+            self._guesses.spend(origin, self._env.now())
+            raise Refused(pb.REASON_WRONG_TICKET, "that is not this table's ticket, or no longer")
 
     async def _check_passphrase(self, table: Table, passphrase: str, origin: str) -> None:
         assert table.plan.passphrase

@@ -7,10 +7,10 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 
 from blondes.v1 import table_pb2 as pb
+from blondes_node.server.callers import Context
 from blondes_node.server.meter import Meter
 from blondes_node.wire.refusal import REASON_KEY, STATUS, Refused
 
-Context = grpc.aio.ServicerContext[bytes, bytes]
 StreamHandler = Callable[[Any, Context], Awaitable[None]]
 Request = TypeVar("Request", bound=Message)
 
@@ -37,8 +37,8 @@ def streaming(handle: StreamHandler, meter: Meter) -> StreamHandler:
 
     async def behave(requests: Any, context: Context) -> None:
         try:
-            await meter.charge(context.peer())
-            with meter.stream(context.peer()):
+            await meter.charge(peer := meter.peer_of(context))
+            with meter.stream(peer):
                 await handle(requests, context)
         except Refused as refusal:
             # Not an abort, whose traceback would keep the whole connection until a collection.
@@ -62,9 +62,9 @@ def unary(
         try:
             request = parse(kind, encoded or b"")
             if charged := not is_free(request, context):
-                await meter.charge(context.peer())
+                await meter.charge(meter.peer_of(context))
             return (await handle(request, context)).SerializeToString()
         except Refused as refusal:
-            await refuse(context, refusal if charged else await meter.charge_for(refusal, context.peer()))
+            await refuse(context, refusal if charged else await meter.charge_for(refusal, meter.peer_of(context)))
 
     return grpc.unary_unary_rpc_method_handler(behave)

@@ -27,7 +27,8 @@ class Contacts:
                     self._env.links.greet(pin, match_id)
 
     def _tell_of_moves(self) -> None:
-        moved, host_moved = self._env.book.moved, self._hosts != self._env.discovery.hosts
+        moved = self._env.book.moved
+        host_moved = self._hosts != self._env.discovery.hosts or self._manager.me in moved
         for table in list(self._manager.tables.values()) if moved or host_moved else ():
             if host_moved or (table.replica and not moved.isdisjoint(table.replica.pins)):
                 self._manager.guarded(table.id, table.announce)

@@ -11,7 +11,8 @@ from google.protobuf.message import DecodeError, Message
 from blondes.v1 import keeper_pb2 as pb
 from blondes.v1.table_pb2 import REASON_MALFORMED
 from blondes_node.hosting.manager import TableManager
-from blondes_node.server.calls import Context, refuse
+from blondes_node.server.callers import Context
+from blondes_node.server.calls import refuse
 from blondes_node.server.environment import SystemEnvironment
 from blondes_node.server.links import signed_text
 from blondes_node.server.meter import Meter
@@ -74,13 +75,14 @@ class KeeperService:
         if not request.messages or not (replica := self._manager.admit(sender, match_id, request.messages[0])):
             return None
         self._env.book.met(sender, str(Address(peer_host(peer), request.caller.port)))
+        self._env.book.note_door(sender, request.door_port)
         for hint in request.hints:
             if hint.pin in replica.pins:
                 self._env.book.hint(hint.pin, hint.addresses)
         with self._env.links.answering(sender, match_id) as answers:
             for message in request.messages:
                 self._manager.receive(sender, match_id, message)
-        return pb.DeliverResponse(messages=answers)
+        return pb.DeliverResponse(messages=answers, door_port=self._env.book.door_port(self._manager.me))
 
     def _fetch(self, request: pb.FetchRequest, sender: str, peer: str) -> pb.FetchResponse | None:
         if not (replica := self._manager.kept_with(sender, request.caller.match_id)):

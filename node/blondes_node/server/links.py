@@ -196,6 +196,7 @@ class Links:
         if not (connection := link.connection):
             return
         request = pb.DeliverRequest(caller=self._caller(match_id, link.pin), messages=messages)
+        request.door_port = self._book.door_port(self._identity.pin)
         if (hints := self.keepers_of(match_id)) != link.hints_sent.get(match_id):
             request.hints.extend(hints)
         try:
@@ -206,5 +207,6 @@ class Links:
                 await link.hang_up()
         else:
             link.hints_sent = {match_id: hints}
+            self._book.note_door(link.pin, response.door_port)
             for answer in response.messages:
                 self.on_answer(link.pin, match_id, answer)

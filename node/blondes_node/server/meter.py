@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from blondes.v1.table_pb2 import REASON_TOO_MANY
 from blondes_node.runtime.token_bucket import TokenBucket
+from blondes_node.server.callers import Callers
 from blondes_node.wire.addresses import peer_host
 from blondes_node.wire.refusal import Refused, too_many
 from blondes_node.wire.shares import origin_of
@@ -26,9 +27,10 @@ HOLD_SECONDS = 0.25
 
 
 class Meter:
-    """A peer is gRPC's name for one connection, which ends with its port."""
+    """A peer is gRPC's name for one connection, which ends with its port. A phone's connection to a door is one too."""
 
-    def __init__(self) -> None:
+    def __init__(self, callers: Callers) -> None:
+        self.peer_of = callers.peer
         self._connections = TokenBucket(CALL_BURST, CALLS_A_SECOND, too_many("calls on this connection"))
         self._machines = TokenBucket(MACHINE_BURST, MACHINE_CALLS_A_SECOND, too_many("calls from this address"))
         self._streams: Counter[str] = Counter()

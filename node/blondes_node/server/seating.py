@@ -41,7 +41,7 @@ class Seating:
     def _seat_on_loan(self, table: Table, host: str) -> Viewer | None:
         if not (borrower := _borrower(table.roster.humans, host)):
             return None
-        if table.policy.starts_by_itself:
+        if table.policy.unattended:
             return None if any(each.free_seats for each in self._manager.listed()) else borrower
         # Whoever sits through the host's own machine is her guest, and the owner is there to decide.
         return None if self._is_here(borrower.host) or borrower.id == table.roster.owner_id else borrower
@@ -63,11 +63,11 @@ class Seating:
         self._manager.env.call_later(0, soon)
 
     def _between_matches(self, table_id: str) -> None:
-        """At a table that starts by itself, nobody else sees to those who wait."""
+        """At an unattended table, nobody else sees to those who wait."""
         table = self._manager.tables.get(table_id)
-        if not table or not table.policy.starts_by_itself or table.free_seats:
+        if not table or not table.policy.unattended or table.free_seats:
             return
-        for asker in [each for each in table.roster.spectators if each.wants_seat]:
+        for asker in [each for each in table.roster.spectators if each.wants_seat and not each.claims]:
             if self._free_a_seat(table, asker.host):
                 actions.ask_seat(table, asker, pb.Action())
         if self._manager.env.now() < table.roster.claim.until:

@@ -9,7 +9,8 @@ from grpc_health.v1 import health_pb2
 from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from blondes_node.server import keepers, tables
-from blondes_node.server.calls import Context, StreamHandler, parse, streaming, unary
+from blondes_node.server.callers import Context
+from blondes_node.server.calls import StreamHandler, parse, streaming, unary
 from blondes_node.server.meter import Meter
 
 _HEALTH = health_pb2.DESCRIPTOR.services_by_name["Health"].full_name

@@ -10,7 +10,8 @@ from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
 from blondes_node.runtime.tasks import Tasks, poll_until
 from blondes_node.server.admission import Admission
-from blondes_node.server.calls import Context, parse, streaming, unary
+from blondes_node.server.callers import Context, metadata_of
+from blondes_node.server.calls import parse, streaming, unary
 from blondes_node.server.connections import CONNECTIONS
 from blondes_node.server.description import Description
 from blondes_node.server.meter import HOLD_SECONDS, Meter
@@ -41,6 +42,7 @@ class TableService:
             "Describe": unary(pb.DescribeRequest, self._describe, self._meter),
             "Join": unary(pb.JoinRequest, self._join, self._meter),
             "Act": unary(pb.ActRequest, self._act, self._meter, self._is_move),
+            "Hint": unary(pb.HintRequest, self._hint, self._meter),
             "Leave": unary(pb.LeaveRequest, self._leave, self._meter),
             "Locate": unary(pb.LocateRequest, self._locate, self._meter),
             "Watch": grpc.unary_stream_rpc_method_handler(streaming(self._watch, self._meter)),
@@ -54,7 +56,7 @@ class TableService:
     async def _join(self, request: pb.JoinRequest, context: Context) -> pb.JoinResponse:
         # Or she would take a place that she cannot follow.
         CONNECTIONS.check(context.peer())
-        return await self._admission.join(request, peer_host(context.peer()))
+        return await self._admission.join(request, peer_host(self._meter.peer_of(context)))
 
     async def _act(self, request: pb.ActRequest, context: Context) -> pb.ActResponse:
         table, viewer, _ = self._caller(context)
@@ -64,6 +66,12 @@ class TableService:
     def _is_move(self, request: pb.ActRequest, context: Context) -> bool:
         table, viewer, _ = self._caller(context)
         return table.takes_as_move(viewer, request.action)
+
+    async def _hint(self, request: pb.HintRequest, context: Context) -> pb.HintResponse:
+        table, viewer, _ = self._caller(context)
+        advice: asyncio.Queue[pb.Action] = asyncio.Queue()
+        table.hint(viewer, request.decision_id, advice.put_nowait)
+        return pb.HintResponse(action=await advice.get())
 
     async def _leave(self, request: pb.LeaveRequest, context: Context) -> pb.LeaveResponse:
         table, viewer, _ = self._caller(context)
@@ -85,7 +93,7 @@ class TableService:
         await self._serve(context, two_way=True)
 
     def _caller(self, context: Context) -> tuple[Table, Viewer, str]:
-        metadata = {key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)}
+        metadata = metadata_of(context)
         if TOKEN_KEY not in metadata:
             raise Refused(pb.REASON_UNKNOWN_TOKEN, f"the metadata have no {TOKEN_KEY}")
         if TABLE_KEY not in metadata:
@@ -111,7 +119,7 @@ class TableService:
         table, viewer, run = self._caller(context)
         with CONNECTIONS.seated(context.peer()):
             viewer.change_run(run)
-            viewer.host = peer_host(context.peer())
+            viewer.host = peer_host(self._meter.peer_of(context))
             await self._follow(context, table, viewer, two_way)
 
     async def _follow(self, context: Context, table: Table, viewer: Viewer, two_way: bool) -> None:

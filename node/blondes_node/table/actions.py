@@ -10,6 +10,7 @@ from blondes_node.table import settings
 from blondes_node.table.dealer import STAND_IN_STRATEGY, Dealer, Entry, choice_in, gift_of_place, vacancy, was_answered
 from blondes_node.table.phase import Waiting
 from blondes_node.table.roster import AWAY_SECONDS, Viewer
+from blondes_node.table.ticket import new_ticket
 from blondes_node.wire.refusal import Refused
 from blondes_node.wire.text import MAX_CHAT_CHARACTERS, clean, same_key
 
@@ -33,6 +34,8 @@ def rematch(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     # In a match it is a late or repeated wish that has come true.
     if not table.dealer and not viewer.ready:
         viewer.ready = True
+        if not viewer.spectator:
+            table.roster.asked_for = table.roster.asked_for or 0.0
         table.announce()
 
 
@@ -41,7 +44,7 @@ def chat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     if not text:
         raise Refused(pb.REASON_MALFORMED, f"a chat line has from 1 to {MAX_CHAT_CHARACTERS} characters")
     # By name, since leaving and joining again gives her a new id.
-    table.speech.spend(same_key(viewer.name), table.env.now())
+    table.rates.speech.spend(same_key(viewer.name), table.env.now())
     said = game_pb2.Said(speaker_id=viewer.id, name=viewer.name, text=text)
     table.announce(game_pb2.Event(said=said), with_table=False)
 
@@ -50,14 +53,15 @@ def nudge(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     slow = [player_id for player_id in table.awaited() if player_id != viewer.id]
     if not slow:
         raise Refused(pb.REASON_WRONG_PHASE, "nobody else is waited for")
-    table.nudges.spend(same_key(viewer.name), table.env.now())
+    table.rates.nudges.spend(same_key(viewer.name), table.env.now())
     table.announce(game_pb2.Event(nudged=game_pb2.Nudged(name=viewer.name, player_ids=slow)), with_table=False)
 
 
 def stand_in(table: "Table", viewer: Viewer, action: pb.Action) -> None:
-    _must_play(viewer)
     player = viewer
-    if action.stand_in.player_id not in ("", viewer.id):
+    if action.stand_in.player_id in ("", viewer.id):
+        _must_play(viewer)
+    else:
         _must_own(table, viewer)
         player = _named(table, action.stand_in.player_id, lambda each: not each.spectator and not each.house_bot)
     _in_match(table)
@@ -67,18 +71,41 @@ def stand_in(table: "Table", viewer: Viewer, action: pb.Action) -> None:
 
 
 def ask_seat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
-    if viewer.spectator and table.free_seats:
+    if not viewer.spectator:
+        return
+    if claims := action.ask_seat.player_id:
+        _named(table, claims, lambda each: not each.spectator and not each.connected)
+    if table.free_seats and not claims:
         _seat(table, viewer)
-    elif viewer.spectator and not viewer.wants_seat:
-        viewer.wants_seat = True
+    elif (viewer.wants_seat, viewer.claims) != (True, claims):
+        viewer.wants_seat, viewer.claims = True, claims
         table.announce()
+
+
+def sit_out(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+    if not viewer.spectator:
+        _in_waiting_room(table)
+        table.roster.unseat(viewer)
+        table.announce(left(viewer))
+
+
+def renew_ticket(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
+    _must_own(table, viewer)
+    table.rates.renewals.spend(table.id, table.env.now())
+    ticket = new_ticket(table.env.random_bytes)
+    if table.dealer:
+        return Entry(new_ticket=journal_pb2.NewTicket(ticket=ticket))
+    _in_waiting_room(table)
+    table.use_ticket(ticket)
+    table.announce()
+    return None
 
 
 def start(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     _must_own(table, viewer)
     if table.dealer:
         return
-    if len(table.roster.players) < rules.MIN_PLAYERS:
+    if len(table.roster.players) < rules.MIN_PLAYERS or not table.roster.humans:
         raise Refused(pb.REASON_TOO_FEW_PLAYERS)
     if not isinstance(table.phase, Waiting):
         raise Refused(pb.REASON_WRONG_PHASE, "this node is not to host the next match")
@@ -108,7 +135,7 @@ def add_bot(table: "Table", viewer: Viewer, action: pb.Action) -> None:
 def remove(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     _must_own(table, viewer)
     gone = _named(table, action.remove.id, lambda each: each is not viewer and not (table.dealer and each.house_bot))
-    _must_spare_owner(table, gone)
+    _must_spare_owner(table, gone, viewer)
     return show_out(table, gone, removed=True)
 
 
@@ -118,7 +145,7 @@ def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     if dealer.match.paused == paused:
         return None
     if paused:
-        table.pauses.spend(table.id, table.env.now())
+        table.rates.pauses.spend(table.id, table.env.now())
     return Entry(pause=journal_pb2.Break(paused=paused, player_id=viewer.id if paused else ""))
 
 
@@ -128,9 +155,12 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
     place = _named(table, action.give_seat.player_id, lambda each: not each.spectator and not each.stream)
     if place is viewer:
         raise Refused(pb.REASON_NO_SUCH_PLAYER, "the owner is not absent")
-    _must_spare_owner(table, place)
+    _must_spare_owner(table, place, viewer)
     if not table.dealer:
         show_out(table, place, removed=True)
+        if spectator.claims == place.id:
+            spectator.name = place.name
+            table.roster.make_owner(spectator.id if table.roster.owner_id == place.id else "")
         _seat(table, spectator)
     elif place.house_bot and table.dealer.match.in_round:
         for each in table.roster.spectators:
@@ -167,6 +197,8 @@ IN_TURN: dict[str, Handler] = {
     **dict.fromkeys(ANSWERS, answer),
     "rematch": rematch,
     "ask_seat": ask_seat,
+    "sit_out": sit_out,
+    "renew_ticket": renew_ticket,
     "start": start,
     "configure": configure,
     "add_bot": add_bot,
@@ -188,14 +220,18 @@ def _must_play(viewer: Viewer) -> None:
 
 
 def _must_own(table: "Table", viewer: Viewer) -> None:
+    if table.policy.organises(viewer):
+        return
     _must_play(viewer)
     if table.roster.acting_owner is not viewer:
         raise Refused(pb.REASON_NOT_OWNER)
 
 
-def _must_spare_owner(table: "Table", viewer: Viewer) -> None:
+def _must_spare_owner(table: "Table", viewer: Viewer, asker: Viewer) -> None:
     """Whoever acts for her during a moment's disconnection must not take the table from her."""
-    if viewer.id == table.roster.owner_id and viewer.away_for < AWAY_SECONDS:
+    if table.policy.organises(viewer):
+        raise Refused(pb.REASON_NOT_OWNER, "this is the organiser's party")
+    if viewer.id == table.roster.owner_id and viewer.away_for < AWAY_SECONDS and not table.policy.organises(asker):
         raise Refused(pb.REASON_NOT_OWNER, "the owner has only just dropped")
 
 

@@ -12,6 +12,7 @@ from blondes_node.match.answers import CALL
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
+from blondes_node.strategies import LEVELS
 from blondes_node.strategies.strategy import Choice
 from blondes_node.table.policy import Policy
 from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
@@ -36,6 +37,14 @@ def choice_in(action: pb.Action) -> Choice | Literal["call"]:
     if kind == "give_back":
         return tuple(sorted(action.give_back.cards))
     return CALL if kind == "call_round" else None
+
+
+def _action_for(decision_id: str, choice: Choice) -> pb.Action:
+    if choice is None:
+        return pb.Action(decision_id=decision_id, pass_turn=pb.Pass())
+    if isinstance(choice, rules.Play):
+        return pb.Action(decision_id=decision_id, play=convert.play_message(choice))
+    return pb.Action(decision_id=decision_id, give_back=game_pb2.Cards(cards=choice))
 
 
 def was_answered(match: Match, viewer: Viewer, action: pb.Action) -> bool:
@@ -100,6 +109,12 @@ class Dealer:
         entry = self._entry_for(viewer, choice, game_pb2.ACTOR_PLAYER)
         viewer.time_outs = 0
         return entry
+
+    def hint(self, viewer: Viewer, decision_id: str, advise: Callable[[pb.Action], None]) -> None:
+        """Raises Refused unless that is her open turn, or her cards to give back."""
+        if self.awaited().get(viewer.id) != decision_id or not self.match.in_round:
+            raise Refused(pb.REASON_NOT_YOUR_TURN, "no open turn or tribute of yours has that id")
+        self._think(LEVELS[-1], viewer, lambda choice: advise(_action_for(decision_id, choice)))
 
     def propose(self, entry: Entry) -> None:
         secret = None
@@ -193,13 +208,8 @@ class Dealer:
         return self._waited
 
     def _ask(self, player: Viewer, decision_id: str, actor: game_pb2.Actor.ValueType, wake: Callable[[], None]) -> None:
-        match = self.match
-        assert match.round
         self._asked[decision_id] = actor
         self._chosen.pop(decision_id, None)
-        seat = match.seating.index(player.id)
-        scores = tuple(match.scores[each] for each in match.seating)
-        view = rules.view_of(match.round, seat, scores, tuple(match.members[each].name for each in match.seating))
         due = self._env.now() + (0.0 if actor == game_pb2.ACTOR_CLOCK else self._settings.pace)
 
         def choose(choice: Choice) -> None:
@@ -211,7 +221,15 @@ class Dealer:
             # Thinking counts towards the delay, so a bot's speed says nothing of its hand.
             self._env.call_later(max(0.0, due - self._env.now()), partial(choose, choice))
 
-        self._env.think(player.house_bot or STAND_IN_STRATEGY, view, rules.owed(match.round, seat), chosen)
+        self._think(player.house_bot or STAND_IN_STRATEGY, player, chosen)
+
+    def _think(self, strategy: str, player: Viewer, chosen: Callable[[Choice], None]) -> None:
+        match = self.match
+        assert match.round
+        seat = match.seating.index(player.id)
+        scores = tuple(match.scores[each] for each in match.seating)
+        view = rules.view_of(match.round, seat, scores, tuple(match.members[each].name for each in match.seating))
+        self._env.think(strategy, view, rules.owed(match.round, seat), chosen)
 
     def _entry_for(self, player: Viewer, choice: Choice | Literal["call"], actor: game_pb2.Actor.ValueType) -> Entry:
         match, round = self.match, self.match.round
@@ -241,8 +259,6 @@ def vacancy(place: Viewer, *, removed: bool) -> Entry:
 
 def gift_of_place(place: Viewer, spectator: Viewer) -> Entry:
     """A latecomer brings her own name to a bot's place; an absent player's new machine keeps hers."""
-    name = spectator.name if place.house_bot else place.name
-    member = journal_pb2.Member(
-        id=place.id, name=name, token_hash=spectator.token_hash, features=sorted(spectator.features)
-    )
+    member = spectator.member()
+    member.id, member.name = place.id, spectator.name if place.house_bot else place.name
     return Entry(replacement=journal_pb2.Replacement(member=member, removed=True))

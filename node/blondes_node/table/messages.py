@@ -72,7 +72,7 @@ def summary(table: "Table") -> table_pb2.TableSummary:
         player_names=[] if table.plan.passphrase else [player.name for player in table.roster.players],
         free_seats=table.free_seats,
         has_passphrase=table.plan.passphrase is not None,
-        dedicated=bool(table.policy.dedicated_pin),
+        dedicated=table.policy.unattended,
         features=table.features,
     )
 
@@ -152,7 +152,8 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     env, roster = table.env, table.roster
     message.id, message.name, message.phase = table.id, table.plan.name, _phase(match)
     message.settings.CopyFrom(match.opening.settings if match else table.plan.settings)
-    message.dedicated = bool(table.policy.dedicated_pin)
+    message.dedicated, message.ticket = table.policy.unattended, table.plan.ticket
+    table.policy.describe(roster, message)
     message.match_number = match.opening.match_number if match else table.match_number
     message.invite = env.invite(table.number)
     message.host.CopyFrom(_keeper(table, env.identity.pin, env.name, in_reach=True))
@@ -162,14 +163,15 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     if owner := roster.acting_owner:
         message.owner_id = owner.id
     for each in roster.spectators:
-        message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat, promised_player_id=each.promised)
+        spectator = message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat)
+        spectator.promised_player_id, spectator.claimed_player_id = each.promised, each.claims
 
     # The podium still shows those who have gone home.
     for member in match.members.values() if match else map(Viewer.member, roster.players):
         player = message.players.add(id=member.id, name=member.name, house_bot=member.house_bot)
         player.score = match.scores[member.id] if match else 0
-        if viewer := roster.viewers.get(member.id):
-            player.connected, player.stand_in = viewer.connected, viewer.stand_in
+        if (viewer := roster.viewers.get(member.id)) and not viewer.spectator:
+            player.connected, player.stand_in, player.sleeps = viewer.connected, viewer.stand_in, viewer.sleeps
             player.ready = viewer.ready and (match is None or match.over)
             player.missing_features.extend(
                 () if viewer.house_bot else features.lacking(features.KNOWN, viewer.features)
@@ -181,6 +183,8 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     if replica := table.replica:
         for pin, keeper in zip(replica.pins, replica.match.opening.keepers, strict=True):
             message.keepers.append(_keeper(table, pin, keeper.name, pin in replica.in_reach))
+    for pin in dict.fromkeys([env.identity.pin, *(replica.pins if replica else ())]):
+        message.doors.extend(env.doors(pin))
     if match and replica:
         message.match_id, message.epoch = match.id, replica.epoch
         message.draws.extend(pb.Draw(player_id=player_id, cards=cards) for player_id, cards in match.draws)

@@ -78,6 +78,8 @@ def next_opening(table: "Table") -> Opening:
         dedicated_pin=table.policy.dedicated_pin,
         removed=roster.removed,
         features=needed,
+        ticket=table.plan.ticket,
+        party=table.policy.party,
     )
 
 
@@ -90,6 +92,7 @@ def continuation(
     opening.match_number += 1
     opening.parent_id, opening.continues, opening.owner_id = stalled.id, True, stalled.owner_id
     opening.base.CopyFrom(base)
+    opening.ticket = stalled.ticket
     del opening.members[:], opening.keepers[:], opening.removed[:], opening.carried[:]
     opening.members.extend(stalled.members.values())
     opening.removed.extend([*stalled.removed, *removed][-MAX_REMOVED:])

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from blondes.v1 import game_pb2, journal_pb2
+from blondes_node.match.match import Match
 from blondes_node.table.passphrase import verifier_of
 from blondes_node.table.settings import DEFAULTS, changed
+from blondes_node.table.ticket import new_ticket
 
 
 @dataclass(frozen=True)
@@ -15,10 +17,13 @@ class TablePlan:
     settings: game_pb2.Settings
     bots: Sequence[str] = ()
     passphrase: journal_pb2.PassphraseVerifier | None = None
+    ticket: str = ""
 
     @classmethod
-    def of(cls, opening: journal_pb2.Opening) -> "TablePlan":
-        return cls(opening.table_name, opening.settings, (), opening.passphrase if opening.passphrase.salt else None)
+    def of(cls, match: Match) -> "TablePlan":
+        opening = match.opening
+        passphrase = opening.passphrase if opening.passphrase.salt else None
+        return cls(opening.table_name, opening.settings, (), passphrase, match.ticket)
 
 
 @dataclass(frozen=True)
@@ -33,4 +38,4 @@ class TableRequest:
     async def plan(self) -> TablePlan:
         """Raises Refused for settings that are out of bounds."""
         verifier = await asyncio.to_thread(verifier_of, self.passphrase) if self.passphrase.strip() else None
-        return TablePlan(self.name, changed(DEFAULTS, self.settings), tuple(self.bots), verifier)
+        return TablePlan(self.name, changed(DEFAULTS, self.settings), tuple(self.bots), verifier, new_ticket())

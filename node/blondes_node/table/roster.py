@@ -16,6 +16,8 @@ from blondes_node.wire.text import same_key, unique_name
 
 # Long enough to restart a program or to walk back into range, short enough that nobody leaves the room.
 AWAY_SECONDS = 20.0
+# A phone that stays locked through a dinner keeps its place. One that has gone home does not keep it all night.
+ASLEEP_SECONDS = 1800.0
 # Every update is sent to each of them.
 MAX_SPECTATORS = 32
 # Dead tokens go into the next match's first entry. An older one is merely unknown.
@@ -59,6 +61,8 @@ class Viewer:
     spectator: bool = False
     features: frozenset[str] = frozenset()
     """Those that her client listed."""
+    sleeps: bool = False
+    """Her client drops its stream whenever her phone is locked."""
 
     host: str = ""
     """The IP address that she last called from."""
@@ -77,6 +81,8 @@ class Viewer:
     stand_in: bool = False
     time_outs: int = 0
     wants_seat: bool = False
+    claims: str = ""
+    """The id of the absent player who she says that she is."""
     promised: str = ""
     leaving: bool = False
     """She has called Leave, which a stalled table cannot make final."""
@@ -90,10 +96,16 @@ class Viewer:
     def connected(self) -> bool:
         return bool(self.house_bot) or self.stream is not None
 
+    @property
+    def gone(self) -> bool:
+        """She has been away too long to be waited for."""
+        return self.away_for >= (ASLEEP_SECONDS if self.sleeps else AWAY_SECONDS)
+
     @classmethod
     def of(cls, member: journal_pb2.Member) -> "Viewer":
-        listed = frozenset(member.features)
-        return cls(member.id, member.name, member.token_hash, member.house_bot, member.vacated, features=listed)
+        viewer = cls(member.id, member.name, member.token_hash, member.house_bot, member.vacated)
+        viewer.features, viewer.sleeps = frozenset(member.features), member.sleeps
+        return viewer
 
     def member(self) -> journal_pb2.Member:
         return journal_pb2.Member(
@@ -103,7 +115,11 @@ class Viewer:
             token_hash=self.token_hash,
             vacated=self.vacated,
             features=sorted(self.features),
+            sleeps=self.sleeps,
         )
+
+    def stop_watching(self) -> None:
+        self.spectator, self.wants_seat, self.claims, self.promised = False, False, "", ""
 
     def change_run(self, run: str) -> None:
         """Raises Refused for a run of her program that a later one has replaced."""
@@ -128,6 +144,8 @@ class Roster:
         """By id, longest seated first."""
         self.owner_id = ""
         self.claim = Claim()
+        self.asked_for: float | None = None
+        """Seconds since a player first asked for the next match, if one has."""
         self.removed: deque[bytes] = deque(maxlen=MAX_REMOVED)
         self.reseat_bots(bots)
 
@@ -165,8 +183,8 @@ class Roster:
         return next((viewer for viewer in self.viewers.values() if viewer.token_hash == token_hash), None)
 
     def admit(self, name: str, token_hash: bytes = b"", *, spectator: bool = False, house_bot: str = "") -> Viewer:
-        if spectator and len(self.spectators) >= MAX_SPECTATORS:
-            raise Refused(pb.REASON_TOO_MANY, f"a table has at most {MAX_SPECTATORS} spectators")
+        if spectator:
+            self._check_room_to_watch()
         name = unique_name(name, (viewer.name for viewer in self.viewers.values()))
         while (viewer_id := self._random_bytes(3).hex()) in self.viewers:
             pass
@@ -197,6 +215,7 @@ class Roster:
 
     def end_match(self, finished: bool) -> None:
         """After a finished match, each player stays on its podium until she asks for another."""
+        self.asked_for = None
         for viewer in list(self.viewers.values()):
             if viewer.vacated:
                 self.dismiss(viewer, removed=False)
@@ -207,8 +226,14 @@ class Roster:
 
     def seat(self, spectator: Viewer) -> None:
         """Makes a spectator the newest player."""
-        spectator.spectator, spectator.wants_seat, spectator.promised, spectator.ready = False, False, "", True
+        spectator.stop_watching()
+        spectator.ready = True
         self.viewers[spectator.id] = self.viewers.pop(spectator.id)
+
+    def unseat(self, player: Viewer) -> None:
+        """Makes a player a spectator. Raises Refused."""
+        self._check_room_to_watch()
+        player.spectator = player.ready = True
 
     def dismiss(self, viewer: Viewer, *, removed: bool) -> None:
         self._revoke(viewer, removed)
@@ -223,11 +248,15 @@ class Roster:
         if place:
             del self.viewers[place.id]
             place.id, place.name = member.id, member.name
-            place.spectator, place.wants_seat, place.promised = False, False, ""
+            place.stop_watching()
         else:
             place = Viewer.of(member)
         self.viewers[member.id], self.owner_id = place, owner_id
         return place
+
+    def _check_room_to_watch(self) -> None:
+        if len(self.spectators) >= MAX_SPECTATORS:
+            raise Refused(pb.REASON_TOO_MANY, f"a table has at most {MAX_SPECTATORS} spectators")
 
     def _revoke(self, viewer: Viewer, removed: bool) -> None:
         viewer.show_out(pb.REASON_REMOVED if removed else pb.REASON_LEFT)

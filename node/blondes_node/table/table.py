@@ -7,27 +7,24 @@ from typing import Final, NamedTuple
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes_node import rules
 from blondes_node.match import features
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import TICK_SECONDS
-from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.table import actions, messages
-from blondes_node.table.dealer import TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
+from blondes_node.table.dealer import STAND_IN_STRATEGY, TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Host, Start, next_opening
 from blondes_node.table.phase import Held, Lifecycle, Phase, Reserved, Retired, Starting, Waiting
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
-from blondes_node.table.roster import AWAY_SECONDS, MAX_REMOVED, OfferedNode, Roster, Viewer
+from blondes_node.table.rates import Rates
+from blondes_node.table.roster import MAX_REMOVED, OfferedNode, Roster, Viewer
 from blondes_node.table.stream import Stream
-from blondes_node.wire.refusal import Refused, too_many
+from blondes_node.wire.refusal import Refused
 
 HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
 MAX_WAITING_ACTIONS = 16
-CHAT_BURST, CHAT_LINES_A_SECOND = 10, 1.0
-# Each is an entry in the journal.
-PAUSE_BURST, PAUSES_A_SECOND = 10, 0.1
-NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
 
 Done = Callable[[Refused | None], None]
 
@@ -50,9 +47,7 @@ class Table(Lifecycle):
         self.number: Final = number
         self.policy: Final = policy
         self.roster: Final = roster
-        self.speech: Final = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, too_many("chat lines"))
-        self.nudges: Final = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, too_many("nudges"))
-        self.pauses: Final = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("pauses"))
+        self.rates: Final = Rates()
         self._host = host
         self._plan = plan
         self._jobs: deque[_Job] = deque()
@@ -111,12 +106,18 @@ class Table(Lifecycle):
             raise Refused(pb.REASON_MISSING_FEATURE, f"this table needs {', '.join(missing)}")
 
     def join(
-        self, name: str, token_hash: bytes, spectator: bool, listed: Collection[str], node: OfferedNode | None
+        self,
+        name: str,
+        token_hash: bytes,
+        spectator: bool,
+        listed: Collection[str],
+        node: OfferedNode | None,
+        sleeps: bool = False,
     ) -> Viewer:
         """Admits a newcomer, or notes what the holder of that token now runs. Raises Refused."""
         self.check_features(listed)
         viewer, events = self.roster.holder_of(token_hash), []
-        changed = not viewer or viewer.features != frozenset(listed)
+        changed = not viewer or (viewer.features, viewer.sleeps) != (frozenset(listed), sleeps)
         if not viewer:
             if not spectator and not self.free_seats:
                 raise Refused(pb.REASON_TABLE_FULL if self.in_waiting_room else pb.REASON_MATCH_UNDER_WAY)
@@ -127,7 +128,7 @@ class Table(Lifecycle):
             else:
                 viewer = self.roster.admit(name, token_hash, spectator=spectator)
             events = [] if spectator else [actions.joined(viewer)]
-        viewer.features, viewer.offer = frozenset(listed), node
+        viewer.features, viewer.offer, viewer.sleeps = frozenset(listed), node, sleeps
         if changed:
             self.announce(*events)
         if isinstance(self.phase, Reserved):
@@ -175,6 +176,13 @@ class Table(Lifecycle):
         else:
             done(Refused(pb.REASON_MALFORMED, "the action has no kind that this table knows"))
 
+    def hint(self, viewer: Viewer, decision_id: str, advise: Callable[[pb.Action], None]) -> None:
+        """Raises Refused."""
+        if not self.dealer:
+            raise Refused(pb.REASON_NOT_YOUR_TURN, "no match is under way")
+        self.rates.hints.spend(viewer.id, self.env.now())
+        self.dealer.hint(viewer, decision_id, advise)
+
     def leave(self, viewer: Viewer, done: Done) -> None:
         viewer.leaving = True
         self._missed_the_end.discard(viewer)
@@ -192,7 +200,14 @@ class Table(Lifecycle):
         self._plan = replace(self._plan, settings=settings)
         self.announce()
 
+    def use_ticket(self, ticket: str) -> None:
+        self._plan = replace(self._plan, ticket=ticket)
+
     def start(self) -> None:
+        # Only a start that the policy chose can be short of players.
+        while len(self.roster.players) < rules.MIN_PLAYERS:
+            self.announce(actions.joined(self.roster.admit_bot(next(iter(self._plan.bots), STAND_IN_STRATEGY))))
+        self.roster.asked_for = None
         self._begin(Start(self._host, next_opening(self)))
 
     # What the node does.
@@ -208,6 +223,8 @@ class Table(Lifecycle):
         elif kind == "replacement":
             newcomer = self.roster.replace(entry.replacement, match.owner_id)
             events.append(actions.left(newcomer) if newcomer.house_bot else actions.joined(newcomer))
+        elif kind == "new_ticket":
+            self.use_ticket(match.ticket)
         elif game_pb2.ACTOR_CLOCK in (entry.move.actor, entry.gift.actor):
             player = self.roster.viewers[match.seating[entry.move.seat or entry.gift.seat]]
             if player.time_outs >= TIME_OUTS_FOR_A_STAND_IN:
@@ -247,11 +264,13 @@ class Table(Lifecycle):
                     stream.send(heartbeat)
             if not viewer.house_bot and not (stream and (viewer.ready or dealer)):
                 self._time_absence(viewer, seconds)
+        if self.roster.asked_for is not None:
+            self.roster.asked_for = self.roster.asked_for + seconds if self.roster.humans else None
         if dealer:
             dealer.tick(seconds)
         elif isinstance(self.phase, Held) and self.env.now() >= self.phase.until:
             self._release()
-        elif self.policy.plan and self.in_waiting_room and not self.roster.humans:
+        elif self.policy.unattended and self.policy.plan and self.in_waiting_room and not self.roster.humans:
             self._go_back_to(self.policy.plan)
         self.advance()
 
@@ -291,15 +310,11 @@ class Table(Lifecycle):
             self._run(job)
         elif dealer and (entry := dealer.initiative(self.advance)):
             dealer.propose(entry)
-        elif isinstance(self.phase, Waiting) and self.policy.starts_by_itself and self._is_full_and_ready():
+        elif isinstance(self.phase, Waiting) and self.policy.starts(self.roster, self.free_seats):
             self.start()
         else:
             return False
         return True
-
-    def _is_full_and_ready(self) -> bool:
-        humans = self.roster.humans
-        return not self.free_seats and bool(humans) and all(h.ready and h.away_for < AWAY_SECONDS for h in humans)
 
     def _conclude(self, dealer: Dealer) -> None:
         """Shows the podium, and opens the waiting room behind it."""
@@ -314,7 +329,9 @@ class Table(Lifecycle):
         self.roster.end_match(dealer.match.finished)
 
     def _go_back_to(self, plan: TablePlan) -> None:
-        """Undoes what the last owner changed."""
+        """Undoes what the last owner changed. A ticket that she renewed stays dead."""
+        if plan.ticket != self._plan.ticket:
+            plan = replace(plan, ticket=self._plan.ticket)
         if self._plan != plan or [bot.house_bot for bot in self.roster.players] != list(plan.bots):
             self._plan = plan
             self.roster.reseat_bots(plan.bots)
@@ -345,9 +362,10 @@ class Table(Lifecycle):
     def _time_absence(self, viewer: Viewer, seconds: float) -> None:
         if not viewer.stream:
             viewer.away_for += seconds
-        elif not viewer.spectator:
+        on_podium = not (viewer.spectator or viewer.ready or self.dealer)
+        if on_podium and (viewer.stream or viewer.sleeps):
             viewer.silent_for += seconds
-        gone = viewer.away_for >= AWAY_SECONDS or viewer.silent_for >= self.policy.no_show_seconds
+        gone = viewer.gone or viewer.silent_for >= self.policy.no_show_seconds
         if not gone or isinstance(self.phase, Starting):
             return
         if viewer.spectator or not self.dealer:

@@ -18,6 +18,8 @@ DEFAULT_PORT = 25663
 MAX_ADDRESSES = 16
 # The longest host name, with a port and whatever a paste adds round it.
 MAX_PASTED_CHARACTERS = 400
+# Of one door. A page that has lost its own asks them all at once.
+MAX_ORIGINS = 3
 LOOPBACK = "127.0.0.1"
 
 _WRAPPING = "<>(){}\"'`«»“”‘’.,;!?/*"
@@ -119,6 +121,13 @@ def usable_hints(addresses: Iterable[str]) -> list[str]:
         if len(kept) == MAX_ADDRESSES:
             break
     return list(kept)
+
+
+def door_origins(hosts: Iterable[str], port: int) -> list[str]:
+    """Where a browser may find a door. It cannot open a link-local IPv6 address, and loopback is the last resort."""
+    usable = [ip for ip in map(ip_of, hosts) if ip and not (ip.version == 6 and ip.is_link_local)]
+    best = [ip for ip in usable if not ip.is_loopback] or usable
+    return [f"http://{Address(str(ip), port)}".removesuffix(":80") for ip in dict.fromkeys(best)][:MAX_ORIGINS]
 
 
 def peer_host(peer: str) -> str:

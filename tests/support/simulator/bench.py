@@ -138,6 +138,9 @@ class Machine:
     def addresses(self, pin):
         return []
 
+    def doors(self, pin):
+        return []
+
     def invite(self, table_number):
         return ""
 

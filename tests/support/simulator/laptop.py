@@ -196,6 +196,9 @@ class Run(Process):
     def addresses(self, pin):
         return []
 
+    def doors(self, pin):
+        return []
+
     def invite(self, table_number):
         return ""
 

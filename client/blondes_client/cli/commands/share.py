@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blondes_client.cli.frame import print_json, run_async
-from blondes_client.cli.options import add_interface, between
+from blondes_client.cli.options import add_http_port, add_interface, between
 from blondes_client.locale import _, language
 from blondes_client.locale.command import command
 from blondes_client.locale.failure import Failure
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--kit", type=Path, metavar=_("DIR"), help=_("the kit to serve (default: the last gathered)"))
     parser.add_argument("--ssh-port", type=between(0, 65535), metavar="PORT", help=_("the port for ssh guests"))
-    parser.add_argument("--http-port", type=between(0, 65535), metavar="PORT", help=_("the port of the web page"))
+    add_http_port(parser)
     parser.add_argument("--json", action="store_true", help=_("print the ports and addresses as a JSON line"))
     add_interface(parser)
 
@@ -31,6 +31,7 @@ async def _share(args: argparse.Namespace) -> None:
     import asyncio
 
     from blondes_client.app.keep_awake import keep_awake
+    from blondes_client.door.door import Door
     from blondes_client.guests.sharing import sharing
     from blondes_client.kit.contents import Kit
     from blondes_client.sdk.finder import Finder
@@ -42,7 +43,7 @@ async def _share(args: argparse.Namespace) -> None:
         raise Failure(sentence.format(folder=args.kit, command=command()))
     async with (
         Discovery(args.interfaces) as discovery,
-        sharing(Finder(discovery), kit=kit, ssh_port=args.ssh_port, http_port=args.http_port) as offer,
+        sharing(Door(Finder(discovery)), kit=kit, ssh_port=args.ssh_port, http_port=args.http_port) as offer,
         keep_awake() as warning,
     ):
         if warning:
@@ -62,9 +63,9 @@ def _announce(offer: "Invitation", as_json: bool) -> None:
         print_json(
             {
                 "ssh_port": offer.ssh_port,
-                "http_port": offer.http_port,
+                "http_port": offer.door.port,
                 "ssh": offer.ssh_line(language()),
-                "url": offer.page_address(),
+                "url": offer.door.address,
                 "kit": offer.kit and str(offer.kit.path),
             }
         )

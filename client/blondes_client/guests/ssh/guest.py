@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from blondes.v1 import table_pb2 as pb
-from blondes_client.guests.limits import Attempts
+from blondes_client.door.limits import Attempts
 from blondes_client.locale import _
 from blondes_client.locale.failure import Failure
 from blondes_client.sdk.client import Client

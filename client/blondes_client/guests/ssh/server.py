@@ -13,7 +13,7 @@ from typing import Any
 
 import asyncssh
 
-from blondes_client.guests.limits import Attempts, Crowd
+from blondes_client.door.limits import Attempts, Crowd
 from blondes_client.guests.ssh.remote_terminal import RemoteTerminal
 from blondes_client.locale import LANGUAGES, _, language, speaking
 from blondes_client.locale.errors import explain

@@ -1,1 +1,1 @@
-"""The web page, which hands out the party kit."""
+"""What a door offers to friends who have a laptop: the ssh line, and the party kit."""

@@ -1,11 +1,11 @@
-"""The page that a friend opens: the ssh line, and one download and one command for her system."""
+"""The page for a friend with a laptop: the ssh line, and one download and one command for her system."""
 
-import re
 from html import escape
 
-from blondes_client.guests.invitation import Invitation
-from blondes_client.locale import LANGUAGES, N_, SOURCE_LANGUAGE, _, speaking
+from blondes_client.guests.invitation import LAPTOP_PAGE, Invitation
+from blondes_client.locale import LANGUAGES, N_, _, speaking
 
+PATH = f"/{LAPTOP_PAGE}"
 DOWNLOAD = "blondes.pyz"
 CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
@@ -43,12 +43,6 @@ def download_path(family: str) -> str:
     return f"/{family}/{DOWNLOAD}"
 
 
-def language_of(chosen: str, accept_language: str) -> str:
-    """Browsers list their languages best first."""
-    wishes = (chosen, *re.findall(r"(?:^|,)\s*([a-z]+)", accept_language.lower()))
-    return next((code for code in wishes if code in LANGUAGES), SOURCE_LANGUAGE)
-
-
 def family_of(chosen: str, user_agent: str) -> str:
     if chosen in _FAMILIES:
         return chosen
@@ -67,10 +61,15 @@ def render_page(invitation: Invitation, host: str, code: str, family: str) -> st
                 *("<nav>", *systems, "<span></span>", *languages, "</nav>"),
                 _tag("h1", "Les blondes"),
                 _tag("p", _("A card game for friends on one network. No internet is needed.")),
-                *("<section>", *_ssh_part(invitation, host, code, family), "</section>"),
-                *("<section>", *_kit_part(invitation, family), "</section>"),
+                render_offers(invitation, host, code, family),
             ]
         )
+
+
+def render_offers(invitation: Invitation, host: str, code: str, family: str) -> str:
+    with speaking(code):
+        parts = _ssh_part(invitation, host, code, family), _kit_part(invitation, family)
+    return "\n".join(line for part in parts for line in ("<section>", *part, "</section>"))
 
 
 def _ssh_part(invitation: Invitation, host: str, code: str, family: str) -> list[str]:
@@ -99,7 +98,9 @@ def _kit_part(invitation: Invitation, family: str) -> list[str]:
 
 
 def _link(name: str, code: str, family: str, current: bool) -> str:
-    return _tag("a", name, f'href="/?lang={code}&amp;system={family}"' + (' aria-current="page"' if current else ""))
+    return _tag(
+        "a", name, f'href="{PATH}?lang={code}&amp;system={family}"' + (' aria-current="page"' if current else "")
+    )
 
 
 def _tag(name: str, text: str, attributes: str = "") -> str:

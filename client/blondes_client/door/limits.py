@@ -1,6 +1,5 @@
 """How much one visitor, and all of them together, may ask of this laptop."""
 
-import threading
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -10,23 +9,20 @@ from blondes_node.wire.shares import may_take_another, origin_of
 
 
 class Crowd:
-    """Open connections, of which each address has its share. Threads may share it."""
+    """Open connections, of which each address has its share."""
 
     def __init__(self, total: int) -> None:
         self._total = total
         self._present: Counter[str] = Counter()
-        self._lock = threading.Lock()
 
     def admit(self, visitor: str) -> bool:
-        with self._lock:
-            admitted = may_take_another(self._present[origin_of(visitor)], self._total - self._present.total())
-            if admitted:
-                self._present[origin_of(visitor)] += 1
-            return admitted
+        admitted = may_take_another(self._present[origin_of(visitor)], self._total - self._present.total())
+        if admitted:
+            self._present[origin_of(visitor)] += 1
+        return admitted
 
     def release(self, visitor: str) -> None:
-        with self._lock:
-            self._present -= Counter([origin_of(visitor)])
+        self._present -= Counter([origin_of(visitor)])
 
 
 class Attempts:

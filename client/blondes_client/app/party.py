@@ -1,0 +1,86 @@
+"""A party: one table that belongs to this laptop, for phones and terminals alike."""
+
+import asyncio
+import math
+import sys
+from dataclasses import dataclass
+
+from blondes.v1 import game_pb2
+from blondes.v1.table_pb2 import TableSummary
+from blondes_client.app.dedicated import listening_fields, result_line, standings_fields
+from blondes_client.app.keep_awake import keep_awake
+from blondes_client.app.opener import Shared
+from blondes_client.app.printer import Printer
+from blondes_client.app.session import Session, TableRequest
+from blondes_client.locale import language
+from blondes_client.locale.errors import explain
+from blondes_client.sdk.client import Client
+from blondes_client.sdk.finder import Listing
+from blondes_client.sdk.seats import Seat
+from blondes_node.match.match import Match
+from blondes_node.match.standings import standings_after
+from blondes_node.runtime.tasks import first_of
+
+
+@dataclass(frozen=True)
+class PartyRequest:
+    table: TableRequest
+    guests: int = 0
+    """The first match starts once this many people are seated. With 0, somebody starts it."""
+    matches: float = math.inf
+
+
+async def organise(session: Session, request: PartyRequest) -> Client:
+    """Opens the party's table, or takes it up again, and brings the player on this machine there as its organiser."""
+    await session.settle()
+    node = session.own_node
+    table = await node.open_party(request.table, request.matches, request.guests)
+    addresses = list(reversed(node.contact.addresses))
+    seat = session.seats.get(table.id) or Seat(table.id, table.name, session.name, addresses={node.pin: addresses})
+    node.make_organiser(table.id, seat.token)
+    if session.kept(table.id):
+        seat.spectator = not seat.in_match
+        return await session.resume(seat, request.table.passphrase)
+    session.seats.save(seat)
+    listing = Listing(table, node.pin, tuple(addresses), session.name, "", "")
+    return await session.join(listing, request.table.passphrase)
+
+
+async def host_party(session: Session, request: PartyRequest, invitation: Shared) -> None:
+    """With no screen and no player, in lines of JSON. Returns once the guests have the last match's result."""
+    node, door = session.own_node, session.door
+    standings: list[game_pb2.Standing] = []
+
+    def match_ended(match: Match) -> None:
+        standings[:] = standings_after(match)
+        out.print(result_line(match, as_json=True))
+
+    def announcement(table: TableSummary) -> dict[str, object]:
+        return listening_fields(node, table) | {
+            "phone_url": door.link(table.id, node.ticket(table.id)),
+            "tv_url": door.link(table.id, node.ticket(table.id), "tv"),
+            "http_port": door.port,
+            "ssh": invitation.ssh_line(language()),
+        }
+
+    async def announce_moves(table: TableSummary, shown: str) -> None:
+        moved = asyncio.Event()
+        session.finder.discovery.subscribe(moved.set)
+        while await moved.wait():
+            moved.clear()
+            if shown != door.address and node.invites(table.id):
+                shown = door.address
+                out.print(announcement(table))
+
+    async with Printer(sys.stdout) as out, Printer(sys.stderr) as err:
+        node.on_trouble.add(lambda trouble: err.print(explain(trouble) or repr(trouble)))
+        node.on_match_end.add(match_ended)
+        table = await node.open_party(request.table, request.matches, request.guests)
+        out.print(announcement(table))
+        try:
+            async with keep_awake() as warning:
+                if warning:
+                    err.print(warning)
+                await first_of(node.until_retired(), announce_moves(table, door.address))
+        finally:
+            out.print({"event": "party_ended", "table": table.name, "standings": standings_fields(standings)})
