@@ -11,6 +11,7 @@ import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app_session
 
+from blondes_client.door.door import Door
 from blondes_client.door.listening import port_of
 from blondes_client.guests import limits
 from blondes_client.guests.sharing import sharing
@@ -97,7 +98,7 @@ async def test_the_key_of_an_earlier_party_at_the_same_address_does_not_lock_a_g
     port = 0
     for party in ("earlier", "tonight"):
         monkeypatch.setenv("BLONDES_HOME", str(tmp_path / party))
-        async with sharing(finder, ssh_port=port, http_port=0) as offer:
+        async with sharing(Door(finder), ssh_port=port, http_port=0) as offer:
             port, (program, *line) = offer.ssh_port, offer.ssh_line("fr").split()
             shown = await openssh(program, *ssh_options(tmp_path), *line)
             bare = await openssh(program, *ssh_options(tmp_path), "-p", port, "fr@127.0.0.1")

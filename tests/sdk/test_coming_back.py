@@ -6,7 +6,6 @@ from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.client import Link
 from blondes_node import node as node_module
-from blondes_node.table import table as table_module
 from tests.support.tables import eventually, finished, play_until, until
 
 
@@ -44,7 +43,7 @@ async def test_any_keeper_gives_her_the_result_once_the_host_has_gone(party):
 
 async def test_if_her_place_was_freed_meanwhile_she_has_it_again_and_stays_on_the_podium(party, monkeypatch):
     (node,), ada, _, cleo = await finish_without_cleo(party)
-    monkeypatch.setattr(table_module, "AWAY_SECONDS", 0.01)
+    monkeypatch.setattr("blondes_node.table.roster.AWAY_SECONDS", 0.01)
     await eventually(lambda: "Cléo" not in node.describe().tables[0].player_names)
     monkeypatch.undo()
 

@@ -124,3 +124,18 @@ def test_in_ipv6_a_machine_gives_way_whether_it_has_one_address_or_many():
     assert seating._borrower(one, "fd00::9") is one[-1]
     assert seating._borrower(many, "192.0.2.7") is many[-1]
     assert seating._borrower(many, "fd00::9") is None
+
+
+@pytest.mark.parametrize("has_a_node", [False, True])
+async def test_only_a_machine_with_a_node_at_the_table_is_believed_when_it_calls_for_a_phone(party, has_a_node):
+    listing = await party.table(node := await party.node())
+    await party.join(listing, "Ada")
+    there = await seen_from(party, OTHER, listing)
+    await party.join(there, "Bea", node=await party.node() if has_a_node else None)
+    door = await party.raw(there)
+    request = pb.JoinRequest(table=door.table_id, name="Zoé", token=door.token)
+
+    joined = await door.stub.Join(request, metadata=(*door.metadata, ("blondes-for", "[fd00::7]:5000")))
+
+    counted_at = node._manager.tables[door.table_id].roster.viewers[joined.viewer_id].host
+    assert counted_at == ("fd00::7" if has_a_node else OTHER)

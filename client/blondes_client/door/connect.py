@@ -62,21 +62,19 @@ class _Codec:
     def read(self, body: bytes) -> bytes:
         message = GetMessageClass(self.method.input_type)()
         try:
-            if self.media_type.endswith("json"):
-                # Beside being quicker to refuse, nothing but an object is then mistaken for an empty request.
-                fields = json.loads(body)
-                if not isinstance(fields, dict):
-                    raise TypeError("no object")
-                json_format.ParseDict(fields, message, ignore_unknown_fields=True)
-            else:
+            if self.media_type.endswith("proto"):
                 message.ParseFromString(body)
-        except (DecodeError, json_format.ParseError, ValueError, TypeError, RecursionError, OverflowError) as error:
+            elif body.lstrip().startswith(b"{"):
+                json_format.Parse(body, message, ignore_unknown_fields=True)
+            else:
+                raise json_format.ParseError("no JSON object")
+        except (DecodeError, json_format.ParseError, UnicodeError) as error:
             detail = f"not a {self.method.input_type.name}: {error}"
             raise Refused(pb.REASON_MALFORMED, ascii(detail)[1:-1][:200]) from None
         return message.SerializeToString()
 
     def write(self, encoded: bytes) -> bytes:
-        if not self.media_type.endswith("json"):
+        if self.media_type.endswith("proto"):
             return encoded
         message = GetMessageClass(self.method.output_type).FromString(encoded)
         return json_format.MessageToJson(message, indent=None).encode()

@@ -6,7 +6,7 @@ import grpc
 
 from blondes_node.hosting.manager import TableManager
 from blondes_node.server.address_book import Surroundings
-from blondes_node.wire.addresses import Address, ip_of, peer_host, usable_hints
+from blondes_node.wire.addresses import LOOPBACK, Address, peer_host, usable_hints
 from blondes_node.wire.refusal import FOR_KEY, TABLE_KEY
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -30,7 +30,7 @@ class Callers:
 
     def _may_be_a_door(self, host: str, table_id: str) -> bool:
         """A stranger could name any address, so only this machine and the table's nodes are believed."""
-        if host in self._discovery.hosts or ((ip := ip_of(host)) is not None and ip.is_loopback):
+        if host in (*self._discovery.hosts, LOOPBACK, "::1"):
             return True
         if not (table := self._manager.tables.get(table_id)):
             return False
