@@ -11,9 +11,9 @@ import pytest
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app_session
 
+from blondes_client.door import limits
 from blondes_client.door.door import Door
 from blondes_client.door.listening import port_of
-from blondes_client.guests import limits
 from blondes_client.guests.sharing import sharing
 from blondes_client.guests.ssh import server
 from blondes_client.guests.ssh.host_key import load_host_key

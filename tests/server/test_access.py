@@ -22,6 +22,7 @@ def calls(stub, metadata, action):
         "Watch": lambda: stub.Watch(pb.WatchRequest(), metadata=metadata).read(),
         "Sit": lambda: stub.Sit(metadata=metadata).read(),
         "Act": lambda: stub.Act(pb.ActRequest(action=action), metadata=metadata),
+        "Hint": lambda: stub.Hint(pb.HintRequest(decision_id=action.decision_id), metadata=metadata),
         "Leave": lambda: stub.Leave(pb.LeaveRequest(), metadata=metadata),
     }
 

@@ -53,13 +53,13 @@ async def transcript(party, monkeypatch, hands, viewer, plays):
 
 
 def _without_noise(message):
-    """Hashes, times and the node's own identity aside."""
+    """Hashes, times, the ticket and the node's own identity aside."""
     message = pb.SitResponse.FromString(message.SerializeToString())
     news = getattr(message, message.WhichOneof("kind"))
     news.round.ClearField("promise")
     news.round.ClearField("time_left_ms")
     if news.HasField("table"):
-        for field in ("host", "keepers", "invite"):
+        for field in ("host", "keepers", "invite", "ticket"):
             news.table.ClearField(field)
     return message
 

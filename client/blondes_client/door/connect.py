@@ -21,7 +21,7 @@ from starlette.types import Receive, Scope, Send
 
 from blondes.v1 import table_pb2 as pb
 from blondes_client.door.directory import Directory
-from blondes_client.door.relay import Relay
+from blondes_client.door.relay import RelayedCall
 from blondes_client.door.route import SERVICE, Unimplemented
 from blondes_node.runtime.tasks import first_of
 from blondes_node.wire.addresses import Address, ip_of
@@ -105,11 +105,11 @@ class ConnectService:
         except ClientDisconnect:
             return None
         host, port = scope["client"]
-        relay = Relay(self._directory, request.headers, Address(str(ip_of(host)), port))
+        relay = RelayedCall(self._directory, request.headers, Address(str(ip_of(host)), port))
         answer = self._stream if method.server_streaming else self._unary
         await first_of(answer(relay, _Codec(method, media_type), body, request, send), _until_gone(receive))
 
-    async def _unary(self, relay: Relay, codec: _Codec, body: bytes, request: Request, send: Send) -> None:
+    async def _unary(self, relay: RelayedCall, codec: _Codec, body: bytes, request: Request, send: Send) -> None:
         try:
             reply = codec.write(await relay.call(codec.method.name, codec.read(body)))
             response = Response(reply, headers=self._headers, media_type=codec.media_type)
@@ -117,7 +117,7 @@ class ConnectService:
             response = self._refusal(refusal)
         await response(request.scope, request.receive, send)
 
-    async def _stream(self, relay: Relay, codec: _Codec, body: bytes, request: Request, send: Send) -> None:
+    async def _stream(self, relay: RelayedCall, codec: _Codec, body: bytes, request: Request, send: Send) -> None:
         async def write(flags: int, data: bytes) -> None:
             framed = _ENVELOPE.pack(flags, len(data)) + data
             await send({"type": "http.response.body", "body": framed, "more_body": flags != _END_OF_STREAM})

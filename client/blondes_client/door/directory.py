@@ -46,6 +46,10 @@ class Directory:
         self._in_sight: list[Listing] = []
         self._looking, self._looked_at = asyncio.Lock(), -math.inf
 
+    @property
+    def in_use(self) -> bool:
+        return any(route.active for route in self._routes.values())
+
     def keep(self, table_id: str) -> None:
         self.kept.setdefault(table_id, Seat(table_id, "", ""))
 

@@ -53,6 +53,16 @@ class Door:
         return door_origins([*self.finder.discovery.hosts, LOOPBACK], self.port)[0]
 
     @property
+    def in_use(self) -> bool:
+        """Whether a phone or a TV is at a table through it, or was a moment ago."""
+        return self._directory.in_use
+
+    @property
+    def keeps(self) -> bool:
+        """Whether it stays open once nobody is invited, for a match at which a phone plays."""
+        return bool(self._directory.kept)
+
+    @property
     def notice(self) -> str:
         """For its laptop's screen, when it has opened by itself."""
         return _("A phone is playing, so this machine is a spare way in for it: {address}").format(address=self.address)
@@ -70,7 +80,7 @@ class Door:
             yield
         finally:
             self._directory.inviting, self.annex = False, None
-            if not self._directory.kept:
+            if not self.keeps:
                 await self.close()
 
     def keep(self, table_id: str) -> None:

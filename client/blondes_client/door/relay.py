@@ -14,8 +14,8 @@ from blondes_node.wire.refusal import FOR_KEY, RUN_KEY, TABLE_KEY, TOKEN_KEY, Re
 _VALUE = re.compile(r"[ -~]{0,128}")
 
 
-class Relay:
-    """For one call. It takes and gives encoded messages, and raises Refused or Unimplemented."""
+class RelayedCall:
+    """It takes and gives encoded messages, and raises Refused or Unimplemented."""
 
     def __init__(self, directory: Directory, headers: Mapping[str, str], caller: Address) -> None:
         self._directory, self._headers, self._caller = directory, headers, caller
