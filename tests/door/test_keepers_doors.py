@@ -1,6 +1,7 @@
 """Every keeper opens a door for a phone, and each door follows the table wherever it is hosted."""
 
 import asyncio
+import sys
 
 import pytest
 
@@ -116,3 +117,12 @@ async def test_a_door_with_nobody_at_it_keeps_no_connection_and_no_task_but_its_
 
     (used,) = door._directory._routes.values()
     await eventually(lambda: not used.active and len(asyncio.all_tasks()) <= idle)
+
+
+def test_no_web_server_is_loaded_until_a_door_opens(processes):
+    modules = "blondes_client.app.bot_visit, blondes_client.tui.flows, blondes_client.guests.sharing"
+    heavy = "{'uvicorn', 'starlette', 'h11', 'segno'}"
+
+    loaded = processes.spawn(sys.executable, "-c", f"import sys, {modules}; print({heavy} & set(sys.modules))")
+
+    assert (loaded.wait(), loaded.stdout.strip()) == (0, "set()")
