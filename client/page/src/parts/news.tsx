@@ -1,0 +1,48 @@
+/** The notice, the log, and the same news for a screen reader. */
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { lines, notice } from "../state/news";
+import { _ } from "../words";
+
+// One update seldom tells more.
+const SPOKEN_LINES = 8;
+
+export function Notice() {
+  const line = notice.current.value;
+  const logged = line && lines.value.includes(line);
+  return (
+    <div class="notices" aria-live="polite">
+      {line && (
+        <p key={line.number} class={`notice ${line.weight}`} aria-hidden={logged}>
+          {line.text}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Spoken() {
+  return (
+    <div class="unseen" role="log">
+      {lines.value.slice(-SPOKEN_LINES).map(({ number, text }) => (
+        <p key={number}>{text}</p>
+      ))}
+    </div>
+  );
+}
+
+export function Log({ moves }: { moves: boolean }) {
+  const ref = useRef<HTMLElement>(null);
+  const shown = lines.value.filter(({ weight }) => moves || weight !== "move");
+  useLayoutEffect(() => ref.current?.scrollTo(0, ref.current.scrollHeight), [shown[shown.length - 1]]);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section class="log" ref={ref} tabIndex={0} aria-label={_("At the table")}>
+      {shown.map(({ number, text, weight }) => (
+        <p key={number} class={weight}>
+          {text}
+        </p>
+      ))}
+    </section>
+  );
+}

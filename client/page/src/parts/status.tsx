@@ -1,0 +1,48 @@
+/** The live line that says what is going on, and the heading over the table. */
+
+import { Portrait } from "../art/portrait";
+import * as link from "../link";
+import { advice } from "../state/coach";
+import { inMatch, me, myTitle, myTurn, sitter } from "../state/players";
+import { partyOver } from "../state/screen";
+import { statusLine } from "../state/status";
+import { nextMatchSeconds } from "../state/time";
+import { _ } from "../words";
+import * as words from "../words/game";
+import { Clock, TitleTag } from "./tags";
+
+export function Heading() {
+  const [table, number] = [link.table.value, link.round.value?.number ?? 0];
+  if (!inMatch.value) return <h1>{table?.name}</h1>;
+  if (table?.settings?.houseRules?.targetScore) {
+    return <h1>{_("Round {number}, {goal}", { number, goal: words.length(table.settings) })}</h1>;
+  }
+  return <h1>{_("Round {number}/{rounds}", { number, rounds: table?.settings?.rounds ?? 0 })}</h1>;
+}
+
+function NextMatch() {
+  const seconds = nextMatchSeconds.value;
+  if (seconds === undefined || inMatch.value || partyOver.value) return null;
+  return <p class="advice">{_("The next match starts in {seconds} s.", { seconds })}</p>;
+}
+
+export function Status() {
+  return (
+    <div class={`status ${advice.value ? "guided" : ""}`}>
+      {me.value && inMatch.value && (
+        <div class="self">
+          <Portrait {...sitter(me.value.id)} />
+          <TitleTag title={myTitle.value} />
+        </div>
+      )}
+      <div class="lines" role="status">
+        <p id="status">{statusLine.value}</p>
+        {advice.value && <p class="advice">{advice.value}</p>}
+        <div aria-live="off">
+          <NextMatch />
+        </div>
+      </div>
+      {myTurn.value && <Clock />}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+/** The part that phones and the TV share: the waiting room, the board, a ceremony or the podium. */
+
+import * as link from "../link";
+import { Trouble } from "../parts/trouble";
+import { scene } from "../state/scene";
+import { screen } from "../state/screen";
+import { Board } from "./board";
+import { ChangeOfSeats, Draw } from "./ceremonies";
+import { Podium } from "./podium";
+import { Waiting } from "./waiting";
+
+function onStage() {
+  const [round, results, now] = [link.round.value, link.results.value, scene.value];
+  if (screen.value === "waiting" || !round) return <Waiting />;
+  if (screen.value === "podium") return <Podium />;
+  const lingering = now?.kind === "seats" ? now.result : undefined;
+  const result = screen.value === "between" ? results[results.length - 1] : lingering;
+  if (result) return <ChangeOfSeats result={result} />;
+  return now ? <Draw /> : <Board round={round} />;
+}
+
+export function Stage() {
+  return (
+    <div class="stage">
+      {onStage()}
+      <Trouble />
+    </div>
+  );
+}

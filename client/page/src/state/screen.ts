@@ -1,0 +1,35 @@
+/** Which screen is on show, and which sheet lies over it. */
+
+import { computed, signal } from "@preact/signals";
+import * as link from "../link";
+import { Phase } from "../link";
+import { phase } from "./players";
+
+export type Screen = "welcome" | "waiting" | "tribute" | "trick" | "between" | "podium" | "ended";
+export type SheetName =
+  "menu" | "chat" | "scores" | "rules" | "options" | "invite" | "settings" | "bot" | "people" | "claim" | "leave";
+
+const SCREENS: Partial<Record<Phase, Screen>> = {
+  [Phase.TRIBUTE]: "tribute",
+  [Phase.TRICKS]: "trick",
+  [Phase.BETWEEN_ROUNDS]: "between",
+  [Phase.FINISHED]: "podium",
+};
+
+export const screen = computed((): Screen => {
+  const keepsPodium = link.ending.value === "over" && phase.value === Phase.FINISHED;
+  if (link.status.value === "ended" && !keepsPodium) return "ended";
+  return phase.value === undefined ? "welcome" : (SCREENS[phase.value] ?? "waiting");
+});
+export const atTable = computed(() => screen.value !== "welcome" && screen.value !== "ended");
+export const partyOver = computed(() => link.ending.value === "over" || Boolean(link.table.value?.party?.over));
+
+export const sheet = signal<SheetName | undefined>(undefined);
+
+export function openSheet(name?: SheetName): void {
+  sheet.value = name;
+}
+
+export function closeSheet(): void {
+  sheet.value = undefined;
+}

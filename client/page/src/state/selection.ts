@@ -1,0 +1,97 @@
+/** Which cards of her hand she has picked, as positions from the left. What may be played is the table's word. */
+
+import { computed, signal } from "@preact/signals";
+import * as link from "../link";
+import type { Laid } from "../words/game";
+
+export const held = computed(() => link.hand.value?.cards ?? []);
+export const turn = computed(() => {
+  const kind = link.decision.value?.kind;
+  return kind?.case === "turn" ? kind.value : undefined;
+});
+/** How many cards she is to give back. */
+export const owed = computed(() => {
+  const kind = link.decision.value?.kind;
+  return kind?.case === "giveBack" ? kind.value.count : 0;
+});
+
+// Kept for as long as the same decision stands, reconnections included.
+const chosen = signal({ decisionId: "", positions: [] as number[] });
+
+export const picked = computed((): number[] => {
+  if (chosen.value.decisionId === link.decision.value?.id) return chosen.value.positions;
+  // The lowest card comes last, so that it is the last to be dropped by another pick.
+  if (owed.value) return [...Array(owed.value).keys()].reverse();
+  return positionsOf(fullest(turn.value?.legal[0]?.rank));
+});
+export const pickedRanks = computed(() => picked.value.map((at) => held.value[at] ?? 0).sort((a, b) => a - b));
+export const pickedPlay = computed(() => legal(pickedRanks.value[0], picked.value.length));
+
+function legal(rank: number | undefined, count: number): Laid | undefined {
+  return turn.value?.legal.find((play) => play.rank === rank && play.count === count);
+}
+
+/** The legal play with the most cards of that rank. */
+export function fullest(rank?: number): Laid | undefined {
+  return turn.value?.legal.filter((play) => play.rank === rank).sort((a, b) => b.count - a.count)[0];
+}
+
+function positionsOf(play?: Laid): number[] {
+  return play ? copiesOf(play.rank).slice(-play.count) : [];
+}
+
+function copiesOf(rank: number): number[] {
+  return held.value.flatMap((card, at) => (card === rank ? at : []));
+}
+
+function pick(positions: number[]): void {
+  chosen.value = { decisionId: link.decision.value?.id ?? "", positions };
+}
+
+export function pickPlay(play?: Laid): void {
+  if (play) pick(positionsOf(play));
+}
+
+export function pickGift(ranks: readonly number[]): void {
+  pick(ranks.map((rank, index) => copiesOf(rank)[ranks.slice(0, index).filter((each) => each === rank).length] ?? 0));
+}
+
+/** A tap on a card: it takes the card's set or, within the set, one card more or fewer. False if it cannot be played. */
+export function tapCard(at: number): boolean {
+  const rank = held.value[at];
+  const toggled = picked.value.includes(at) ? picked.value.filter((each) => each !== at) : [...picked.value, at];
+  if (owed.value) pick(toggled.slice(-owed.value));
+  else if (!fullest(rank)) return false;
+  else if (rank !== pickedRanks.value[0]) pickPlay(fullest(rank));
+  else if (legal(rank, toggled.length)) pick(toggled);
+  return true;
+}
+
+/** A rank's key. Pressed again it takes one card fewer, and then the whole set again. */
+export function typeRank(rank: number): boolean {
+  const copies = copiesOf(rank);
+  if (owed.value && copies.length) {
+    const at = copies.find((each) => each !== picked.value[picked.value.length - 1]) ?? copies[0] ?? 0;
+    pick([...picked.value.filter((each) => each !== at), at].slice(-owed.value));
+    return true;
+  }
+  const fewer = rank === pickedRanks.value[0] ? legal(rank, picked.value.length - 1) : undefined;
+  pickPlay(fewer ?? fullest(rank));
+  return Boolean(fullest(rank));
+}
+
+/** Left or right: the next rank that can be played or, in the tribute, the next free card for her highest pick. */
+export function stepRank(step: 1 | -1): void {
+  if (owed.value) {
+    const from = Math.max(-1, ...picked.value);
+    const to = picked.value.includes(from + step) ? from + 2 * step : from + step;
+    if (to in held.value) pick([...picked.value.filter((each) => each !== from), to]);
+    return;
+  }
+  const ranks = [...new Set(turn.value?.legal.map((play) => play.rank))];
+  pickPlay(fullest(ranks[ranks.indexOf(pickedRanks.value[0] ?? 0) + step]));
+}
+
+export function stepCount(step: 1 | -1): void {
+  pickPlay(legal(pickedRanks.value[0], picked.value.length + step));
+}

@@ -1,0 +1,85 @@
+/** The one line that says what is going on. */
+
+import { computed } from "@preact/signals";
+import * as link from "../link";
+import { _, ngettext } from "../words";
+import * as words from "../words/game";
+import { remark } from "./commands";
+import { guestsMissing, MIN_PLAYERS, mayStart } from "./main-button";
+import { autoPass } from "./options";
+import { awaited, inMatch, me, meWatching, nameAt, nameOf, players, steers } from "./players";
+import { partyOver, screen } from "./screen";
+import { owed, picked, turn } from "./selection";
+
+export const freeSeats = computed(() => Math.max(0, (link.table.value?.settings?.seats ?? 0) - players.value.length));
+
+function trouble(): string | undefined {
+  if (partyOver.value) return _("Game over. Thank you for playing!");
+  if (link.status.value === "reconnecting") return _("The connection is lost. Reconnecting…");
+  if (link.status.value === "stalled") return _("The table is stalled: waiting for the laptops to come back.");
+  if (link.table.value?.paused) return _("The table is paused.");
+  return inMatch.value && me.value?.standIn ? _("A stand-in plays for you.") : undefined;
+}
+
+function asking(): string | undefined {
+  const spectator = meWatching.value;
+  const name = nameOf(link.table.value?.ownerId);
+  if (spectator?.promisedPlayerId) return _("You will play from the next round.");
+  if (spectator?.claimedPlayerId) return _("Waiting for {name} to confirm that it is you…", { name });
+  return spectator?.wantsSeat ? _("You have asked {name} for a seat.", { name }) : undefined;
+}
+
+function herDecision(): string | undefined {
+  const decision = link.decision.value;
+  if (!decision) return undefined;
+  if (remark.current.value?.decisionId === decision.id) return remark.current.value.text;
+  if (owed.value) {
+    const missing = owed.value - picked.value.length;
+    if (missing)
+      return ngettext("Pick {count} more card to give back.", "Pick {count} more cards to give back.", missing);
+    const name = nameAt(link.hand.value?.exchange?.payer);
+    return _("Your turn: give {name} back {count}.", { name, count: words.cards(owed.value) });
+  }
+  if (!turn.value) return _("Your turn, Brune: call the next round.");
+  if (!turn.value.legal.length) {
+    return autoPass.value ? _("Nothing in your hand beats that: passing…") : _("Your turn, but nothing beats that.");
+  }
+  const toBeat = link.round.value?.toBeat;
+  return toBeat ? _("Your turn: beat {play}, or pass.", { play: words.play(toBeat) }) : _("Your turn to lead!");
+}
+
+function waitingRoom(): string {
+  const more = (count: number) =>
+    ngettext("Waiting for {count} more player…", "Waiting for {count} more players…", count);
+  const late = players.value.filter((each) => !each.ready).map((each) => each.name);
+  if (guestsMissing.value) return more(guestsMissing.value);
+  if (late.length) return _("Waiting for {names}…", { names: words.listed(late) });
+  if (mayStart.value) return freeSeats.value ? _("Start when everybody is here.") : _("Everybody is here!");
+  if (players.value.length < MIN_PLAYERS) {
+    return steers.value
+      ? _("A match takes three players: wait for friends, or add a bot.")
+      : more(MIN_PLAYERS - players.value.length);
+  }
+  if (link.table.value?.dedicated && freeSeats.value) return more(freeSeats.value);
+  return _("Waiting for {name} to start the match…", { name: nameOf(link.table.value?.ownerId) });
+}
+
+function others(): string {
+  const sleeper = awaited.value.find((each) => each.sleeps && !each.connected && !each.standIn);
+  if (sleeper) return _("{name}'s phone is asleep: wake her!", { name: sleeper.name });
+  const names = words.listed(awaited.value.map((each) => each.name));
+  if (screen.value === "tribute") return _("The tribute: waiting for {names} to give cards back.", { names });
+  if (screen.value === "between") return _("Waiting for {name}, the Brune, to call the next round.", { name: names });
+  const place = (link.round.value?.finish.indexOf(link.hand.value?.seat ?? -1) ?? -1) + 1;
+  const waiting = _("Waiting for {names}…", { names });
+  return place ? `${_("You are out, {place}.", { place: words.place(place) })} ${waiting}` : waiting;
+}
+
+function podium(): string {
+  return me.value ? _("One more match?") : _("The match is over. Stay to watch the next.");
+}
+
+export const statusLine = computed(() => {
+  const usual = screen.value === "waiting" ? waitingRoom : screen.value === "podium" ? podium : others;
+  return trouble() ?? asking() ?? herDecision() ?? usual();
+});

@@ -1,0 +1,117 @@
+/** Puts what happens at the table into words. */
+
+import * as link from "../link";
+import { Actor, type Change, type Event, type Move, type Said, type Table } from "../link";
+import { _ } from "../words";
+import * as words from "../words/game";
+import { bubble, log, tell } from "./news";
+import { inRound, isScreen, nameAt, nameOf, playerOf, players, titleOrder } from "./players";
+import { scene } from "./scene";
+
+const QUINTE = 5;
+// "Ton" is also a noun, but not one that comes up at a card table.
+const TU = /(^|[^\p{L}-])t['’]\p{L}|(^|\P{L})(tu|toi|te|ton|ta|tes|stp)(?!\p{L})/iu;
+
+export function followStory({ before, after, events }: Change): void {
+  for (const event of events) tellEvent(event);
+  tellTribute(before, after);
+  if (before.table && after.table && before.table !== after.table) tellDifferences(before.table, after.table);
+}
+
+export function tellTakeover(name: string): void {
+  tell(_("{name} now hosts the table.", { name: name || _("The server") }), "alarm");
+}
+
+function tellEvent({ kind }: Event): void {
+  switch (kind.case) {
+    case "playerJoined":
+      log(_("{name} sits down.", { name: kind.value.name }));
+      break;
+    case "playerLeft":
+      tell(_("{name} leaves the table.", { name: kind.value.name }));
+      break;
+    case "roundStarted": {
+      const cast = { number: kind.value.number, brune: nameAt(0), blonde: nameAt(titleOrder.value.length - 1) };
+      log(_("Round {number}: {brune} is the Brune, {blonde} the Blonde.", cast));
+      break;
+    }
+    case "moved":
+      tellMove(kind.value);
+      break;
+    case "wentOut":
+      log(
+        _("{name} is out of cards, {place}.", { name: nameAt(kind.value.seat), place: words.place(kind.value.place) }),
+      );
+      break;
+    case "trickWon":
+      log(_("{name} takes the trick.", { name: nameAt(kind.value.seat) }));
+      break;
+    case "matchEnded":
+      if (kind.value.unfinished) tell(_("The match was given up before its end."), "alarm");
+      break;
+    case "said":
+      tellSaid(kind.value);
+      break;
+    case "nudged": {
+      const slow = words.listed(kind.value.playerIds.map(nameOf));
+      tell(_("{name} drums her fingers at {slow}.", { name: kind.value.name, slow }));
+    }
+  }
+}
+
+function tellMove({ seat, play, actor }: Move): void {
+  const name = nameAt(seat);
+  if (actor === Actor.CLOCK) tell(_("Time is up for {name}: the table moves for her.", { name }));
+  if (play?.count === QUINTE) tell(_("Quinté! {name} lays all five {rank}s!", { name, rank: play.rank }));
+  else log(play ? _("{name} plays {play}.", { name, play: words.play(play) }) : _("{name} passes.", { name }));
+}
+
+function tellSaid(said: Said): void {
+  const { speakerId, name, text } = said;
+  const onBoard = inRound.value && !scene.value && playerOf(speakerId) && speakerId !== link.viewerId.value;
+  (onBoard ? log : tell)(_("{name}: {text}", { name, text }), "chat");
+  if (onBoard) bubble(speakerId, text);
+  if (saysTuToTheBrune(said)) tell(_("Tut tut, {name}: one says “vous” to the Brune!", { name }));
+}
+
+/** A "tu" is for the Brune unless it names somebody else and not her. */
+function saysTuToTheBrune({ speakerId, text }: Said): boolean {
+  const [brune] = titleOrder.value;
+  if (!brune || brune === speakerId || !TU.test(text)) return false;
+  const spaced = (words: string) => ` ${words.toLowerCase().replace(/[^\p{L}\d]+/gu, " ")} `;
+  const named = players.value.filter(({ id, name }) => id !== speakerId && spaced(text).includes(spaced(name)));
+  return !named.length || named.some(({ id }) => id === brune) || /brune/i.test(text);
+}
+
+function tellTribute(before: link.View, { hand, round, moves }: link.View): void {
+  const exchange = hand?.exchange;
+  if (!exchange || moves.length) return;
+  const was = before.round?.promise === round?.promise ? before.hand?.exchange : undefined;
+  const paying = exchange.payer === hand.seat;
+  const name = nameAt(paying ? exchange.receiver : exchange.payer);
+  if (!was) {
+    const paid = { name, cards: words.ranks(exchange.paid) };
+    log(paying ? _("Tribute: you give {name} your {cards}.", paid) : _("Tribute: {name} gives you {cards}.", paid));
+  }
+  if (exchange.done && !was?.done) {
+    const back = { name, cards: words.ranks(exchange.returned) };
+    log(paying ? _("{name} gives you back {cards}.", back) : _("You give {name} back {cards}.", back));
+  }
+}
+
+/** What no event tells: it shows as a difference between two tables. */
+function tellDifferences(before: Table, now: Table): void {
+  for (const { id, name, standIn, houseBot } of now.players) {
+    const was = before.players.find((each) => each.id === id);
+    if (!was || houseBot || standIn === was.standIn || id === link.viewerId.value) continue;
+    tell(standIn ? _("A stand-in plays for {name}.", { name }) : _("{name} is back.", { name }));
+  }
+  for (const spectator of now.spectators.filter((each) => !isScreen(each))) {
+    const { id, name, promisedPlayerId, wantsSeat } = spectator;
+    const was = before.spectators.find((each) => each.id === id);
+    if (promisedPlayerId && !was?.promisedPlayerId) tell(_("{name} will play from the next round.", { name }));
+    else if (wantsSeat && !was?.wantsSeat) log(_("{name} asks for a seat.", { name }), "news");
+    else if (!was) log(_("{name} is watching.", { name }));
+  }
+  if (before.paused !== now.paused) log(now.paused ? _("The table is paused.") : _("Play goes on."), "news");
+}
