@@ -35,3 +35,11 @@ def test_the_check_sees_each_kind_of_fault(translations, tmp_path):
         'msgid "Absent"\nmsgstr ""\n',
         'msgid "a card"\nmsgid_plural "cards"\nmsgstr[0] ""\nmsgstr[1] ""\n',
     ]
+
+
+def test_the_pages_messages_are_found_in_its_typescript(translations, tmp_path):
+    (tmp_path / "screen.tsx").write_text(
+        """<p title={_('Say "hi"')}>{ngettext(\n  "a card",\n  "cards", n)}{pgettext("verb", "Pass")}{_(x)}{a_("No")}"""
+    )
+
+    assert translations.source_messages(tmp_path).keys() == {(None, 'Say "hi"'), (None, "a card"), ("verb", "Pass")}
