@@ -10,7 +10,20 @@ sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from _environment import ROOT, enter
 
-MEASUREMENTS = ("crashes", "history", "idle_door", "kit", "lan", "lossy", "refusals", "stalled", "takeover", "terminal")
+MEASUREMENTS = (
+    "crashes",
+    "doors",
+    "history",
+    "idle_door",
+    "kit",
+    "lan",
+    "lossy",
+    "refusals",
+    "stalled",
+    "takeover",
+    "taps",
+    "terminal",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="scripts/measure", description=__doc__)

@@ -2,12 +2,15 @@
 
 import shutil
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import blondes_client
 from tests.support.browsers.evening import FAULTS
+from tests.support.releases import install
+from tests.support.terminal import ENTER
 
 pytestmark = pytest.mark.long
 
@@ -110,3 +113,32 @@ def test_an_old_page_reloads_itself_once_when_the_host_is_upgraded_and_she_keeps
     ada.until(lambda: ada.now.get("link") == "live" and not ada.run("return window.older"), "the new page")
     ada.sees(turn=True, hand=hand)
     ada.move()
+
+
+def test_her_wish_for_another_match_is_repeated_at_the_next_host(evening):
+    evening.throw(guests=2, bots=1)
+    bea, ada = evening.terminal("Bea"), evening.phone("Ada").sit(evening.phone_url)
+    with ThreadPoolExecutor() as others:
+        match = others.submit(bea.play_until)
+        ada.play_until(screen="podium")
+        match.result()
+    ada.tap()
+    ada.sees(screen="waiting")
+
+    evening.strike("kill")
+
+    bea.wait_for("The host has gone")
+    bea.press(ENTER)
+
+    ada.sees(lambda now: now["origin"] != evening.door and now["screen"] in ("waiting", "tribute", "trick"))
+
+
+def test_a_phone_plays_at_a_host_that_runs_the_first_release_through_a_friends_door(evening):
+    table = ("--table", "Attic", "--seats", 3, "--bots", 2, "--rounds", 1, "--pace", 0, "--matches", 1)
+    env = {"PYTHONPATH": install("1.0.0").search_path}
+    host = evening.blondes(evening.lan.machine(), "host", "--dedicated", "--json", *table, env=env)
+    evening.blondes(evening.laptop, "share", "--json", "--http-port", 8000).next_json()
+
+    evening.phone("Ada").sit(f"http://{evening.laptop.address}:8000").play_until(lambda now: host.returncode == 0)
+
+    assert "Ada" in host.next_json(lambda line: line.get("event") == "match_ended")["scores"]

@@ -96,9 +96,7 @@ def test_phones_a_terminal_an_ssh_guest_a_bot_and_the_first_release_share_a_tabl
     attic = lan.machine()
     env = {"PYTHONPATH": old.search_path}
     elder = evening.blondes(attic, "bot", TABLE, "--name", "Elder", env=env)
-    desk = lan.machine()
-    typist = Terminal("join", TABLE, "--name", "Cléo", prefix=desk.prefix, home=evening.home(desk))
-    evening.stack.enter_context(typist)
+    typist = evening.terminal("Cléo")
     share = evening.blondes(lan.machine(), "share", "--json")
     program, *words = share.next_json()["ssh"].split()
     guest = Terminal(*ssh_options(tmp_path), *words, program=program, prefix=lan.machine().prefix)

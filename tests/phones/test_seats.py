@@ -79,20 +79,23 @@ def test_whoever_was_removed_or_has_left_is_not_seated_again_by_a_reload(evening
     assert len(bea.seen("playerJoined")) == 2
 
 
-def test_a_spectator_whose_place_was_freed_while_she_slept_is_back_without_a_word(evening, ada_to_play):
-    _ada, bea = ada_to_play()
+def test_a_spectator_whom_the_table_forgot_while_she_slept_is_back_without_a_word(evening):
+    evening.throw(guests=1, bots=2)
+    evening.friend("Bea", None).until(lambda: evening.friends["Bea"].round)
     dora = evening.phone("Dora")
     dora.scan(evening.phone_url)
     dora.type("#name", "Dora")
     dora.tap("#watch")
-    dora.sees(link="live", screen="trick", hand=[])
+    dora.sees(link="live", round=1, hand=[])
 
     dora.lock()
-    bea.until(lambda: not bea.table.get("spectators"))
+    evening.party.kill()
+    evening.throw(guests=1, bots=2)
     dora.unlock()
 
-    dora.sees(link="live", screen="trick", hand=[])
-    bea.until(lambda: [each["name"] for each in bea.table.get("spectators", [])] == ["Dora"])
+    witness = evening.friend("Cléo", spectator=True)
+    witness.until(lambda: {each["name"] for each in witness.table["spectators"]} == {"Cléo", "Dora"})
+    dora.sees(link="live", round=1, hand=[])
 
 
 def test_the_ticket_stands_for_the_passphrase_until_it_is_renewed(evening):

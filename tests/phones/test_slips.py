@@ -1,8 +1,13 @@
 """What guests do to a page, and other party games have not survived."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+
+from tests.support.browsers.namespaces import inside
 
 pytestmark = pytest.mark.long
 
@@ -60,9 +65,8 @@ def test_a_double_tap_takes_one_seat_and_makes_one_move(evening):
     ada.tap_twice()
 
     bea.until(lambda: len(own_moves(bea, "Ada")) > before)
-    ada.sees(
-        turn=True, go=True, moves=bea.until(lambda: bea.round["turn"] == bea.seat_of("Ada") and len(bea.seen("moved")))
-    )
+    bea.until(lambda: bea.round["turn"] == bea.seat_of("Ada"))
+    ada.sees(turn=True, go=True, moves=len(bea.seen("moved")))
     assert (len(own_moves(bea, "Ada")), len(bea.players), bea.table.get("spectators")) == (before + 1, 3, None)
 
 
@@ -70,7 +74,7 @@ def test_she_turns_the_phone_and_every_card_and_the_button_stay_within_reach(ada
     ada, _bea = ada_to_play(size=(320, 568))
     hand = ada.now["hand"]
     within_reach = """
-        const cards = Array.from(document.querySelectorAll("#hand [data-rank]"), (card) => card.getBoundingClientRect());
+        const cards = [...document.querySelectorAll("#hand [data-rank]")].map((card) => card.getBoundingClientRect());
         const seen = ({ left, right, top }) => left > -4 && right < innerWidth + 4 && top > 0 && top < innerHeight - 20;
         return cards.every(seen) && document.documentElement.scrollWidth <= innerWidth && innerWidth;
     """
@@ -112,21 +116,34 @@ def test_two_guests_who_type_one_name_each_get_a_seat_and_a_hand(evening):
     assert bea.players.keys() == {"Bea", "Ada", "Ada 2"} and hands[0] != hands[1]
 
 
-@pytest.mark.timeout(400)
 def test_twenty_phones_scan_at_once_and_all_get_a_seat_or_watch(evening):
+    """Two are browsers. The others, each at her own address, make the same requests at a fraction of the cost."""
     evening.throw(seats=6)
     bea = evening.friend("Bea")
-    phones = [evening.phone(f"Guest {number}") for number in range(20)]
+    phones = [evening.phone(name) for name in ("Ada", "Cléo")]
+    others = [evening.lan.machine(f"Guest {number}") for number in range(18)]
 
     def come(phone):
         phone.scan(evening.phone_url)
-        phone.give_name()
-        phone.until(lambda: phone.now.get("link") == "live" or phone.try_to_tap("#watch"), "a seat, or a view")
+        phone.type("#name", phone.name)
+        phone.tap()
+        phone.until(lambda: phone.now["link"] == "live" or phone.try_to_tap("#watch"), "a seat, or a view")
         phone.sees(link="live", screen="waiting")
 
-    with ThreadPoolExecutor(len(phones)) as guests:
-        list(guests.map(come, phones))
+    def come_by_script(machine):
+        with inside(machine):
+            fetch = build_opener(ProxyHandler({})).open
+            files = re.findall(r'"(/static/[^"]+)"', fetch(evening.door).read().decode())
+            assert len(files) == 2 and all(fetch(evening.door + path).read() for path in files)
+        try:
+            evening.friend(machine.name, machine=machine)
+        except AssertionError as refusal:
+            assert "REASON_TABLE_FULL" in str(refusal)
+            evening.friend(machine.name, machine=machine, spectator=True)
+
+    with ThreadPoolExecutor(20) as guests:
+        list(chain(guests.map(come, phones), guests.map(come_by_script, others)))
 
     bea.until(lambda: len(bea.players) == 6 and len(bea.table.get("spectators", [])) == 15)
     names = {each["name"] for each in bea.table["players"] + bea.table["spectators"]}
-    assert names == {"Bea", *(phone.name for phone in phones)}
+    assert names == {"Bea", *(guest.name for guest in phones + others)}

@@ -13,6 +13,7 @@ from tests.support.browsers.friend import Friend
 from tests.support.browsers.phone import Phone
 from tests.support.lan.network import Lan
 from tests.support.processes import Processes
+from tests.support.terminal import Terminal
 
 TABLE = "Salon"
 PHONE_SIZE, TV_SIZE = (360, 740), (1280, 720)
@@ -41,8 +42,8 @@ class Evening:
         self.phone_url, self.tv_url = line["phone_url"], line["tv_url"]
         self.door = f"http://{urlsplit(self.phone_url).netloc}"
 
-    def phone(self, name, size=PHONE_SIZE, touch=True, machine=None, **options):
-        machine = machine or self.lan.machine(name)
+    def phone(self, name, size=PHONE_SIZE, touch=True, **options):
+        machine = self.lan.machine(name)
         driver = drivers.chromium(self.processes, machine, size, touch, **options)
         self.chromiums.append(self._keep(Phone(name, machine, driver, touch)))
         return self.chromiums[-1]
@@ -55,13 +56,19 @@ class Evening:
         driver = getattr(drivers, engine)(self.processes, machine, PHONE_SIZE)
         return self._keep(Phone(name, machine, driver, touch=False))
 
-    def friend(self, name, habit="play"):
-        self.friends[name] = Friend(name, self.lan.machine(name), self.phone_url, habit)
+    def friend(self, name, habit="play", spectator=False, machine=None):
+        self.friends[name] = Friend(name, machine or self.lan.machine(name), self.phone_url, habit, spectator)
         return self.stack.enter_context(closing(self.friends[name]))
 
     def keeper(self, name, *flags):
         """A bot on a laptop of its own, which keeps the match and opens a door for it."""
         return self.blondes(self.lan.machine(name), "bot", TABLE, "--name", name, "--strategy", "lowest", *flags)
+
+    def terminal(self, name):
+        desk = self.lan.machine(name)
+        return self.stack.enter_context(
+            Terminal("join", TABLE, "--name", name, prefix=desk.prefix, home=self.home(desk))
+        )
 
     def strike(self, fault):
         """The laptop that serves the page is lost."""

@@ -16,7 +16,7 @@ from tests.support.processes import DEADLINE_SECONDS, wait_until
 class Friend:
     """`habit` is "play" for her cheapest play, "pass" to let others win, or None to keep the table waiting."""
 
-    def __init__(self, name, machine, address, habit):
+    def __init__(self, name, machine, address, habit, spectator):
         self.name, self.machine, self.habit = name, machine, habit
         self.table, self.round, self.hand, self.decision, self.events = {}, {}, {}, {}, []
         self.last_round = 99
@@ -24,7 +24,7 @@ class Friend:
         parts, token = urlsplit(address), secrets.token_hex(16)
         table_id, _, ticket = parts.fragment.partition(".")
         self._door, self._headers = parts.netloc, {"blondes-table": table_id, "blondes-token": token}
-        self.id = self.call("Join", table=table_id, name=name, token=token, ticket=ticket, features=["*"])["viewerId"]
+        self.call("Join", table=table_id, name=name, token=token, ticket=ticket, spectator=spectator, features=["*"])
         self._stream = self._post("Watch", "application/connect+json", struct.pack(">BI", 0, 2) + b"{}")
         self._socket = self._stream.sock
         self._reader = threading.Thread(target=self._read, daemon=True)

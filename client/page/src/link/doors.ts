@@ -9,7 +9,7 @@ import { aborted, pause, within } from "./waiting";
 /** An address at which nobody lives gives no error. */
 const SEARCH_MS = 2500;
 /** Her own door may answer this much later than another, and still keep her. */
-const GRACE_MS = 400;
+const GRACE_MS = 600;
 /** A door that has just answered loads the page in far less. */
 const MOVE_MS = 8000;
 

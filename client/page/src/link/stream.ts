@@ -10,7 +10,9 @@ import { awake } from "./sleep";
 import { connection, hostChange, isTv, lostSince, status, takeSnapshot, takeUpdate, view } from "./state";
 import { pause, until, within } from "./waiting";
 
-/** A heartbeat comes each second, and a door ends a stream whose host has been silent for 2.2 s. */
+/** A heartbeat comes each second. Once one is this late, the doors are asked, while the stream is still listened to. */
+const DOUBT_MS = 1600;
+/** A door ends a stream whose host has been silent for 2.2 s. */
 const SILENCE_MS = 2600;
 /** Slow Wi-Fi gets two round trips more, up to this. */
 const MAX_SLACK_MS = 3000;
@@ -58,9 +60,15 @@ export async function follow(passphrase: string, stop: AbortSignal): Promise<Rea
 async function listen(passphrase: string, stop: AbortSignal, heard: () => void, doubt: () => void): Promise<Reason> {
   const line = within(stop);
   until(() => !awake.value, line.signal).then(() => line.abort());
+  let [doubting, watchdog] = [0, 0];
+  const expectWithin = (ms: number) => {
+    clearInterval(doubting);
+    clearTimeout(watchdog);
+    doubting = setInterval(doubt, DOUBT_MS + slackMs);
+    watchdog = setTimeout(() => line.abort(), ms + slackMs);
+  };
   // Before the first message a silence may be an election, which the door is waiting out.
-  const doubting = setInterval(doubt, SILENCE_MS + slackMs);
-  let watchdog = setTimeout(() => line.abort(), CALL_MS + slackMs);
+  expectWithin(CALL_MS);
   try {
     const hers = place();
     const { tableId, name, token, spectator } = hers;
@@ -71,9 +79,7 @@ async function listen(passphrase: string, stop: AbortSignal, heard: () => void, 
     for await (const message of service.watch({}, as(hers, line.signal))) {
       if (line.signal.aborted) break;
       if (connection.value !== line.signal) slackMs = Math.min(2 * (performance.now() - asked), MAX_SLACK_MS);
-      clearInterval(doubting);
-      clearTimeout(watchdog);
-      watchdog = setTimeout(() => line.abort(), SILENCE_MS + slackMs);
+      expectWithin(SILENCE_MS);
       heard();
       take(message, line.signal);
       if (view.value.table?.party?.over) break;
