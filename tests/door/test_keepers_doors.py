@@ -126,3 +126,24 @@ def test_no_web_server_is_loaded_until_a_door_opens(processes):
     loaded = processes.spawn(sys.executable, "-c", f"import sys, {modules}; print({heavy} & set(sys.modules))")
 
     assert (loaded.wait(), loaded.stdout.strip()) == (0, "set()")
+
+
+@pytest.mark.long
+async def test_she_follows_the_laptop_that_carries_a_stalled_match_on(party, door_at):
+    nodes = [await party.node(name) for name in NAMES[:2]]
+    listing = await party.table(nodes[0])
+    first, spare = await door_at(nodes[0], listing), await door_at(nodes[1])
+    ada, bea = [await party.join(listing, NAMES[n], node=node) for n, node in enumerate(nodes)]
+    phone = Phone(first.port)
+    await phone.join("Zoé")
+    await ada.act(pb.Action(start=pb.Start()))
+    await until(bea, lambda state: len(state.table.doors) == 2)
+    phone.port = spare.port
+    stalled = (await phone.snapshot()).table.match_id
+    await party.crash(nodes[0])
+    await eventually(lambda: bea.stalled)
+
+    await nodes[1].continue_here(phone.table_id)
+
+    carried_on = await phone.play_until(lambda news: news.hand.cards)
+    assert (carried_on.table.continues_match_id, carried_on.table.ticket) == (stalled, bea.state.table.ticket)

@@ -10,7 +10,7 @@ from blondes_client import Client, Finder
 from blondes_client.sdk.listing import describe
 from blondes_node.storage.reader import JournalReader
 from blondes_node.wire.dial import dial
-from tests.support.releases import TODAY
+from tests.support.releases import NEVER_STANDS, TODAY
 from tests.support.tables import DEADLINE_SECONDS, eventually, listening, until
 
 LOCAL = ("--interface", "127.0.0.1")
@@ -28,12 +28,6 @@ class Patient(blondes_client.Bot):
             pathlib.Path(__file__).with_name("held").touch()
             time.sleep(0.05)
         return min(view.legal, default=None)
-"""
-# Of three keepers the heir is then certain, and needs the vote and the share of one who runs the other version.
-NEVER_STANDS = """
-from blondes_node.replication.replica import Replica
-assert Replica._may_stand
-Replica._may_stand = lambda self: False
 """
 
 

@@ -16,6 +16,12 @@ from tests.support.needs import need
 ROOT = Path(__file__).parents[2]
 COMMITS = {"1.0.0": "ce9550c81b9fc8ec1794866af9cdfeda48b81858"}
 PACKAGES = ("proto/blondes", "node/blondes_node", "client/blondes_client")
+# Of three keepers the heir is then certain, and needs the vote and the share of one who runs the other version.
+NEVER_STANDS = """
+from blondes_node.replication.replica import Replica
+assert Replica._may_stand
+Replica._may_stand = lambda self: False
+"""
 
 
 @dataclass(frozen=True)

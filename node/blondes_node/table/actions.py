@@ -223,7 +223,8 @@ def _must_own(table: "Table", viewer: Viewer) -> None:
     if table.policy.organises(viewer):
         return
     _must_play(viewer)
-    if table.roster.acting_owner is not viewer:
+    # The owner's own action may come before her stream does, as her phone wakes.
+    if viewer.id != table.roster.owner_id and table.roster.acting_owner is not viewer:
         raise Refused(pb.REASON_NOT_OWNER)
 
 
