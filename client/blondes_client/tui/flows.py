@@ -22,9 +22,11 @@ from blondes_client.tui.screens.joining import choose_among, sit_down
 from blondes_client.tui.screens.lobby import Lobby
 from blondes_client.tui.screens.options import bot_level, pace
 from blondes_client.tui.shell import Shell
+from blondes_client.tui.table.party import final_standings
 from blondes_client.tui.table.screen import stay_at_table
 from blondes_client.tui.widgets.choices import Choice
-from blondes_node.rules import DEFAULT_ROUNDS
+from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS
+from blondes_node.runtime.tasks import first_of
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.addresses import MAX_PASTED_CHARACTERS
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
@@ -42,7 +44,7 @@ Private = Callable[[Session], Awaitable[Client]]
 async def lobby(shell: Shell, opener: Opener) -> None:
     while True:
         async with open_laptop(shell, opener) as laptop:
-            chosen = await shell.show(_HomeLobby(shell, laptop.session))
+            chosen = await shell.show(_HomeLobby(shell, laptop))
             if isinstance(chosen, Client):
                 await _stay_then_return(shell, chosen, laptop)
                 continue
@@ -58,15 +60,15 @@ async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
         session = laptop.session
         request = replace(request, name=request.name or _usual_table_name(session))
         seat = next((seat for seat in session.unfinished() if _is_same_table(session, seat, request)), None)
-        client = await (session.resume(seat) if seat else session.host(request))
+        client = await (_take_up(laptop, seat) if seat else session.host(request))
         await stay_at_table(shell, client, laptop)
 
 
 async def party(shell: Shell, opener: Opener, request: PartyRequest) -> None:
     async with open_laptop(shell, opener) as laptop:
-        table = replace(request.table, name=request.table.name or _usual_table_name(laptop.session))
-        await laptop.share()
-        await stay_at_table(shell, await organise(laptop.session, replace(request, table=table)), laptop)
+        client = await _throw(laptop, request)
+        await first_of(stay_at_table(shell, client, laptop), laptop.session.own_node.until_retired())
+        shell.farewell = "\n".join(filter(None, [*final_standings(client.state.table), shell.farewell]))
 
 
 async def join(
@@ -90,7 +92,7 @@ async def join(
         if isinstance(found, Listing):
             client = await sit_down(shell, session, found, spectator, passphrase, watch_if_full=False, others=others)
         else:
-            client = await session.resume(found) if found else None
+            client = await _take_up(laptop, found) if found else None
         if client:
             await stay_at_table(shell, client, laptop)
 
@@ -98,9 +100,9 @@ async def join(
 class _HomeLobby(Lobby[Private]):
     hosts = True
 
-    def __init__(self, shell: Shell, session: Session) -> None:
-        super().__init__(shell, session)
-        self._session = session
+    def __init__(self, shell: Shell, laptop: Laptop) -> None:
+        super().__init__(shell, laptop.session)
+        self._laptop, self._session = laptop, laptop.session
         self._read_from: Seats | None = None
         self._unfinished: list[Seat] = []
 
@@ -138,6 +140,15 @@ class _HomeLobby(Lobby[Private]):
                 id="bots",
             ),
             Choice(
+                _("Throw a party"),
+                self.attempt(self._party),
+                _("phones and a TV"),
+                key="p",
+                hint=_("Press Enter to show a QR code: friends scan it, and play on their phones."),
+                id="party",
+                ink="gold",
+            ),
+            Choice(
                 _("Host a table"),
                 self.attempt(self._host),
                 key="h",
@@ -159,6 +170,11 @@ class _HomeLobby(Lobby[Private]):
                 id="guided",
             ),
         ]
+
+    async def _party(self) -> Client:
+        settings = usual_settings(self.shell)
+        settings.seats = MAX_PLAYERS
+        return await _throw(self._laptop, PartyRequest(TableRequest("", settings)))
 
     async def _host(self) -> Client | None:
         request = await self.shell.show(
@@ -189,7 +205,7 @@ class _HomeLobby(Lobby[Private]):
         return Choice(label, resume, _("unfinished"), hint=hint, id=seat.table_id, ink="gold")
 
     async def _resume(self, seat: Seat) -> Client | Private:
-        return (lambda session: session.resume(seat)) if seat.private else await self._session.resume(seat)
+        return (lambda session: session.resume(seat)) if seat.private else await _take_up(self._laptop, seat)
 
     async def _forget(self, seat: Seat) -> None:
         options = [(_("Keep it"), "", False), (_("Forget it"), "", True)]
@@ -197,6 +213,25 @@ class _HomeLobby(Lobby[Private]):
         if await self.shell.show(Pick(self.shell, seat.table_name, options, text)):
             self._session.seats.forget(seat)
             self._read_from = None
+
+
+async def _throw(laptop: Laptop, request: PartyRequest) -> Client:
+    session = laptop.session
+    # The door tells the node of its port, so the node must be the one that stays.
+    await session.settle()
+    await laptop.share()
+    name = request.table.name or _("{name}'s party").format(name=session.name)[:MAX_TABLE_NAME_CHARACTERS]
+    return await organise(session, replace(request, table=replace(request.table, name=name)))
+
+
+async def _take_up(laptop: Laptop, seat: Seat) -> Client:
+    """Her own party of this evening is a party again, with its door and its organiser."""
+    if match := laptop.session.kept(seat.table_id):
+        opening = match.opening
+        tonight = time.time() - opening.started_at < SAME_EVENING_SECONDS
+        if opening.party and opening.dedicated_pin == laptop.pin and tonight:
+            return await _throw(laptop, PartyRequest(TableRequest(opening.table_name, opening.settings)))
+    return await laptop.session.resume(seat)
 
 
 async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Client:

@@ -69,7 +69,7 @@ class FullScreen:
             full_screen=True,
             erase_when_done=True,
             mouse_support=Condition(lambda: shell.wants("mouse")),
-            color_depth=ColorDepth(shell.look.colours.value),
+            color_depth=ColorDepth(shell.look.depth),
             include_default_pygments_style=False,
             max_render_postpone_time=0,
             min_redraw_interval=redraw_seconds,

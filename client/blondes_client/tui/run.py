@@ -36,10 +36,14 @@ def look_of(environment: Mapping[str, str], encoding: str = "utf-8") -> Look:
     return Look(colours, unicode and not term.startswith("vt"), light)
 
 
+def wants_plain(preferences: Preferences) -> bool:
+    return preferences.get("plain", False) or os.environ.get("TERM") in ("dumb", "unknown")
+
+
 async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False, ascii: bool = False) -> None:
     """In this process's own terminal, or line by line if it has none."""
     terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    plain = plain or preferences.get("plain", False) or not terminal or os.environ.get("TERM") in ("dumb", "unknown")
+    plain = plain or not terminal or wants_plain(preferences)
     look = look_of(os.environ, "ascii" if ascii else sys.stdout.encoding)
     shell, writer, sink = Shell(preferences, look, plain=plain), TerminalWriter(), _own_stdout()
     front: PlainFront | FullScreen
@@ -55,7 +59,7 @@ async def run_here(flow: Flow, preferences: Preferences, *, plain: bool = False,
     try:
         await run_flow(shell, front.run(), flow)
     finally:
-        if farewell := printable(shell.farewell) if look.unicode else in_ascii(shell.farewell):
+        if farewell := "\n".join(map(printable if look.unicode else in_ascii, shell.farewell.split("\n"))):
             writer.submit(lambda: print(farewell, file=sink, flush=True))
         await writer.close()
 

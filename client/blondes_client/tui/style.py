@@ -28,6 +28,11 @@ class Look:
     light: bool = False
 
     @property
+    def depth(self) -> str:
+        """For prompt_toolkit. Without colours, a QR code still has its black and white."""
+        return Colours.SIXTEEN.value if self.colours is Colours.NONE else self.colours.value
+
+    @property
     def pictures(self) -> bool:
         """Whether half blocks in two colours can serve as pixels."""
         return self.unicode and self.colours in (Colours.PALETTE, Colours.TRUE)
@@ -46,6 +51,8 @@ _COMMON = {
     "ink": "26221c 1c1c1c black",
     "edge": "a89a78 af875f black",
     "pip": "b3332e af0000 red",
+    "qr-dark": "000000 000000 black",
+    "qr-light": "ffffff ffffff white",
     "white": "ffffff ffffff white",
     "alarm": "b3261e af0000 red",
     "skin": "f3c9a5 ffd7af white",
@@ -108,6 +115,8 @@ _LIGHT = {
 _ATTRIBUTES = ("bold", "underline")
 # Without colours, these backgrounds are shown in reverse video.
 _STANDS_OUT = ("select", "picked", "alarm", "call")
+# A camera needs dark on light, and nothing tells what a terminal's own colours are. So these are always set.
+FOR_CAMERAS = ("qr-dark", "qr-light")
 
 CALL_TO_ACT = "ink bold on call"
 
@@ -132,7 +141,7 @@ def style_of(pen: str, back: str, look: Look) -> str:
     """As prompt_toolkit writes a style."""
     words = pen.split()
     attributes = [word for word in words if word in _ATTRIBUTES]
-    if look.colours is Colours.NONE:
+    if look.colours is Colours.NONE and back not in FOR_CAMERAS:
         return " ".join(attributes + ["reverse"] * (back in _STANDS_OUT))
     colour = next((word for word in words if word not in _ATTRIBUTES), "text")
     return " ".join([f"fg:{_colour(colour, look)}", f"bg:{_colour(back, look)}", *attributes])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from blondes.v1 import game_pb2 as pb
 from blondes_client.locale.formality import N_, _, ngettext, pgettext
 from blondes_client.locale.house_rules import WORDINGS
+from blondes_client.tui.text import Span
 from blondes_node.rules import Play, Title
 from blondes_node.rules.house import SWITCHES
 from blondes_node.wire.convert import house_rules_from
@@ -70,6 +71,24 @@ def level(strategy: str) -> str:
         "master": pgettext("level", "hard"),
     }
     return named.get(strategy, strategy)
+
+
+def asleep(player: pb.Player) -> bool:
+    """Her phone is locked, and she is still at the table."""
+    return player.sleeps and not player.connected
+
+
+def absence(player: pb.Player) -> Span | None:
+    if player.connected:
+        return None
+    return (_("asleep"), "info") if player.sleeps else (_("away"), "bad")
+
+
+def wake(players: Sequence[pb.Player]) -> str:
+    """For those who are waited for. Empty if none of them is asleep."""
+    names = [player.name for player in players if asleep(player) and not player.stand_in]
+    text = ngettext("Wake {names}: her phone is asleep.", "Wake {names}: their phones are asleep.", len(names))
+    return text.format(names=listed(names)) if names else ""
 
 
 def clock(seconds: float) -> str:

@@ -66,16 +66,20 @@ def _announce(offer: "Invitation", as_json: bool) -> None:
                 "http_port": offer.door.port,
                 "ssh": offer.ssh_line(language()),
                 "url": offer.door.address,
+                "phone_url": offer.door.link(),
+                "tv_url": offer.door.link(page="tv"),
                 "kit": offer.kit and str(offer.kit.path),
             }
         )
         return
-    ssh_line, *rest = offer.lines()
+    from blondes_client.tui.printout import print_poster
+    from blondes_client.tui.widgets.poster import Poster
+
+    notes = [_("Open a table from another window, with “{command}”. Ctrl-C stops sharing.").format(command=command())]
     if offer.kit is None:
-        rest.append(
+        notes.append(
             _("There is no kit to install from: “{command} kit” gathers one, online.").format(command=command())
         )
-    rest.append(
-        _("Open a table from another window, with “{command}”. Ctrl-C stops sharing.").format(command=command())
-    )
-    print("", f"    {ssh_line}", "", *rest, sep="\n", flush=True)
+    print_poster(Poster(offer.door.link(), offer.door.address, offer.door.link(page="tv")), notes)
+    ssh_line, *rest = offer.lines()
+    print("", f"    {ssh_line}", *rest, sep="\n", flush=True)

@@ -22,7 +22,7 @@ def _paragraphs() -> list[Span]:
         (_("Mouse"), _("a click picks cards, and another plays them")),
         ("h   f", _("a hint; play for me, while I go to the fridge")),
         ("t   n", _("talk; nudge a slow player")),
-        ("s   i", _("the scores; invite friends")),
+        ("s   i", _("the scores; invite friends with the QR code")),
         ("p   g", _("for the owner: pause; give a seat to a spectator")),
         ("m   q", _("the menu, with everything else; quit")),
     )

@@ -99,10 +99,12 @@ class Board:
 
     def _doing(self, seat: int, canvas: Canvas) -> list[Span]:
         view, player, trick = self._view, self._players[seat], self._sitting.story.trick
-        flag = _("stand-in") if player.stand_in else "" if player.connected else _("away")
-        spans = [(f"{flag} ", "bad")] * bool(flag)
+        flag = (_("stand-in"), "bad") if player.stand_in else words.absence(player)
+        spans = [(f"{flag[0]} ", flag[1])] if flag else []
         if seat in view.finish:
             return [*spans, (_("out, {place}").format(place=words.place(view.finish.index(seat) + 1)), "good bold")]
+        if self._waited_for(seat) and words.wake([player]):
+            return [("▶ ", "gold"), (_("wake her!"), "gold bold")]
         if self._waited_for(seat):
             return [
                 ("▶ ", "gold"),

@@ -11,6 +11,7 @@ from blondes_client.tui.screens.dialogs import Menu, Page, Pick
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options
 from blondes_client.tui.table import inviting, owner
+from blondes_client.tui.table.claims import claim_shortcuts
 from blondes_client.tui.table.scores import score_sheet
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.talk import talk
@@ -23,12 +24,17 @@ def table_shortcuts(
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
     live, public = sitting.connected, not sitting.private
     playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
+    waiting = table.phase == game_pb2.PHASE_WAITING
     fridge = pb.StandIn(active=not (me and me.stand_in))
     pause = pb.Pause(paused=not table.paused)
+    asked = any(each.wants_seat for each in table.spectators)
+    may_ask = live and not me and not table.party.over
+    may_invite = table.id and public and not table.party.over and (sitting.laptop or table.doors)
     offered = [
         (table.HasField("successor"), Shortcut("j", _("join the others"), join_successor)),
-        (live and not me, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()))),
-        (steers and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat))),
+        (may_ask, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()), not sitting.owner)),
+        (steers and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat), asked)),
+        (may_invite and sitting.inviting and not waiting, Shortcut("i", _("QR code"), run(inviting.invite))),
         (live and public, Shortcut("t", _("talk"), run(talk))),
         (
             playing and me,
@@ -39,13 +45,14 @@ def table_shortcuts(
         (steers, Shortcut("p", _("pause") if pause.paused else _("go on"), partial(sitting.act, pause=pause))),
         (steers and public, Shortcut("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
         (steers and public, Shortcut("", _("remove somebody"), run(owner.remove))),
-        (table.id and sitting.laptop and public, Shortcut("i", _("invite friends"), run(inviting.invite), False)),
-        (sitting.laptop and sitting.laptop.invitation, Shortcut("u", _("stop inviting"), run(inviting.stop_inviting))),
+        (may_invite and not sitting.inviting, Shortcut("i", _("invite friends"), run(inviting.invite), False)),
+        (live and sitting.owner and public and table.ticket, Shortcut("", _("new QR code"), run(owner.renew_ticket))),
+        (sitting.inviting, Shortcut("u", _("stop inviting"), run(inviting.stop_inviting), not sitting.organises)),
         (True, Shortcut("o", _("options"), run(_show_options), False)),
         (True, Shortcut("q", _("quit"), leave)),
         (True, Shortcut("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
     ]
-    return [shortcut for able, shortcut in offered if able]
+    return [*claim_shortcuts(sitting), *(shortcut for able, shortcut in offered if able)]
 
 
 class TableMenu(Menu[Callable[[], object]]):
@@ -62,16 +69,16 @@ class TableMenu(Menu[Callable[[], object]]):
 
 async def confirm_leaving(sitting: Sitting) -> bool | None:
     """True to give her place up, False to keep it for later, None to stay."""
-    notes = []
-    if sitting.laptop and sitting.laptop.invitation:
-        notes.append(_("The friends who came by ssh play through this laptop, and will be cut off."))
+    if sitting.table.party.over:
+        return True
+    notes = inviting.who_depends_on_this_laptop(sitting)
     hosting = sitting.hosts and not sitting.alone
     options: list[tuple[str, str, bool | None]]
     if not sitting.table.id:
         return False
+    if sitting.in_match and hosting:
+        notes.append(_("You host this table: another laptop takes it over if it can."))
     if sitting.in_match and sitting.me:
-        if hosting:
-            notes.append(_("You host this table: another laptop takes it over if it can."))
         options = [
             (_("Step away"), _("your seat is kept"), False),
             (_("Leave for good"), _("a bot takes your seat"), True),

@@ -36,8 +36,10 @@ async def call_stand_in(sitting: Sitting) -> None:
 async def give_seat(sitting: Sitting) -> None:
     title = _("Give a seat to a spectator")
     spectators = sorted(sitting.table.spectators, key=lambda each: not each.wants_seat)
-    asking = [(each.name, _("asks for a seat") if each.wants_seat else "", each) for each in spectators]
-    spectator = spectators[0] if len(spectators) == 1 else await sitting.shell.show(Pick(sitting.shell, title, asking))
+    asking = [(each.name, _("asks for a seat") if each.wants_seat else _("only watches"), each) for each in spectators]
+    # One who has not asked may be a TV.
+    is_obvious = sum(each.wants_seat for each in spectators) == 1
+    spectator = spectators[0] if is_obvious else await sitting.shell.show(Pick(sitting.shell, title, asking))
     if spectator is None:
         return
     places = sorted(
@@ -49,6 +51,13 @@ async def give_seat(sitting: Sitting) -> None:
     text = _("{name} takes its score too: an absent player's seat at once, a bot's when the round ends.")
     if place := await _pick(sitting, title, options, text.format(name=spectator.name)):
         await sitting.client.act(pb.Action(give_seat=pb.GiveSeat(player_id=place, spectator_id=spectator.id)))
+
+
+async def renew_ticket(sitting: Sitting) -> None:
+    options = [(_("Keep this code"), "", False), (_("Make a new code"), "", True)]
+    text = _("Those who are here stay, and the old code lets nobody new in. Only a passphrase stops a typed address.")
+    if await sitting.shell.show(Pick(sitting.shell, _("New QR code"), options, text)):
+        await sitting.client.act(pb.Action(renew_ticket=pb.RenewTicket()))
 
 
 async def _pick(sitting: Sitting, title: str, options: list[tuple[str, str, str]], text: str) -> str | None:
@@ -64,4 +73,4 @@ def _others(sitting: Sitting) -> list[game_pb2.Player]:
 def _state(player: game_pb2.Player) -> str:
     if player.house_bot:
         return _("{level} bot").format(level=words.level(player.house_bot))
-    return "" if player.connected else _("away")
+    return absence[0] if (absence := words.absence(player)) else ""

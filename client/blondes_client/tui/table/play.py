@@ -94,8 +94,9 @@ class PlayStage(Pane):
             return self.turn.prompt(), CALL_TO_ACT
         if view is None or self.turn:
             return "…", "dim"
-        slow = [view.turn] if view.turn is not None else [e.receiver for e in view.exchanges if not e.done]
-        names = words.listed([view.names[seat] for seat in slow])
+        if wake := words.wake(self._slow):
+            return wake, "gold bold"
+        names = words.listed([player.name for player in self._slow])
         if view.turn is None:
             return _("The tribute: waiting for {names} to give cards back.").format(names=names), "dim"
         if view.seat in view.finish:
@@ -107,7 +108,7 @@ class PlayStage(Pane):
         if self.turn and not self.turn.sent:
             self.turn.shown()
             return self.turn.plain_prompt()
-        return ""
+        return words.wake(self._slow)
 
     def shortcuts(self) -> list[Shortcut]:
         return self.turn.shortcuts() if self.turn else []
@@ -129,6 +130,14 @@ class PlayStage(Pane):
         if not (self.turn or line):
             return True
         return super().hear(keys.SPACE if line.lower() in ("x", "pass", "passe") or read_ranks(line) else line)
+
+    @property
+    def _slow(self) -> list[pb.Player]:
+        """Those who are waited for."""
+        if not (round := self._sitting.client.state.round):
+            return []
+        seats = [round.turn] if round.HasField("turn") else [e.receiver for e in round.exchanges if not e.done]
+        return [self._sitting.player(round.player_ids[seat]) for seat in seats]
 
     @property
     def _guided(self) -> bool:

@@ -8,7 +8,7 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import CALL_TO_ACT, badge, tint
-from blondes_client.tui.table import scores
+from blondes_client.tui.table import party, scores
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
@@ -63,6 +63,8 @@ class PodiumStage(Pane):
         return [self._headline(), *lines]
 
     def prompt(self) -> Span:
+        if self._sitting.table.party.over:
+            return party.farewell_prompt(self._sitting)
         if self._must_host:
             return _("The host has gone. Press Enter to host the rematch here, or q to leave."), CALL_TO_ACT
         if not (self._sitting.connected or self._sitting.client.stalled or self._sitting.client.ending):
@@ -73,13 +75,24 @@ class PodiumStage(Pane):
             return _("The host has gone, and the table with it. Press q to leave."), "info"
         if not self._sitting.connected:
             return _("The host has gone. Wait for a friend to host the rematch, or press q to leave."), "info"
+        if countdown := party.countdown(self._sitting):
+            if self._sitting.me is None:
+                return countdown, "info"
+            return _("{countdown} Press Enter if you are ready.").format(countdown=countdown), CALL_TO_ACT
+        if self._sitting.me is None and self._sitting.organises:
+            return _("The match is over. Press Enter for the waiting room and its QR code."), "info"
         if self._sitting.me is None:
             return _("The match is over. Stay to watch the next, or press q to leave."), "info"
         return _("Press Enter for a rematch, or q to leave."), CALL_TO_ACT
 
     def shortcuts(self) -> list[Shortcut]:
-        able = self._must_host or (self._sitting.connected and self._sitting.me)
-        return [Shortcut(keys.ENTER, _("rematch"), self._again)] if able else []
+        sitting = self._sitting
+        if sitting.table.party.over:
+            return []
+        if self._must_host or (sitting.connected and sitting.me):
+            return [Shortcut(keys.ENTER, _("rematch"), self._again)]
+        # A spectator's wish starts no countdown: it only takes her off the podium.
+        return [Shortcut(keys.ENTER, _("waiting room"), self._again)] if sitting.connected and sitting.organises else []
 
     @property
     def _must_host(self) -> bool:
@@ -129,3 +142,5 @@ class PodiumStage(Pane):
             mine = player_id == sitting.client.state.viewer_id
             step.centre(1, sitting.player(player_id).name, f"{tint(title)} bold" + " underline" * mine)
             step.centre(2, [(f"{words.place(place + 1)} ", "dim"), (words.points(self._score(player_id)), "bold")])
+            if words.asleep(sitting.player(player_id)):
+                column.right(top, "zZ", "info bold")

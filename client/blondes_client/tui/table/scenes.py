@@ -151,6 +151,8 @@ class SeatsScene(Scene):
                 moved = ("▲", "good") if place < seat else ("▼", "bad") if place > seat else ("=", "dim")
                 column.centre(10, [moved, (f" {words.place(place + 1)}  ", "dim"), (f"+{result.points[seat]}", "bold")])
                 column.centre(11, f"★ {words.points(player.score)}", "gold bold")
+                if words.asleep(sitting.player(player.id)):
+                    column.centre(9, _("asleep"), "info")
         if walked == 1 and (mine := sitting.title):
             canvas.centre(16, fate(mine), "bold")
 
@@ -164,6 +166,8 @@ class SeatsScene(Scene):
     def prompt(self) -> Span:
         if self._to_call:
             return _("Your turn, Brune: press Enter to call the next round."), CALL_TO_ACT
+        if self.current and (wake := words.wake([self._sitting.player(self._players[0].id)])):
+            return wake, "gold bold"
         if self.current:
             return _("Waiting for {name}, the Brune, to call the next round.").format(name=self._players[0].name), "dim"
         return super().prompt()

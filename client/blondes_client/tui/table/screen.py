@@ -1,10 +1,10 @@
 """The screen at a table. It follows the client, and hands the drawing and the keys to the stage of the moment."""
 
-import asyncio
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
-from blondes_client.app.keep_awake import keep_awake
 from blondes_client.locale import rulebook
 from blondes_client.locale.formality import _, formal
 from blondes_client.sdk.client import Change, Client
@@ -14,8 +14,9 @@ from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.laptop import Laptop
 from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.shell import GAME, Screen, Shell
-from blondes_client.tui.table import trouble
+from blondes_client.tui.table import party, trouble
 from blondes_client.tui.table.audits import Audits
+from blondes_client.tui.table.claims import CLAIM_KEY, Claims
 from blondes_client.tui.table.menu import TableMenu, confirm_leaving, table_shortcuts
 from blondes_client.tui.table.play import PlayStage
 from blondes_client.tui.table.podium import PodiumStage
@@ -34,11 +35,10 @@ async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, cod
     """Until she leaves. Raises the reason if the table lets her go first."""
     async with client:
         screen = TableScreen(shell, client, laptop, code)
-        unsubscribe = client.subscribe(screen.changed)
         try:
-            for_good = await shell.show(screen)
+            with screen.following():
+                for_good = await shell.show(screen)
         finally:
-            unsubscribe()
             screen.sitting.adviser.close()
             shell.formal = False
             formal.set(False)
@@ -56,10 +56,10 @@ class TableScreen(Screen[bool]):
         sitting = self.sitting = Sitting(self, client, laptop, code)
         self._waiting, self._play, self._podium = (WaitingStage(sitting), PlayStage(sitting), PodiumStage(sitting))
         self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
+        self._claims = Claims(sitting)
         self._scene: Scene | None = None
         self._drawn_for = self._rung_for = self._given_up = ""
         self._lost = self._stalled = False
-        self._awake: asyncio.Task[object] | None = None
         client.on_set_aside.add(self._set_aside)
         if laptop:
             laptop.session.on_trouble(self._node_trouble)
@@ -71,6 +71,19 @@ class TableScreen(Screen[bool]):
         if shell.plain and shell.wants("guide"):
             shell.front.tell(rulebook.summary())
         self.changed(Change(snapshot=True))
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            stack.callback(self.sitting.client.subscribe(self.changed))
+            if laptop := self.sitting.laptop:
+                door = laptop.session.door
+                stack.callback(door.on_opened_for_phones.add(self._door_opened))
+                # The QR code has this laptop's address in it.
+                stack.callback(door.finder.discovery.subscribe(self.shell.refresh))
+                if door.port and not laptop.invitation:
+                    self._door_opened()
+            yield
 
     def changed(self, change: Change) -> None:
         stalled, self._stalled = self._stalled, self.sitting.client.stalled
@@ -124,22 +137,31 @@ class TableScreen(Screen[bool]):
         return prompt[0] if (prompt := self._overriding_prompt()) else self._stage.plain_prompt()
 
     def needs_a_key(self) -> bool:
-        """With no keyboard, the clock and the stand-in see her to the end of the match."""
-        return self.sitting.table.phase == pb.PHASE_FINISHED
+        """With no keyboard, the clock and the stand-in see her to the end of the match, or of the party."""
+        sitting = self.sitting
+        if sitting.organises:
+            return False
+        goes_on = sitting.at_party and not (sitting.client.stalled or sitting.client.ending)
+        return sitting.table.party.over or (sitting.table.phase == pb.PHASE_FINISHED and not goes_on)
 
     def do_without_keys(self) -> None:
-        """Where no clock runs, nothing else would ever bring the stand-in."""
+        """Where no clock runs, nothing else would ever bring the stand-in. Nor would a party's next match come."""
         sitting, state, turn = self.sitting, self.sitting.client.state, self._play.turn
         waits_for_ever = self._awaited and turn and not turn.sent and state.time_left is None
         if waits_for_ever and sitting.connected and state.decision and state.decision.id != self._given_up:
             self._given_up = state.decision.id
             sitting.act(stand_in=table_pb2.StandIn(active=True))
+        table = sitting.table
+        plays_on = sitting.at_party and sitting.me and not table.party.over
+        if plays_on and sitting.connected and table.phase == pb.PHASE_FINISHED and table.match_id != self._given_up:
+            self._given_up = table.match_id
+            sitting.spawn(sitting.client.rematch())
 
     def shortcuts(self) -> list[Shortcut]:
         return [*self._stage.shortcuts(), *self._table_shortcuts(), Shortcut("m", _("menu"), self._open_menu)]
 
     def press(self, key: str) -> bool:
-        if self._scene and not self._trouble.active:
+        if self._scene and not self._trouble.active and key != CLAIM_KEY:
             covering = self._scene_on and not self._scene.current
             self._scene.skip()
             if covering:
@@ -185,6 +207,8 @@ class TableScreen(Screen[bool]):
         sitting = self.sitting
         if self._trouble.active or sitting.table.phase == pb.PHASE_FINISHED:
             return None
+        if sitting.table.party.over:
+            return party.farewell_prompt(sitting)
         if not sitting.connected:
             return _("The connection is lost. Reconnecting…"), "white bold on alarm"
         if sitting.table.paused:
@@ -215,6 +239,11 @@ class TableScreen(Screen[bool]):
         if (for_good := await confirm_leaving(self.sitting)) is not None:
             self.finish(for_good)
 
+    def _door_opened(self) -> None:
+        if laptop := self.sitting.laptop:
+            with self.shell.in_callback():
+                self.sitting.story.add(laptop.session.door.notice, "info", Weight.LOUD)
+
     def _node_trouble(self, error: Exception) -> None:
         if not self.result.done():
             self._audits.trouble(error)
@@ -235,15 +264,17 @@ class TableScreen(Screen[bool]):
         state, over = client.state, client.state.table.phase == pb.PHASE_FINISHED
         if self.result.done():
             return
-        if client.ending and not (over and client.ending.reason in MOVED_ON):
+        if client.ending and not ((over or state.table.party.over) and client.ending.reason in MOVED_ON):
             self.result.set_exception(client.ending)
             return
         self.shell.formal = sitting.title is Title.BRUNE
         token = formal.set(self.shell.formal)
         try:
+            sitting.follow()
             self._follow_link(change)
             sitting.story.follow(change, state)
             self._audits.follow()
+            self._claims.follow()
             self._play.follow()
             self._trouble.follow()
             self._follow_scenes(change)
@@ -293,15 +324,10 @@ class TableScreen(Screen[bool]):
                 self.shell.ring()
 
     def _hold_awake(self) -> None:
-        """Others depend on this laptop while it hosts them, or keeps their match."""
+        """Others depend on this laptop while it hosts them, keeps their match, or is their way in."""
         sitting, laptop = self.sitting, self.sitting.laptop
-        if self._awake or not laptop or sitting.alone:
+        if not laptop:
             return
-        if sitting.hosts or any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers):
-            self._awake = self.spawn(self._stay_awake())
-
-    async def _stay_awake(self) -> None:
-        async with keep_awake() as warning:
-            if warning:
-                self.sitting.story.add(warning, "info", Weight.LOUD)
-            await asyncio.Future()
+        keeps = any(keeper.node.pin == laptop.pin for keeper in sitting.table.keepers)
+        if sitting.inviting or ((sitting.hosts or keeps) and not sitting.alone):
+            sitting.stay_awake()

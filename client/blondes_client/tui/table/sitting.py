@@ -1,15 +1,18 @@
 """One player's stay at one table: what all its stages look at."""
 
+import asyncio
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
+from blondes_client.app.keep_awake import keep_awake
 from blondes_client.sdk.client import Client, Link
 from blondes_client.sdk.state import IN_MATCH
 from blondes_client.tui.laptop import Laptop
 from blondes_client.tui.shell import Screen, Shell
-from blondes_client.tui.table.story import Story, title_order
+from blondes_client.tui.table.story import Story, Weight, title_order
 from blondes_node.rules import TITLES, Title
 from blondes_node.strategies.runner import StrategyRunner
 
@@ -28,6 +31,12 @@ class Sitting:
         self.story = Story(self.shell)
         self.adviser = StrategyRunner()
         """Thinks out her hints."""
+        self._heard = self.table, time.monotonic()
+        self._awake: asyncio.Task[object] | None = None
+
+    def follow(self) -> None:
+        if self.table is not self._heard[0]:
+            self._heard = self.table, time.monotonic()
 
     @property
     def table(self) -> pb.Table:
@@ -43,7 +52,28 @@ class Sitting:
 
     @property
     def owner(self) -> bool:
-        return bool(self.me and self.me.id == self.table.owner_id)
+        """She may steer the table, as a party's organiser may without a seat."""
+        return self.organises or bool(self.me and self.me.id == self.table.owner_id)
+
+    @property
+    def organises(self) -> bool:
+        return "" != self.table.party.organiser_id == self.client.state.viewer_id
+
+    @property
+    def at_party(self) -> bool:
+        return self.table.HasField("party")
+
+    @property
+    def next_match_in(self) -> float | None:
+        """Seconds, if somebody has asked for a party's next match."""
+        table, heard_at = self._heard
+        if not (table.party.HasField("next_match_in_ms") and self.connected):
+            return None
+        return max(0.0, heard_at + table.party.next_match_in_ms / 1000 - time.monotonic())
+
+    @property
+    def inviting(self) -> bool:
+        return bool(self.laptop and self.laptop.invitation)
 
     @property
     def private(self) -> bool:
@@ -91,6 +121,17 @@ class Sitting:
                 return player
         name = next((each.name for each in self.table.standings if each.player_id == player_id), "?")
         return pb.Player(id=player_id, name=name)
+
+    def stay_awake(self) -> None:
+        """From now until she leaves the table."""
+
+        async def hold() -> None:
+            async with keep_awake() as warning:
+                if warning:
+                    self.story.add(warning, "info", Weight.LOUD)
+                await asyncio.Future()
+
+        self._awake = self._awake or self.spawn(hold())
 
     def dress(self, player_id: str) -> int:
         return next((index for index, player in enumerate(self.table.players) if player.id == player_id), 0)

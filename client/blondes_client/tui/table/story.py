@@ -10,7 +10,7 @@ from typing import NamedTuple
 from blondes.v1 import game_pb2 as pb
 from blondes_client.locale.formality import _, says_tu
 from blondes_client.sdk.client import Change
-from blondes_client.sdk.state import State
+from blondes_client.sdk.state import IN_MATCH, State
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.shell import Shell
@@ -131,7 +131,9 @@ class Story:
                 self.add(_("{name} sits down.").format(name=event.player_joined.name))
             case "player_left":
                 self._left.add(event.player_left.player_id)
-                self.add(_("{name} leaves the table.").format(name=event.player_left.name))
+                stays = any(each.id == event.player_left.player_id for each in state.table.spectators)
+                text = _("{name} is watching.") if stays else _("{name} leaves the table.")
+                self.add(text.format(name=event.player_left.name))
             case "match_started":
                 draws = [
                     f"{self._names.get(d.player_id, '?')} {'/'.join(map(str, d.cards))}" for d in state.table.draws
@@ -207,8 +209,8 @@ class Story:
                 self._missed.add(player.id)
                 self.add(_("A stand-in plays for {name}.").format(name=player.name), "info")
             elif was.connected and not player.connected:
-                # Just after a takeover the others are still on their way to the new host.
-                if player.id in self._left or (old_host and player.name != old_host.name):
+                # A phone locks between turns. Just after a takeover the others are still on their way to the new host.
+                if player.sleeps or player.id in self._left or (old_host and player.name != old_host.name):
                     continue
                 self._missed.add(player.id)
                 self.add(_("{name} is away.").format(name=player.name), "info")
@@ -220,11 +222,15 @@ class Story:
             seen = watched.get(spectator.id, pb.Spectator())
             if spectator.promised_player_id and not seen.promised_player_id:
                 self.add(_("{name} will play from the next round.").format(name=spectator.name), "good")
+            elif spectator.claimed_player_id:
+                continue
             elif spectator.wants_seat and not seen.wants_seat:
-                owner = viewer == now.owner_id
+                owner = viewer in (now.owner_id, now.party.organiser_id) and now.phase in IN_MATCH
                 text = _("{name} asks for a seat: press g to give her one.") if owner else _("{name} asks for a seat.")
                 self.add(text.format(name=spectator.name), "gold", Weight.LOUD)
-            elif not seen.id:
+            elif not seen.id and spectator.id not in were:
                 self.add(_("{name} is watching.").format(name=spectator.name))
+        if before.ticket not in ("", now.ticket) and now.ticket:
+            self.add(_("There is a new QR code: the old one lets nobody new in."), "info")
         if now.paused != before.paused:
             self.add(_("The table is paused.") if now.paused else _("Play goes on."), "info")

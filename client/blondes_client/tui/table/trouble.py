@@ -61,6 +61,8 @@ class TroubleStage(Pane):
     def active(self) -> bool:
         sitting = self._sitting
         over = sitting.table.phase == game_pb2.PHASE_FINISHED
+        if sitting.table.party.over:
+            return False
         return self.offered or not sitting.table.id or (sitting.client.stalled and not over)
 
     def follow(self) -> None:

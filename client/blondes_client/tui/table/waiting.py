@@ -1,5 +1,8 @@
 """The waiting room: who is there, how friends can come, and the owner's choices."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from blondes.v1 import game_pb2, table_pb2
 from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
@@ -7,15 +10,17 @@ from blondes_client.tui.canvas import DASHED, Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.screens.options import bot_level
 from blondes_client.tui.style import CALL_TO_ACT
-from blondes_client.tui.table import inviting, owner
+from blondes_client.tui.table import inviting, owner, party
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
+from blondes_client.tui.widgets.poster import Poster
 from blondes_node.rules import MIN_PLAYERS
 
 _INVITE_COLUMNS = 43
+_SEAT_ROWS = 6
 
 
 class WaitingStage(Pane):
@@ -24,41 +29,33 @@ class WaitingStage(Pane):
         self.choices = Choices(self._offers)
 
     def draw(self, canvas: Canvas) -> None:
-        sitting = self._sitting
-        if not roomy(canvas):
-            y = 0
-            for line in self._summary():
-                y = canvas.paragraph(y, line)
-            self.choices.draw(canvas.area(0, y, canvas.width, canvas.height - y))
-            return
-        canvas = canvas.middle(100, 26)
-        air = int(canvas.height > 22)
-        left, columns = columns_for(canvas, sitting.table.settings.seats)
-        for seat in range(sitting.table.settings.seats):
-            self._draw_seat(canvas.area(left + seat * columns, 1, columns, 6), seat)
-        terms = wrap(" · ".join(words.terms(sitting.table.settings)), canvas.width - 2)
-        for y, line in enumerate(terms, 8 - (len(terms) > 1 and not air)):
-            canvas.centre(y, line, "info")
-        y += 1 + air
-        box = canvas.area(0, y, canvas.width - _INVITE_COLUMNS, 9).frame(_("The waiting room"), margin=0)
-        self.choices.draw(box)
-        self._draw_invite(
-            canvas.area(canvas.width - _INVITE_COLUMNS, y, _INVITE_COLUMNS, 9).frame(_("For your friends"))
-        )
-        sitting.story.draw(canvas.area(1, y + 9, canvas.width - 2, canvas.height - y - 9))
+        poster = self._poster
+        if poster and poster.fits(canvas):
+            self._draw_with_poster(canvas, poster)
+        elif poster or not roomy(canvas):
+            self._draw_compact(canvas, poster)
+        else:
+            self._draw_room(canvas)
 
     def describe(self) -> list[str]:
-        return [*self._summary(), *self.choices.describe()]
+        ways = poster.describe() if (poster := self._poster) else self._ways()
+        return [*self._summary(), *ways, *self.choices.describe()]
 
     def prompt(self) -> Span:
         sitting, selected = self._sitting, self.choices.selected
         if selected and self.choices.moved and selected.hint:
             return selected.hint, "text bold"
-        if sitting.me is None:
+        if news := party.countdown(sitting) or party.awaited_guests(sitting):
+            return news, "text bold"
+        if sitting.me is None and not sitting.owner:
             return _("You are watching. Press a to ask for a seat."), "info"
         if self._may_start and not self._free:
             return _("Everybody is here: press Enter to start!"), CALL_TO_ACT
-        if self._free:
+        if self._may_start and sitting.at_party:
+            return _("Press Enter to start, once everybody has come."), CALL_TO_ACT
+        if sitting.owner and sitting.at_party:
+            return _("Waiting for guests: a match takes three players, and b adds a bot."), "text bold"
+        if self._free and not (sitting.at_party and len(sitting.table.players) >= MIN_PLAYERS):
             text = ngettext("Waiting for {count} more player…", "Waiting for {count} more players…", self._free)
             return text.format(count=self._free), "text bold"
         if sitting.table.dedicated:
@@ -71,45 +68,66 @@ class WaitingStage(Pane):
         return [Shortcut(keys.ENTER, _("choose"), lambda: self._sitting.shell.once(self.choices.take))]
 
     @property
+    def _poster(self) -> Poster | None:
+        return inviting.poster(self._sitting) if self._sitting.inviting else None
+
+    @property
     def _free(self) -> int:
         return max(0, self._sitting.table.settings.seats - len(self._sitting.table.players))
 
     @property
     def _may_start(self) -> bool:
         table = self._sitting.table
-        return self._sitting.owner and len(table.players) >= MIN_PLAYERS and not (table.dedicated and not self._free)
+        enough = len(table.players) >= MIN_PLAYERS and not all(player.house_bot for player in table.players)
+        return self._sitting.owner and enough and not (table.dedicated and not self._free)
 
     def _offers(self) -> list[Choice]:
-        """Enter alone starts a full table, and does no harm at any other."""
+        """Enter alone starts a full table, or a party that waits for nothing else. It does no harm at any other."""
         sitting, offers = self._sitting, []
         start = Choice(
             _("Start the match"), self._start, key="d", hint=_("Press Enter to deal."), id="first", ink="good"
         )
-        if self._may_start and not self._free:
+        waits = sitting.next_match_in is not None or party.awaited_guests(sitting)
+        if self._may_start and not (waits if sitting.at_party else self._free):
             offers.append(start)
-        elif sitting.me:
+        elif sitting.me or sitting.owner:
             offers.append(Choice(_("Wait for the others"), lambda: None, id="first"))
             if self._may_start:
                 offers.append(Choice(_("Start without them"), self._start, key="d", hint=start.hint))
         else:
             offers.append(Choice(_("Watch"), lambda: None, id="first"))
-            offers.append(Choice(_("Ask for a seat"), lambda: sitting.act(ask_seat=table_pb2.AskSeat()), key="a"))
-        if sitting.owner:
-            if self._free:
-                level = bot_level(sitting.shell)
-                offers.append(
-                    Choice(_("Add a bot"), self._add_bot, words.level(level), "b", _("The options set its level."))
-                )
-            if len(sitting.table.players) + len(sitting.table.spectators) > 1:
-                offers.append(Choice(_("Remove somebody"), sitting.run(owner.remove), key="x"))
-            offers.append(Choice(_("Change the settings"), sitting.run(owner.configure), key="r"))
-        if sitting.laptop and not sitting.private:
-            hint = _("For friends who do not have the game: they only need ssh.")
-            offers.append(Choice(_("Invite friends"), sitting.run(inviting.invite), key="i", hint=hint))
+        if not sitting.me:
+            label = _("Take a seat") if sitting.owner else _("Ask for a seat")
+            offers.append(Choice(label, lambda: sitting.act(ask_seat=table_pb2.AskSeat()), key="a", id="seat"))
+        elif sitting.organises:
+            hint = _("You leave your seat to a guest, and still run the party.")
+            sit_out = partial(sitting.act, sit_out=table_pb2.SitOut())
+            offers.append(Choice(_("Only watch"), sit_out, key="w", hint=hint, id="seat"))
+        return [*offers, *(self._owners_offers() if sitting.owner else ()), *self._inviting_offers()]
+
+    def _owners_offers(self) -> Iterator[Choice]:
+        sitting = self._sitting
+        if self._free:
+            level = words.level(bot_level(sitting.shell))
+            yield Choice(_("Add a bot"), self._add_bot, level, "b", _("The options set its level."))
+        if len(sitting.table.players) + len(sitting.table.spectators) > 1:
+            yield Choice(_("Remove somebody"), sitting.run(owner.remove), key="x")
+        yield Choice(_("Change the settings"), sitting.run(owner.configure), key="r")
+
+    def _inviting_offers(self) -> Iterator[Choice]:
+        sitting = self._sitting
+        if sitting.inviting:
+            hint = _("The ssh line, and the address for those who have the game.")
+            yield Choice(_("Friends on laptops"), sitting.run(inviting.show_laptop_ways), "ssh", "i", hint)
+            if sitting.owner and sitting.table.ticket:
+                yield Choice(_("New QR code"), sitting.run(owner.renew_ticket), key="c")
+            return
+        if not sitting.private and (sitting.laptop or sitting.table.doors):
+            hint = _("Shows a QR code: friends only need a phone, or ssh.")
+            yield Choice(_("Invite friends"), sitting.run(inviting.invite), key="i", hint=hint)
         if len(inviting.ways_in(sitting)) > 2:
             hint = _("This machine's address and invite on each of its networks.")
-            offers.append(Choice(_("Other networks"), sitting.run(inviting.show_addresses), key="n", hint=hint))
-        return offers
+            yield Choice(_("Other networks"), sitting.run(inviting.show_addresses), key="n", hint=hint)
 
     def _start(self) -> None:
         self._sitting.act(start=table_pb2.Start())
@@ -119,14 +137,76 @@ class WaitingStage(Pane):
 
     def _summary(self) -> list[str]:
         table = self._sitting.table
+        # A screen reader would say the line again at each lock and unlock.
+        marked = not self._sitting.shell.plain
+        names = [each.name + f" ({_('asleep')})" * (marked and words.asleep(each)) for each in table.players]
         seated = _("At {table}: {names} ({count}/{seats}).").format(
-            table=table.name,
-            names=words.listed([player.name for player in table.players]),
-            count=len(table.players),
-            seats=table.settings.seats,
+            table=table.name, names=words.listed(names) or _("nobody"), count=len(names), seats=table.settings.seats
         )
-        ways = [f"{label} {value}" for label, value in inviting.ways_in(self._sitting)[:2]]
-        return [seated, ", ".join(words.terms(table.settings)), *ways]
+        return [seated, ", ".join(words.terms(table.settings))]
+
+    def _ways(self) -> list[str]:
+        return [f"{label} {value}" for label, value in inviting.ways_in(self._sitting)[:2]]
+
+    def _draw_compact(self, canvas: Canvas, poster: Poster | None) -> None:
+        y = poster.draw_in_words(canvas) if poster else 0
+        for line in [*self._summary(), *([] if poster else self._ways())]:
+            y = canvas.paragraph(y, line)
+        self.choices.draw(canvas.area(0, y, canvas.width, canvas.height - y))
+        if poster:
+            y = poster.draw_advice(canvas, y + len(self._offers()))
+            self._sitting.story.draw(canvas.area(0, y, canvas.width, canvas.height - y))
+
+    def _draw_with_poster(self, canvas: Canvas, poster: Poster) -> None:
+        """Who has come is a row of portraits where there is room for one, and else a list beside the code."""
+        rows = poster.rows(canvas) + _SEAT_ROWS + 1
+        terms = " · ".join(words.terms(self._sitting.table.settings))
+        if canvas.height >= rows:
+            canvas = canvas.middle(canvas.width, rows)
+            self._draw_seats(canvas.area(0, 0, canvas.width, _SEAT_ROWS))
+            side = poster.draw(canvas.area(0, _SEAT_ROWS + 1, canvas.width, rows - _SEAT_ROWS - 1))
+            box = side.area(0, 1, side.width, len(self._offers()) + 2)
+            self.choices.draw(box.frame(_("The waiting room"), margin=0))
+            y = box.height + 1
+        else:
+            side = poster.draw(canvas)
+            box = side.area(0, 0, side.width, max(1, len(self._sitting.table.players)) + 2)
+            self._draw_list(box)
+            y = min(box.height + len(self._offers()), side.height - 1)
+            self.choices.draw(side.area(0, box.height, side.width, y - box.height))
+        box.text(2, box.height - 1, f" {clip(terms, box.width - 6)} ", "info")
+        self._sitting.story.draw(side.area(2, y, side.width - 2, side.height - y))
+
+    def _draw_list(self, box: Canvas) -> None:
+        sitting, table = self._sitting, self._sitting.table
+        box = box.frame(_("Who has come: {count}/{seats}").format(count=len(table.players), seats=table.settings.seats))
+        for y, player in enumerate(table.players):
+            end = box.right(y, *self._role(player))
+            box.text(0, y, "●", f"dress{y}")
+            box.text(2, y, clip(player.name, end - 3), "bold" + " underline" * (player == sitting.me))
+        if not table.players:
+            box.text(0, 0, _("nobody"), "dim")
+
+    def _draw_room(self, canvas: Canvas) -> None:
+        sitting = self._sitting
+        canvas = canvas.middle(100, 26)
+        air = int(canvas.height > 22)
+        self._draw_seats(canvas.area(0, 1, canvas.width, _SEAT_ROWS))
+        terms = wrap(" · ".join(words.terms(sitting.table.settings)), canvas.width - 2)
+        for y, line in enumerate(terms, 8 - (len(terms) > 1 and not air)):
+            canvas.centre(y, line, "info")
+        y += 1 + air
+        box = canvas.area(0, y, canvas.width - _INVITE_COLUMNS, 9).frame(_("The waiting room"), margin=0)
+        self.choices.draw(box)
+        self._draw_invite(
+            canvas.area(canvas.width - _INVITE_COLUMNS, y, _INVITE_COLUMNS, 9).frame(_("For your friends"))
+        )
+        sitting.story.draw(canvas.area(1, y + 9, canvas.width - 2, canvas.height - y - 9))
+
+    def _draw_seats(self, row: Canvas) -> None:
+        left, columns = columns_for(row, self._sitting.table.settings.seats)
+        for seat in range(self._sitting.table.settings.seats):
+            self._draw_seat(row.area(left + seat * columns, 0, columns, row.height), seat)
 
     def _draw_seat(self, column: Canvas, seat: int) -> None:
         sitting = self._sitting
@@ -143,11 +223,12 @@ class WaitingStage(Pane):
     def _role(self, player: game_pb2.Player) -> Span:
         if player.house_bot:
             return _("{level} bot").format(level=words.level(player.house_bot)), "dim"
-        if not player.connected:
-            return _("away"), "bad"
+        if absence := words.absence(player):
+            return absence
         if not player.ready:
             return _("not ready"), "dim"
-        return (_("owner"), "gold") if player.id == self._sitting.table.owner_id else (_("ready"), "good")
+        table = self._sitting.table
+        return (_("owner"), "gold") if player.id in (table.owner_id, table.party.organiser_id) else (_("ready"), "good")
 
     def _draw_invite(self, box: Canvas) -> None:
         if self._sitting.private:
