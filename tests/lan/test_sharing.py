@@ -12,6 +12,7 @@ from tests.support.kits import installed_kit
 from tests.support.lan.newcomer import play_from_a_shared_kit
 from tests.support.needs import need
 from tests.support.openssh import ssh_options
+from tests.support.scanner import modules_of, modules_on
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, YOUR_TURN, Terminal
 
 ERASE_LINE = "\x15"
@@ -86,6 +87,8 @@ def test_the_invite_key_opens_the_door_another_shuts_it_and_nothing_listens_for_
         host.wait_for("Invite friends")
         ports = laptop.run("ss", "-Hltn")
         host.press("i")
+        host.wait_for("turn mobile data off")
+        host.press("i")
         line = host.until(lambda: re.search(r"ssh -p (\d+) \S+ \S+ en@[\d.]+", host.text))
         assert f":{line[1]} " not in ports
 
@@ -94,15 +97,40 @@ def test_the_invite_key_opens_the_door_another_shuts_it_and_nothing_listens_for_
         host.press(ESCAPE)
         host.wait_for("Ada")
         host.press("u")
-        host.wait_for("will be cut off")
+        host.wait_for("by ssh will be cut off")
         host.press(DOWN)
-        host.press_until(ENTER, "Nobody can come by ssh any more.")
+        host.press_until(ENTER, "Nobody can come through this laptop")
         ada.wait_for("has stopped sharing")
         assert f":{line[1]} " not in laptop.run("ss", "-Hltn")
 
         host.press("i")
-        host.wait_for("Friends who do not have the game")
+        host.wait_for("Scan this with a phone")
         bea = ssh(guest, line[0], "en", "Bea")
         host.press(CTRL_C)
         bea.wait_for("has stopped sharing")
         assert host.wait() == 0
+
+
+def test_a_partys_code_follows_the_laptop_to_another_address(lan):
+    laptop = lan.machine()
+    with Terminal("party", "--name", "Marie", prefix=laptop.prefix) as host:
+        host.wait_for("This is plain HTTP")
+        before = modules_on(host)
+        laptop.plug("10.77.0.99/24")
+        host.wait_for("TV: http://10.77.0.99:8000/tv")
+        host.until(lambda: (now := modules_on(host)) != before and len(now) == len(before), "another code")
+
+
+def test_share_shows_a_code_on_a_terminal_and_only_words_to_a_pipe(lan, processes):
+    laptop = lan.machine()
+    with Terminal("share", prefix=laptop.prefix) as share:
+        share.wait_for("keep it on")
+        address = re.search(r"Phones: (\S+)", share.text)[1]
+        assert modules_on(share) == modules_of(f"{address}/")
+        assert all(map(share.shows, ("turn mobile data off", "plain HTTP", "ssh -p", f"TV: {address}/tv")))
+    piped = processes.start("share", prefix=laptop.prefix)
+    piped.wait_for_text("keep it on")
+    assert all(words in piped.stdout for words in (address, "turn mobile data off", "plain HTTP"))
+    assert not re.search("[▄\x1b]", piped.stdout)
+    line = processes.start("share", "--json", prefix=laptop.prefix).next_json()
+    assert (line["phone_url"], line["tv_url"]) == (f"{line['url']}/", f"{line['url']}/tv")

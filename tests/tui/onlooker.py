@@ -13,15 +13,15 @@ from tests.support.tables import eventually
 
 
 class Onlooker:
-    def __init__(self, client, look=None, **preferences):
+    def __init__(self, client, look=None, *, flow=None, **preferences):
         saved = Preferences()
         for key, value in {"guide": False, **preferences}.items():
             saved.set(key, value)
         self.client, self.told, self.bells = client, [], 0
         self.shell = Shell(saved, look or Look())
         self.shell.front = self
-        flow = run_flow(self.shell, asyncio.Event().wait(), lambda shell: stay_at_table(shell, client, None))
-        self.task = asyncio.create_task(flow)
+        flow = flow or (lambda shell: stay_at_table(shell, client, None))
+        self.task = asyncio.create_task(run_flow(self.shell, asyncio.Event().wait(), flow))
 
     def refresh(self):
         pass
@@ -41,6 +41,10 @@ class Onlooker:
     def text(self, columns=80, rows=24):
         lines = ("".join(cell[0] for cell in row) for row in self.canvas(columns, rows).rows)
         return "\n".join(lines)
+
+    @property
+    def sitting(self):
+        return self.shell.screens[0].sitting
 
     async def sees(self, text, *size):
         try:

@@ -327,6 +327,8 @@ async def test_an_absent_players_seat_goes_to_her_new_machine(party, look_at):
     owner = await look_at(ada)
     await owner.sees("away")
     await owner.press("g")
+    await owner.sees("only watches")
+    await owner.press(ENTER)
     await owner.sees("away, 0 pts")
     await owner.press(ENTER)
     await until(again, lambda state: state.viewer_id == place and state.hand)

@@ -51,8 +51,10 @@ def test_a_player_goes_through_every_screen(terminal, processes, table_name, lan
     assert table_name in ada.lines[0]
     address = re.search(r"127\.0\.0\.1:\d+", ada.wait_for("127.0.0.1:") and ada.text)[0]
     visit("r", "The table's settings")
+    ada.press("i")
+    sees("Scan this with a phone to play")
     visit("i", "Friends who do not have the game")
-    ada.wait_for("ssh -p")
+    visit("c", "Keep this code")
     for name in ("Bea", "Cléo"):
         processes.start("bot", address, "--name", name, "--no-node", "--interface", "127.0.0.1")
     sees("Everybody is here: press Enter to start!")
