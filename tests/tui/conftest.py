@@ -47,7 +47,7 @@ async def look_at():
         return onlookers[-1]
 
     yield start
-    for onlooker in onlookers:
+    for onlooker in reversed(onlookers):
         await onlooker.close()
 
 

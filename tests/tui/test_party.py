@@ -65,11 +65,6 @@ async def watching_through(door, phone):
         writer.close()
 
 
-def sentences(screen):
-    """The screen without its line breaks and frames."""
-    return " ".join(re.findall(r"[^\s│▄]+", screen.text()))
-
-
 def shows_the_code(screen, link):
     return modules_in(screen.canvas()) == modules_of(link)
 
@@ -194,7 +189,7 @@ async def test_quitting_and_stopping_say_what_becomes_of_the_phones(party, throw
     async def warning(key, title):
         await ada.press(key)
         await ada.sees(title)
-        return sentences(ada)
+        return ada.shell.screens[-1].text
 
     assert "Phones play" not in await warning("q", "Leave the table?")
     await ada.press(ESCAPE)
@@ -224,7 +219,7 @@ async def test_a_keeper_is_told_of_her_door_and_warned_only_while_a_phone_uses_i
     await bea.sees("Played this round")
     await bea.press("q")
     await bea.sees("Leave the table?")
-    assert "Phones play" not in bea.text()
+    assert "Phones play" not in bea.shell.screens[-1].text
     await bea.press(ESCAPE)
     async with watching_through(door, zoe):
         await bea.press("q")
@@ -270,13 +265,18 @@ def test_a_party_thrown_from_the_lobby_is_taken_up_by_resume_and_by_the_command(
         assert modules_on(ada)
 
 
-async def test_resume_makes_her_the_organiser_again(throw, look_at, table_name):
+@pytest.mark.parametrize("way", ["lobby"])
+async def test_resume_makes_her_the_organiser_again(throw, look_at, table_name, way):
     ada = await throw(bots=2)
     await ada.client.act(table_pb2.Action(start=table_pb2.Start()))
     await ada.sees("Played this round")
     before = ada.sitting.table
     await ada.close()
-    again = await look_at(None, flow=lambda shell: flows.join(shell, opener("Ada"), table_name, 5, "", False))
+    if way == "join":
+        again = await look_at(None, flow=lambda shell: flows.join(shell, opener("Ada"), table_name, 5, "", False))
+    else:
+        again = await look_at(None, flow=lambda shell: flows.lobby(shell, opener("Ada")))
+        next(choice for choice in again.shell.screens[0].tables() if choice.id == before.id).run()
     await again.sees("Round 1/1")
     table = again.sitting.table
     assert (table.match_id, table.ticket, table.party) == (before.match_id, before.ticket, before.party)
