@@ -1,9 +1,14 @@
 """Plays the real game in a pseudo-terminal, on loopback, and writes docs/pictures/{lobby,trick,podium}.png.
 
+As root on Linux it also writes party.png, in network namespaces, since a party on loopback says that no phone can come.
+
 python3 scripts/pictures.py [FOLDER]
 """
 
+import json
+import os
 import re
+import secrets
 import sys
 import time
 from contextlib import ExitStack
@@ -15,6 +20,7 @@ enter("dev")
 sys.path.insert(0, str(ROOT))
 
 from photography.studio import Studio
+from tests.support.lan.network import Lan
 from tests.support.terminal import ENTER, PODIUM, YOUR_TURN, Terminal
 
 MAX_MATCHES = 10
@@ -32,9 +38,29 @@ def worth_a_picture(player: Terminal) -> bool:
     )
 
 
+def take_party(folder: Path) -> None:
+    with Lan() as lan, ExitStack() as stack:
+        studio, guests = Studio(stack, folder), lan.machine()
+        ada = studio.start("Ada", "party", prefix=lan.machine().prefix)
+        ada.wait_for("Phones: ")
+        join = re.findall(r"Phones: (\S+)", ada.text)[0] + "/blondes.v1.TableService/Join"
+        phone = json.dumps({"name": "Dora", "token": secrets.token_hex(16), "sleeps": True})
+        guests.run("curl", "--noproxy", "*", "--json", phone, join)
+        ada.press("b")
+        for name, line in (("Bea", "Who has the wig?"), ("Cléo", "Wait for Eve!")):
+            friend = studio.start(name, "join", prefix=guests.prefix)
+            friend.wait_for("The waiting room")
+            friend.press("t", line, ENTER)
+            ada.wait_for(line)
+        ada.wait_until_gone("cannot keep")
+        studio.take(ada, "party")
+
+
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs" / "pictures"
     folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "linux" and os.geteuid() == 0:
+        take_party(folder)
     with ExitStack() as stack:
         studio = Studio(stack, folder)
         bea = studio.start("Bea", "host", "--table", "Bea's birthday", "--bots", "2", "--pace", "0", "--local-keepers")

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -16,11 +17,12 @@ class Studio:
         self._stack, self._folder = stack, folder
         self._homes = stack.enter_context(tempfile.TemporaryDirectory())
 
-    def start(self, name: str, *arguments: str) -> Terminal:
+    def start(self, name: str, *arguments: str, prefix: Sequence[str] = ()) -> Terminal:
+        """On loopback, or on the machine that the prefix leads to."""
         home = Path(tempfile.mkdtemp(dir=self._homes))
         (home / "settings.toml").write_text("guide = false")
-        flags = ("--name", name, "--lang", "en", "--interface", "127.0.0.1")
-        player = Terminal(*arguments, *flags, home=home, size=SIZE, env={"COLORTERM": "truecolor"})
+        flags = ("--name", name, "--lang", "en", *(() if prefix else ("--interface", "127.0.0.1")))
+        player = Terminal(*arguments, *flags, home=home, prefix=prefix, size=SIZE, env={"COLORTERM": "truecolor"})
         self._stack.callback(player.close)
         return player
 

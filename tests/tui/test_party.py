@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
+from contextlib import aclosing
 from functools import partial
 
 import pytest
@@ -19,6 +19,7 @@ from blondes_client.tui import flows
 from blondes_client.tui.keys import DOWN, ENTER, ESCAPE
 from blondes_client.tui.table import sitting
 from tests.support import terminal as keys
+from tests.support.connect import Phone
 from tests.support.scanner import modules_in, modules_of, modules_on
 from tests.support.tables import LOOPBACK, eventually, finished, play_until, until
 
@@ -50,19 +51,6 @@ async def sleeping_phone(party, listing, name):
     phone = await party.raw(listing)
     phone.id = (await phone.join(name, sleeps=True, features=["*"])).viewer_id
     return phone
-
-
-@asynccontextmanager
-async def watching_through(door, phone):
-    reader, writer = await asyncio.open_connection("127.0.0.1", door.port)
-    headers = {"host": "127.0.0.1", "content-type": "application/connect+proto", "content-length": 5}
-    lines = "".join(f"{key}: {value}\r\n" for key, value in [*headers.items(), *phone.metadata])
-    writer.write(f"POST /blondes.v1.TableService/Watch HTTP/1.1\r\n{lines}\r\n".encode() + bytes(5))
-    try:
-        await reader.readuntil(phone.table_id.encode())
-        yield
-    finally:
-        writer.close()
 
 
 def shows_the_code(screen, link):
@@ -221,7 +209,10 @@ async def test_a_keeper_is_told_of_her_door_and_warned_only_while_a_phone_uses_i
     await bea.sees("Leave the table?")
     assert "Phones play" not in bea.shell.screens[-1].text
     await bea.press(ESCAPE)
-    async with watching_through(door, zoe):
+    moved = Phone(door.port, zoe.table_id)
+    moved.token = zoe.token
+    async with aclosing(moved.watch()) as messages:
+        await anext(messages)
         await bea.press("q")
         await bea.sees("Phones play through this laptop: they will move")
 
