@@ -28,9 +28,7 @@ const FACES = TOOLS.map(({ name, tint, drawing }, index) => {
       <path d={NUMERALS[index]} transform="translate(11 12)" fill="none" stroke={ink} stroke-width="5.5" />
       <path d={sparkle(80, 20, 8) + sparkle(70, 31, 4)} fill={ink === GOLD ? GOLD : CREAM} stroke="none" />
       <g transform="translate(50 82) scale(1.08)">{drawing}</g>
-      <text class="card-name" x="50" y="131" fill={ink} stroke="none">
-        {name}
-      </text>
+      <path d={`M${50 - index * 4} 127h${index * 8 + 0.1}`} stroke={ink} stroke-width="4" stroke-dasharray="0 8" />
     </g>
   );
 });

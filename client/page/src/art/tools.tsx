@@ -7,7 +7,7 @@ const HANDLES = "M-11 11a7.5 7.5 0 1 0 .1 0M11 11a7.5 7.5 0 1 0 .1 0";
 
 export const TOOLS = [
   {
-    name: "l’épingle",
+    name: "hairpin",
     tint: "#dfe3ea",
     drawing: (
       <g transform="rotate(32)" fill="none">
@@ -17,7 +17,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le bigoudi",
+    name: "curler",
     tint: "#b9e2f7",
     drawing: (
       <g transform="rotate(-32)">
@@ -31,7 +31,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le peigne",
+    name: "comb",
     tint: "#a8e8d6",
     drawing: (
       <g transform="rotate(-32)">
@@ -42,7 +42,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "la brosse",
+    name: "brush",
     tint: "#cdeb9b",
     drawing: (
       <g transform="rotate(35)">
@@ -54,7 +54,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "les ciseaux",
+    name: "scissors",
     tint: "#ffe680",
     drawing: (
       <g transform="rotate(14)">
@@ -67,7 +67,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le rouge",
+    name: "lipstick",
     tint: "#ffc48c",
     drawing: (
       <g transform="rotate(18)">
@@ -80,7 +80,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le parfum",
+    name: "perfume",
     tint: "#ffa9a3",
     drawing: (
       <g transform="translate(-3 1)">
@@ -94,7 +94,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le miroir",
+    name: "mirror",
     tint: "#f9b4e0",
     drawing: (
       <g transform="rotate(-24)">
@@ -106,7 +106,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le séchoir",
+    name: "dryer",
     tint: "#c7b3fa",
     drawing: (
       <g transform="rotate(-10)">
@@ -120,7 +120,7 @@ export const TOOLS = [
     ),
   },
   {
-    name: "le diadème",
+    name: "tiara",
     tint: "#3d1c47",
     drawing: (
       <g>

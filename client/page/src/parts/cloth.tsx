@@ -52,12 +52,18 @@ function Tribute({ round }: { round: link.Round }) {
   );
 }
 
-function Caption({ round }: { round: link.Round }) {
+interface Props {
+  round: link.Round;
+  /** There is only room for a few words. */
+  narrow: boolean;
+}
+
+function Caption({ round, narrow }: Props) {
   const { winner } = trick.value;
   if (round.toBeat) {
     return (
       <p class="caption">
-        <b>{_("To beat: {play}", { play: words.setName(round.toBeat) })}</b>
+        <b>{narrow ? words.play(round.toBeat) : _("To beat: {play}", { play: words.setName(round.toBeat) })}</b>
         <span>{_("from {name}", { name: nameAt(round.holder) })}</span>
       </p>
     );
@@ -65,12 +71,12 @@ function Caption({ round }: { round: link.Round }) {
   return (
     <p class="caption">
       <b>{_("{name} leads", { name: nameAt(round.turn) })}</b>
-      {winner !== undefined && <span>{_("{name} takes the trick.", { name: nameAt(winner) })}</span>}
+      <span>{winner !== undefined && _("Trick to {name}", { name: nameAt(winner) })}</span>
     </p>
   );
 }
 
-export function Cloth({ round }: { round: link.Round }) {
+export function Cloth({ round, narrow }: Props) {
   const { plays, winner } = trick.value;
   if (round.exchanges.length && !link.moves.value.length) return <Tribute round={round} />;
   const shown = plays.slice(-1 - PILE_DEPTH);
@@ -86,7 +92,7 @@ export function Cloth({ round }: { round: link.Round }) {
           );
         })}
       </div>
-      <Caption round={round} />
+      <Caption round={round} narrow={narrow} />
     </>
   );
 }

@@ -10,6 +10,9 @@ import * as words from "../words/game";
 import type { Place } from "./seating";
 import { Clock, Name, Score, TitleTag } from "./tags";
 
+// She is about to go out.
+const FEW_CARDS = 2;
+
 export function Seat({ round, seat, place, side }: { round: Round; seat: number; place: Place; side: string }) {
   const id = round.playerIds[seat] ?? "";
   const player = playerOf(id);
@@ -22,7 +25,7 @@ export function Seat({ round, seat, place, side }: { round: Round; seat: number;
   const said = bubbles.value[id];
   return (
     <li
-      class={`seat ${side} ${thinking ? "thinking" : ""} ${out || passed ? "resting" : ""}`}
+      class={`seat ${side} ${thinking ? "thinking" : ""} ${said ? "speaking" : ""}`}
       data-seat={seat}
       style={{ left: `${place.x}em`, top: `${place.y}em`, width: `${place.width}em` }}
     >
@@ -32,7 +35,9 @@ export function Seat({ round, seat, place, side }: { round: Round; seat: number;
         {!out && (
           <span class="held" role="img" aria-label={words.cards(left)}>
             <Card />
-            <b>{left}</b>
+            {left > 1 && <Card />}
+            {left > 2 && <Card />}
+            <b class={left <= FEW_CARDS ? "few" : ""}>{left}</b>
           </span>
         )}
         <span class="marks">

@@ -9,15 +9,20 @@ export interface Place {
   width: number;
 }
 
-const SEAT = { width: 5.6, widest: 8, height: 7.6 };
+const SEAT = { width: 5.7, widest: 8, height: 7.6 };
 // The least room that the seats and the trick need together, and the most that they can use.
 const BOARD = { width: 21, height: 17.5, widest: 36, tallest: 25 };
 const MIN_UNIT_PX = 10;
+// Above this the names are easy to read, and more room goes to the cloth.
+const AMPLE_UNIT_PX = 18;
+// The middle of the cloth holds a whole caption from this width.
+const CAPTION_WIDTH = 12;
 
 export function seating(count: number, size: Size) {
   const far = count > 2 ? count - 2 : count;
   const leastWidth = Math.max(BOARD.width, far * (SEAT.width + 0.2));
-  const unit = Math.max(MIN_UNIT_PX, Math.min(size.width / leastWidth, size.height / BOARD.height));
+  const largest = Math.min(size.width / leastWidth, size.height / BOARD.height);
+  const unit = Math.max(MIN_UNIT_PX, Math.min(largest, AMPLE_UNIT_PX), largest * 0.88);
   const width = Math.min(size.width / unit, BOARD.widest);
   const height = Math.min(size.height / unit, BOARD.tallest);
   const pitch = Math.min(SEAT.widest, (width - 0.4) / far);
@@ -34,7 +39,8 @@ export function seating(count: number, size: Size) {
     places.unshift({ x: end / 2 + 0.2, y, width: end });
     places.push({ x: width - end / 2 - 0.2, y, width: end });
   }
-  const middle = { top: SEAT.height + arch / 2, width: Math.min(width - 2 * end - 0.8, 18) };
-  const cardHeight = Math.min(height - middle.top - 3.2, middle.width * 0.95, 10);
+  const between = Math.min(width - 2 * end - 0.8, 20);
+  const middle = { top: SEAT.height + arch / 2, width: between, narrow: between < CAPTION_WIDTH };
+  const cardHeight = Math.min(height - middle.top - 3.7, middle.width * 0.95, 10);
   return { unit, width, height, places, middle, cardWidth: cardHeight / 1.4 };
 }

@@ -21,7 +21,7 @@ export function Board({ round }: { round: link.Round }) {
           class="middle"
           style={{ top: `${middle.top}em`, width: `${middle.width}em`, "--card": `${cardWidth * unit}px` }}
         >
-          <Cloth round={round} />
+          <Cloth round={round} narrow={middle.narrow} />
         </div>
         <ul>
           {places.map((place, index) => (

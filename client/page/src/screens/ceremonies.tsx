@@ -6,10 +6,11 @@ import { Icon } from "../art/icons";
 import { Chair, Standing, Wig } from "../art/portrait";
 import * as link from "../link";
 import { Title } from "../link";
-import { useSize } from "../parts/size";
+import { type Size, useSize } from "../parts/size";
 import { Name, Score, TitleTag } from "../parts/tags";
 import { nameOf, playerOf, sitter, titleAt } from "../state/players";
 import { scene, skipScene } from "../state/scene";
+import { ranksOf } from "../state/trick";
 import { _ } from "../words";
 import * as words from "../words/game";
 
@@ -52,18 +53,31 @@ function Walk({ walker: { id, from, was, extra }, place }: { walker: Walker; pla
   );
 }
 
-function Lineup({ heading, note, walkers }: { heading: string; note: string; walkers: Walker[] }) {
-  const [ref, { width, height }] = useSize<HTMLDivElement>();
-  const across = width > height * 1.25;
-  const count = walkers.length;
-  const unit = across ? Math.min(width / count / 6, height / 11.5) : Math.min(width / 19, height / count / 3.6);
+/** In a row or in a column, whichever draws them larger. The sizes are those of ceremonies.css, in ems. */
+function arrange(count: number, { width, height }: Size) {
+  const across = Math.min(width / count / 6, height / 11);
+  const down = Math.min(width / 19, height / count / 3.2);
+  if (down > across && width < 2 * height)
+    return { shape: "down", unit: down, row: Math.min(5.4, height / count / down) };
+  return { shape: height / across > 14 ? "across mirrored" : "across", unit: across, row: 0 };
+}
+
+interface LineupProps {
+  heading: ComponentChildren;
+  note: string;
+  walkers: Walker[];
+}
+
+function Lineup({ heading, note, walkers }: LineupProps) {
+  const [ref, size] = useSize<HTMLDivElement>();
+  const { shape, unit, row } = arrange(walkers.length, size);
   const mine = walkers.findIndex(({ id }) => id === link.viewerId.value);
   return (
     // A phone that has just woken shows the result, and skips the walk.
     <div class={`ceremony ${scene.value ? "acted" : ""}`} onPointerUp={skipScene}>
-      <h2>{heading}</h2>
+      {heading}
       <div class="room" ref={ref}>
-        <ol class={`lineup ${across ? "across" : "down"}`} style={{ fontSize: unit, "--count": count }}>
+        <ol class={`lineup ${shape}`} style={{ fontSize: unit, "--row": `${row}em` }}>
           {walkers.map((walker, place) => (
             <Walk key={walker.id} walker={walker} place={place} />
           ))}
@@ -86,16 +100,16 @@ export function Draw() {
     ),
   }));
   const note = _("The highest card takes the armchair; the lowest, the box and the wig.");
-  return <Lineup heading={_("The draw")} note={note} walkers={walkers} />;
+  return <Lineup heading={<h2>{_("The draw")}</h2>} note={note} walkers={walkers} />;
 }
 
-export function ChangeOfSeats({ result: { number, finish, playerIds, points } }: { result: link.RoundResult }) {
+export function ChangeOfSeats({ result: { number, finish, playerIds, points, moves } }: { result: link.RoundResult }) {
   const walkers = finish.map((seat, place) => {
     const id = playerIds[seat] ?? "";
     const extra = (
       <>
         <span class="gain">
-          <Icon name={place < seat ? "up" : place > seat ? "down" : "same"} />+{points[seat]}
+          {place !== seat && <Icon name={place < seat ? "up" : "down"} />}+{points[seat]}
         </span>
         <Score points={playerOf(id)?.score ?? 0} />
       </>
@@ -103,7 +117,18 @@ export function ChangeOfSeats({ result: { number, finish, playerIds, points } }:
     return { id, from: seat, was: titleAt(seat), extra };
   });
   const cast = { brune: nameOf(walkers[0]?.id), blonde: nameOf(walkers[walkers.length - 1]?.id) };
-  const heading = _("Round {number} is over: everybody changes seats!", { number });
+  const { seat = 0, play } = moves[moves.length - 1] ?? {};
+  const heading = (
+    <>
+      <h2>{_("Round {number} is over: everybody changes seats!", { number })}</h2>
+      {play && (
+        <div class="last-play">
+          <CardSet ranks={ranksOf(play)} />
+          <span>{_("{name} plays {play}.", { name: nameOf(playerIds[seat]), play: words.play(play) })}</span>
+        </div>
+      )}
+    </>
+  );
   return (
     <Lineup
       heading={heading}

@@ -6,8 +6,8 @@ import { Button } from "../parts/buttons";
 import { Lesson } from "../parts/lesson";
 import { Name } from "../parts/tags";
 import { Invite } from "../sheets/invite";
-import { audience, players, sitter, steers } from "../state/players";
-import { freeSeats } from "../state/status";
+import { audience, freeSeats, players, sitter, steers } from "../state/players";
+
 import { _ } from "../words";
 import * as words from "../words/game";
 
@@ -51,13 +51,15 @@ export function Waiting() {
           </Button>
         </div>
       )}
-      <Lesson />
-      {!link.isTv && (
-        <section class="panel">
-          <h2>{_("For your friends")}</h2>
-          <Invite />
-        </section>
-      )}
+      <div class="pastimes">
+        <Lesson />
+        {!link.isTv && (
+          <section class="panel">
+            <h2>{_("For your friends")}</h2>
+            <Invite />
+          </section>
+        )}
+      </div>
     </div>
   );
 }

@@ -67,6 +67,7 @@ function Form({ name, setName }: { name: string; setName: (name: string) => void
       <label for="name">{_("What do your friends call you?")}</label>
       <input
         id="name"
+        required
         ref={field}
         value={name}
         onInput={(event) => setName(event.currentTarget.value)}

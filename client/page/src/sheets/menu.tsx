@@ -4,7 +4,7 @@ import type { IconName } from "../art/icons";
 import * as link from "../link";
 import { Button } from "../parts/buttons";
 import { ClaimButtons } from "../parts/requests";
-import { act, togglePause, toggleStandIn } from "../state/commands";
+import { act, askSeat, togglePause, toggleStandIn } from "../state/commands";
 import { absentees, inMatch, me, steers } from "../state/players";
 import { closeSheet, partyOver, type SheetName, screen } from "../state/screen";
 import { _ } from "../words";
@@ -29,6 +29,7 @@ export function Menu() {
     [open, "code", _("Invite friends"), "invite"],
     [open, "people", _("Players and spectators"), "people"],
     [waiting && me.value, "eye", _("Only watch"), () => act({ case: "sitOut", value: {} })],
+    [waiting && !me.value, "arrow", _("Ask for a seat"), askSeat],
     [absentees.value.length && (waiting || !me.value), "chair", _("Take my seat back"), "claim"],
     [true, "sliders", _("Options"), "options"],
     [open, "leave", _("Leave"), "leave"],

@@ -6,7 +6,7 @@ import { _ } from "../words";
 import * as words from "../words/game";
 import { act, askSeat, pass, start, togglePause, toggleStandIn } from "./commands";
 import { autoPass } from "./options";
-import { inMatch, me, meWatching, myTurn, players, steers } from "./players";
+import { freeSeats, inMatch, me, meWatching, myTurn, players, steers } from "./players";
 import { partyOver, screen } from "./screen";
 import { owed, pickedPlay, pickedRanks, turn } from "./selection";
 
@@ -59,7 +59,8 @@ function offerNow(): Offer | undefined {
   }
   if (steers.value && link.table.value?.paused) return { meaning: "resume", label: _("Go on"), run: togglePause };
   if (!me.value) {
-    const asked = meWatching.value?.wantsSeat && (screen.value !== "waiting" || meWatching.value.claimedPlayerId);
+    const { wantsSeat, claimedPlayerId } = meWatching.value ?? {};
+    const asked = claimedPlayerId || (wantsSeat && !(screen.value === "waiting" && freeSeats.value));
     return { meaning: "seat", label: _("Ask for a seat"), run: asked ? undefined : () => askSeat() };
   }
   if (inMatch.value && me.value.standIn) return { meaning: "back", label: _("I am back"), run: toggleStandIn };

@@ -12,6 +12,8 @@ export const meWatching = computed(() => link.table.value?.spectators.find(({ id
 export const audience = computed(() => link.table.value?.spectators.filter((each) => !isScreen(each)) ?? []);
 export const absentees = computed(() => players.value.filter((each) => !each.connected && each !== me.value));
 
+export const freeSeats = computed(() => Math.max(0, (link.table.value?.settings?.seats ?? 0) - players.value.length));
+
 export const inRound = computed(() => phase.value === Phase.TRIBUTE || phase.value === Phase.TRICKS);
 export const inMatch = computed(() => inRound.value || phase.value === Phase.BETWEEN_ROUNDS);
 

@@ -7,11 +7,9 @@ import * as words from "../words/game";
 import { remark } from "./commands";
 import { guestsMissing, MIN_PLAYERS, mayStart } from "./main-button";
 import { autoPass } from "./options";
-import { awaited, inMatch, me, meWatching, nameAt, nameOf, players, steers } from "./players";
+import { awaited, freeSeats, inMatch, me, meWatching, nameAt, nameOf, players, steers } from "./players";
 import { partyOver, screen } from "./screen";
 import { owed, picked, turn } from "./selection";
-
-export const freeSeats = computed(() => Math.max(0, (link.table.value?.settings?.seats ?? 0) - players.value.length));
 
 function trouble(): string | undefined {
   if (partyOver.value) return _("Game over. Thank you for playing!");
@@ -53,6 +51,7 @@ function waitingRoom(): string {
     ngettext("Waiting for {count} more player…", "Waiting for {count} more players…", count);
   const late = players.value.filter((each) => !each.ready).map((each) => each.name);
   if (guestsMissing.value) return more(guestsMissing.value);
+  if (late.length > 2) return more(late.length);
   if (late.length) return _("Waiting for {names}…", { names: words.listed(late) });
   if (mayStart.value) return freeSeats.value ? _("Start when everybody is here.") : _("Everybody is here!");
   if (players.value.length < MIN_PLAYERS) {
@@ -76,7 +75,7 @@ function others(): string {
 }
 
 function podium(): string {
-  return me.value ? _("One more match?") : _("The match is over. Stay to watch the next.");
+  return me.value || link.isTv ? _("One more match?") : _("The match is over. Stay to watch the next.");
 }
 
 export const statusLine = computed(() => {
