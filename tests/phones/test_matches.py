@@ -37,7 +37,7 @@ def test_a_name_and_one_tap_seat_a_guest_in_a_page_that_is_not_a_secure_context(
 
 
 def test_two_small_phones_play_two_matches_by_touch_and_keep_the_podium_when_the_party_ends(evening):
-    evening.throw(guests=2, bots=2, rounds=2, matches=2)
+    evening.throw(guests=2, bots=3, matches=2)
     phones = [evening.phone("Ada", (320, 568)), evening.phone("Zoé", (412, 915), language="fr")]
 
     def spend_the_evening(phone):

@@ -68,7 +68,7 @@ def test_whoever_was_removed_or_has_left_is_not_seated_again_by_a_reload(evening
     ada.reload()
     ada.sees(screen="ended")
 
-    ada.tap()
+    ada.tap("#start-over")
     ada.give_name()
     bea.until(lambda: "Ada" in bea.players)
     ada.leave()

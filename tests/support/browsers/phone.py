@@ -26,11 +26,15 @@ return {
   status: document.querySelector("#status")?.textContent,
 };
 """
-# Where a finger would land on it: nothing if it is absent, disabled, off the screen or under something else.
+# Where a finger would land on it: nothing if it is absent, disabled, moving, off the screen or under something else.
 _AIM = """
 const target = document.querySelector(arguments[0]);
 if (!target || target.disabled) return null;
 if (arguments[0] !== "#go") target.scrollIntoView({ block: "nearest" });
+if (document.getAnimations().some(({ effect, playState }) => {
+  const ends = effect.getComputedTiming().endTime < 1000;
+  return ends && playState === "running" && effect.target.contains(target);
+})) return null;
 const { left, top, width, height } = target.getBoundingClientRect();
 const [x, y] = [left + width / 2, top + height / 2];
 return target.contains(document.elementFromPoint(x, y)) ? { x, y } : null;
@@ -116,6 +120,11 @@ class Phone:
     def tap(self, selector="#go"):
         self.until(lambda: self.try_to_tap(selector), f"{selector} to be within reach")
 
+    def tap_on(self, label):
+        button = self.driver.find_element(By.XPATH, f"//button[normalize-space()='{label}']")
+        self.run("arguments[0].dataset.label = arguments[1]", button, label)
+        self.tap(f"[data-label='{label}']")
+
     def tap_twice(self):
         """The second click comes from within the page, since a loaded driver may take a second over it."""
         again = "setTimeout(() => { document.querySelector('#go')?.click(); window.bounced = true }, 100)"
@@ -163,12 +172,22 @@ class Phone:
         before = self.sees(turn=True, link="live")
         return self.play_until(lambda now: (now["round"], now["moves"]) > (before["round"], before["moves"]))
 
+    def open(self, *sheets):
+        """Each from the one before."""
+        for name in sheets:
+            self.tap(f"{'dialog ' * self.has('dialog')}[data-opens={name}]")
+            self.until(lambda name=name: self.has(f"dialog[data-sheet={name}]"), f"the sheet {name}")
+
+    def close_sheet(self):
+        self.tap("dialog header button:last-child")
+        self.until(lambda: not self.has("dialog"), "the sheet to close")
+
     def say(self, text):
-        self.tap("[data-opens=chat]")
-        self.type("#chat-text", text, Keys.ENTER, Keys.ESCAPE)
+        self.open("chat")
+        self.type("#chat-text", text, Keys.ENTER)
 
     def leave(self):
-        self.tap("[data-opens=menu]")
+        self.open("menu", "leave")
         self.tap("#leave")
 
     def reload(self):
