@@ -209,3 +209,23 @@ async def test_the_curl_example_of_the_manual_sits_down_and_is_shown_a_hand(open
     await eventually(lambda: '"hand"' in script.stdout or script.returncode is not None)
     assert '"hand"' in script.stdout, script
     assert node.describe().tables[0].phase != game_pb2.PHASE_WAITING
+
+
+async def test_one_address_that_floods_a_table_with_calls_cuts_no_stream_and_hides_nothing(open_table):
+    need(linux=True)
+    _, listing, door = open_table
+    tv, busy = Phone(door.port), Phone(door.port, listing.summary.id, source="127.0.0.2")
+    await tv.join("TV", spectator=True)
+    stream = tv.watch()
+    await anext(stream)
+    calls = [busy.call("Describe", pb.DescribeRequest()) for _ in range(150)] + [busy.snapshot() for _ in range(100)]
+
+    flood = asyncio.gather(*calls, return_exceptions=True)
+    while not flood.done():
+        assert (await tv.call("Describe", pb.DescribeRequest())).tables
+    await tv.act(chat=pb.Chat(text="Still here"))
+
+    assert {each.reason for each in flood.result() if isinstance(each, Exception)} == {pb.REASON_UNKNOWN_TOKEN}
+    while not (await anext(stream)).update.events:
+        pass
+    await stream.aclose()

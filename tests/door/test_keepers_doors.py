@@ -7,8 +7,11 @@ import pytest
 
 from blondes.v1 import table_pb2 as pb
 from blondes_client.door import route
+from blondes_client.door.door import Door
+from blondes_client.sdk.finder import Finder
+from blondes_client.sdk.seats import Seat
 from tests.support.connect import Phone, fetch
-from tests.support.tables import NAMES, eventually, finished, lowest_action, refused, until
+from tests.support.tables import NAMES, eventually, finished, listening, lowest_action, refused, until
 
 
 @pytest.fixture
@@ -147,3 +150,20 @@ async def test_she_follows_the_laptop_that_carries_a_stalled_match_on(party, doo
 
     carried_on = await phone.play_until(lambda news: news.hand.cards)
     assert (carried_on.table.continues_match_id, carried_on.table.ticket) == (stalled, bea.state.table.ticket)
+
+
+async def test_a_door_at_rest_learns_from_its_own_player_where_the_table_has_gone(party, monkeypatch):
+    monkeypatch.setattr(route, "LINGER_SECONDS", 0.05)
+    listing = await party.table(node := await party.node(), dedicated=True, bots=["lowest"] * 2)
+    seat = Seat(listing.summary.id, "", "", addresses={listing.pin: list(listing.addresses)})
+    door = Door(Finder(listening()), seats=lambda: [seat])
+    async with door.inviting(0):
+        await (phone := Phone(door.port)).join("Zoé")
+        before = await phone.play_until(lambda news: news.hand.cards)
+        await eventually(lambda: not door.in_use)
+        await party.crash(node)
+
+        listing = await party.table(await party.node(folder=node.folder), dedicated=True, bots=["lowest"] * 2)
+        seat.addresses = {listing.pin: list(listing.addresses)}
+
+        assert (await phone.snapshot()).hand.seat == before.hand.seat

@@ -179,3 +179,30 @@ async def test_forty_guests_at_once_are_within_its_limits(party, door_at):
 
     everybody = asyncio.Barrier(40)
     await asyncio.gather(*map(guest, range(40)))
+
+
+@pytest.mark.parametrize("after_the_answer", [False, True])
+async def test_a_bad_chunk_ends_the_connection_and_is_not_logged(open_table, caplog, after_the_answer):
+    *_, door = open_table
+    reader, writer = await asyncio.open_connection("127.0.0.1", door.port)
+
+    with contextlib.closing(writer):
+        writer.write(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nTransfer-Encoding: chunked\r\n\r\n")
+        if after_the_answer:
+            await reader.readuntil(b"</html>")
+        writer.write(b"zz\r\n")
+        await reader.read()
+
+    assert (await fetch(door.port, "/")).status == 200 and not caplog.records
+
+
+async def test_a_door_can_be_opened_while_it_closes(open_table):
+    _, listing, door = open_table
+    await fetch(door.port, "/")
+    closing = asyncio.create_task(door.close())
+    await asyncio.sleep(0)
+
+    door.keep(listing.summary.id)
+    await closing
+
+    assert (await fetch(door.port, "/")).status == 200

@@ -8,7 +8,7 @@ from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.listing import Listing
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_node.hosting.manager import SAME_EVENING_SECONDS
-from blondes_node.hosting.party import NEXT_MATCH_SECONDS
+from blondes_node.hosting.party import DESERTED_PARTY_SECONDS, NEXT_MATCH_SECONDS
 from blondes_node.node import TableRequest
 from tests.support.tables import NAMES, eventually, finished, play_until, refused, until
 
@@ -148,3 +148,27 @@ async def test_thrown_again_it_takes_up_this_evenings_unfinished_match_and_no_ot
     await play_until(guests, finished)
 
     assert (await again(node))[1].summary.id != listing.summary.id
+
+
+async def test_a_lone_phone_with_no_token_takes_her_seat_back_on_her_own_word_and_one_of_two_does_not(party):
+    for guests, seated in ((1, True), (2, False)):
+        listing = await throw(party, node := await party.node(), guests=guests)
+        ids = [(await (await party.raw(listing)).join(name, sleeps=True)).viewer_id for name in NAMES[:guests]]
+        again = await party.join(listing, "Ada", spectator=True)
+        await until(again, lambda state: state.round)
+
+        await again.act(pb.Action(ask_seat=pb.AskSeat(player_id=ids[0])))
+
+        assert (not node._manager.tables[listing.summary.id].roster.spectators) == seated
+
+
+async def test_a_match_that_everybody_has_slept_through_is_given_up_and_newcomers_have_the_table(party):
+    listing = await throw(party, node := await party.node(), guests=1)
+    table = node._manager.tables[listing.summary.id]
+    await (await party.raw(listing)).join("Ada", sleeps=True)
+    await eventually(lambda: table.match_on_show)
+
+    table.tick(DESERTED_PARTY_SECONDS)
+
+    await eventually(lambda: not table.roster.humans)
+    await until(await party.join(listing, "Bea"), in_match(2))

@@ -159,3 +159,42 @@ async def test_a_hint_is_a_legal_answer_to_her_own_open_decision_and_to_no_other
         for _ in range(10 * HINT_BURST):
             await hint(mover, mover.state.decision.id)
     assert node.describe().tables[0].phase == game_pb2.PHASE_TRICKS
+
+
+async def test_sleepers_who_never_come_lose_their_places_when_a_dedicated_table_gives_their_match_up(party):
+    listing = await party.table(node := await party.node(), dedicated=True, bots=["lowest"])
+    table = node._manager.tables[listing.summary.id]
+    for name in ("Yva", "Zoé"):
+        await (await party.raw(listing)).join(name, sleeps=True)
+    await eventually(lambda: table.match_on_show)
+
+    table.tick(AWAY_SECONDS)
+
+    await eventually(lambda: not table.roster.humans)
+    assert table.match_number == 2 and table.in_waiting_room
+
+
+async def test_an_owner_who_sits_out_hands_the_table_on_and_its_last_player_cannot(party):
+    listing = await party.table(await party.node())
+    ada, bea = await party.join(listing, "Ada"), await party.join(listing, "Bea")
+
+    await ada.act(pb.Action(sit_out=pb.SitOut()))
+
+    await bea.act(pb.Action(remove=pb.Remove(id=ada.state.viewer_id)))
+    with refused(pb.REASON_TOO_FEW_PLAYERS):
+        await bea.act(pb.Action(sit_out=pb.SitOut()))
+
+
+@pytest.mark.parametrize(("ticket", "passphrase", "kept"), [("old", "", True), ("", "", False), ("old", "new", False)])
+async def test_a_resumed_match_keeps_its_ticket_unless_it_had_none_or_now_has_a_passphrase(
+    party, monkeypatch, ticket, passphrase, kept
+):
+    with monkeypatch.context() as patch:
+        patch.setattr("blondes_node.table.plan.new_ticket", lambda: ticket)
+        listing = await party.table(node := await party.node(), dedicated=True, bots=["lowest"] * 2)
+    await until(await party.join(listing, "Ada"), lambda state: state.round)
+    await party.crash(node)
+
+    await party.table(node := await party.node(folder=node.folder), dedicated=True, passphrase=passphrase)
+
+    assert node.ticket(listing.summary.id) and (node.ticket(listing.summary.id) == ticket) == kept

@@ -1,7 +1,6 @@
 """The tables that a door serves, and the route to each."""
 
 import asyncio
-import contextlib
 import math
 import time
 from collections.abc import Callable, Iterable
@@ -10,7 +9,7 @@ from typing import Protocol
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.door.route import Route
+from blondes_client.door.route import Caller, Route
 from blondes_client.sdk.finder import Finder, Listing, NoTable
 from blondes_client.sdk.seats import Seat
 from blondes_node.wire.refusal import Refused
@@ -65,12 +64,17 @@ class Directory:
                 self._routes = {key: route for key, route in self._routes.items() if route.active}
             watching = replace(seat, token="", spectator=True, addresses=dict(seat.addresses))
             self._routes[table_id] = Route(watching, self._finder.discovery, self._contact)
+        elif seat:
+            self._routes[table_id].hint(seat)
         return self._routes[table_id]
 
-    async def tables(self) -> list[pb.TableSummary]:
+    async def tables(self, caller_at: Callable[[str], Caller]) -> list[pb.TableSummary]:
+        """`caller_at` says who asks, at the table with that id. Raises Refused if she asks too often."""
         if self._serves_all:
             return [each.summary for each in (await self._look())[:MAX_LISTED_TABLES]]
-        found = await asyncio.gather(*map(self._summary, list(self._own())[-MAX_LISTED_TABLES:]))
+        found = await asyncio.gather(
+            *(self._summary(each, caller_at(each)) for each in list(self._own())[-MAX_LISTED_TABLES:])
+        )
         return [summary for summaries in found for summary in summaries]
 
     async def close(self) -> None:
@@ -88,12 +92,15 @@ class Directory:
     def _contact(self) -> game_pb2.Node | None:
         return node.contact if (node := self._node()) else None
 
-    async def _summary(self, table_id: str) -> Iterable[pb.TableSummary]:
-        with contextlib.suppress(Refused, TimeoutError):
+    async def _summary(self, table_id: str, caller: Caller) -> Iterable[pb.TableSummary]:
+        try:
             async with asyncio.timeout(DESCRIBE_SECONDS):
-                reply = await (await self.route(table_id)).call("Describe", b"", ())
-            return [table for table in pb.DescribeResponse.FromString(reply).tables if table.id == table_id]
-        return ()
+                reply = await (await self.route(table_id)).call("Describe", b"", caller)
+        except (Refused, TimeoutError) as failure:
+            if isinstance(failure, Refused) and failure.reason == pb.REASON_TOO_MANY:
+                raise
+            return ()
+        return [table for table in pb.DescribeResponse.FromString(reply).tables if table.id == table_id]
 
     async def _look(self) -> list[Listing]:
         async with self._looking:

@@ -95,12 +95,14 @@ class Door:
                 self.on_opened_for_phones.tell()
 
     async def close(self) -> None:
-        sockets, self._sockets = self._sockets, []
-        await self._tasks.close()
-        await self._directory.close()
+        # At once, so that it can be opened again while this is still closing.
+        sockets, tasks, self._sockets, self._tasks = self._sockets, self._tasks, [], Tasks()
+        self._use(0)
+        await tasks.close()
         for each in sockets:
             each.close()
-        self._use(0)
+        if not self.port:
+            await self._directory.close()
 
     def _open(self, port: int | None) -> None:
         """It listens at once. Whoever comes while the server loads waits in the system's queue."""

@@ -3,15 +3,17 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.sdk import choice
 from blondes_client.sdk.lines import Lines
-from blondes_client.sdk.search import Found, Search, find_rival, seen_at
+from blondes_client.sdk.search import Found, Search, back_at, find_rival, seen_at
 from blondes_client.sdk.seats import Seat
 from blondes_client.sdk.sit_stream import Metadata, refusal_in
 from blondes_node.discovery import Discovery
@@ -31,12 +33,21 @@ ANSWER_SECONDS = 6.0
 LINGER_SECONDS = 5.0
 # Between two tries, so that a host that refuses everybody is not asked without end.
 RETRY_SECONDS = 0.05
+# A host takes 80 calls at once on one connection, and a table's viewers may hold 38 as streams. The rest wait here.
+MAX_CALLS, MAX_CALLS_AN_ADDRESS = 36, 8
 _MAY_WAIT = ("Act", "Leave", "Hint")
 """At a stalled table, or while a bot thinks."""
 
 
 class Unimplemented(Exception):
     """The host is too old to have that method."""
+
+
+class Caller(NamedTuple):
+    """For whom a door calls."""
+
+    host: str
+    metadata: Metadata
 
 
 class Route:
@@ -48,6 +59,9 @@ class Route:
         self._following: asyncio.Task[None] | None = None
         self._lingering: asyncio.TimerHandle | None = None
         self._users = 0
+        self._calls = asyncio.Semaphore(MAX_CALLS)
+        self._calls_of: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._heard_at = 0.0
         self._host: Connection | None = None
         self._found, self._lost, self._stalled = asyncio.Event(), asyncio.Event(), asyncio.Event()
 
@@ -55,25 +69,31 @@ class Route:
     def active(self) -> bool:
         return self._following is not None
 
-    async def call(self, method: str, request: bytes, metadata: Metadata) -> bytes:
+    def hint(self, seat: Seat) -> None:
+        """Where this laptop's own player has seen the table, perhaps while the route was at rest."""
+        if not self.active:
+            self._seat = replace(self._seat, addresses=self._seat.addresses | seat.addresses)
+
+    async def call(self, method: str, request: bytes, caller: Caller) -> bytes:
         """Raises Refused or Unimplemented."""
         deadline = time.monotonic() + FIND_SECONDS
         with self._in_use():
             while True:
                 host = await self._reach(deadline)
                 timeout = None if method in _MAY_WAIT else host.round_trip.allow(ANSWER_SECONDS)
-                with contextlib.suppress(_Moved), self._calling(host):
-                    send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = host.channel.unary_unary(_path(method))
-                    return await send(request, metadata=tuple(metadata), timeout=timeout)
+                async with self._turn_of(caller):
+                    with contextlib.suppress(_Moved), self._calling(host):
+                        send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = host.channel.unary_unary(_path(method))
+                        return await send(request, metadata=tuple(caller.metadata), timeout=timeout)
 
-    async def watch(self, request: bytes, metadata: Metadata) -> AsyncGenerator[bytes, None]:
+    async def watch(self, request: bytes, caller: Caller) -> AsyncGenerator[bytes, None]:
         """One host's stream. It ends only by raising Refused."""
         deadline, begun = time.monotonic() + FIND_SECONDS, False
         with self._in_use():
             while not begun:
                 host = await self._reach(deadline)
                 with contextlib.suppress(_Moved), self._calling(host):
-                    async with contextlib.aclosing(self._read(host, request, metadata)) as messages:
+                    async with contextlib.aclosing(self._read(host, request, caller)) as messages:
                         async for message in messages:
                             begun = True
                             yield message
@@ -83,26 +103,33 @@ class Route:
         self._rest()
         await self._tasks.close()
 
-    async def _read(self, host: Connection, request: bytes, metadata: Metadata) -> AsyncGenerator[bytes, None]:
-        watch: grpc.aio.UnaryStreamMultiCallable[bytes, bytes] = host.channel.unary_stream(_path("Watch"))
-        stream = watch(request, metadata=tuple(metadata))
+    async def _read(self, host: Connection, request: bytes, caller: Caller) -> AsyncGenerator[bytes, None]:
         silence = min(host.round_trip.allow(SILENCE_SECONDS, trips=2), 2 * SILENCE_SECONDS)
-        try:
-            while True:
+        with contextlib.ExitStack() as stack:
+            async with self._turn_of(caller):
+                watch: grpc.aio.UnaryStreamMultiCallable[bytes, bytes] = host.channel.unary_stream(_path("Watch"))
+                stream = watch(request, metadata=tuple(caller.metadata))
+                stack.callback(stream.cancel)
                 async with asyncio.timeout(silence):
                     message = await stream.read()
-                if not isinstance(message, bytes):
-                    raise _Moved
+            while isinstance(message, bytes):
                 self._note(pb.WatchResponse.FromString(message), host)
                 yield message
-        finally:
-            stream.cancel()
+                async with asyncio.timeout(silence):
+                    message = await stream.read()
+        raise _host_lost()
+
+    @contextlib.asynccontextmanager
+    async def _turn_of(self, caller: Caller) -> AsyncIterator[None]:
+        hers = self._calls_of.setdefault(caller.host, asyncio.Semaphore(MAX_CALLS_AN_ADDRESS))
+        async with hers, self._calls:
+            yield
 
     def _note(self, message: pb.WatchResponse, host: Connection) -> None:
         """Keeps what it takes to find the next host, and nothing of the game."""
         if host is not self._host:
             return
-        stalled = message.heartbeat.stalled
+        self._heard_at, stalled = time.monotonic(), message.heartbeat.stalled
         if not message.HasField("heartbeat"):
             table = message.snapshot.table if message.HasField("snapshot") else message.update.table
             if not table.id:
@@ -121,7 +148,10 @@ class Route:
             refusal = refusal_in(error)
             if refusal and refusal.reason not in (pb.REASON_NOT_HOST, pb.REASON_NO_SUCH_TABLE):
                 raise refusal from None
-            self._lose(host)
+            # The connection is everybody's, and one call that fails on it while others are served says little.
+            is_up = host.channel.get_state() == grpc.ChannelConnectivity.READY
+            if refusal or not is_up or time.monotonic() - self._heard_at > SILENCE_SECONDS:
+                self._lose(host)
             raise _Moved() if refusal else _host_lost() from None
         except (TimeoutError, grpc.aio.UsageError):
             self._lose(host)
@@ -176,7 +206,7 @@ class Route:
                 if isinstance(found, Connection):
                     found = await self._stay(found, lines)
                 else:
-                    self._seat, found = choice.back_in(found.set_aside_for, self._seat), None
+                    self._seat, found = back_at(found.set_aside_for, self._seat, self._discovery), None
                 await asyncio.sleep(0 if found else RETRY_SECONDS)
 
     async def _stay(self, host: Connection, lines: Lines) -> Found | None:

@@ -153,6 +153,14 @@ class _Connection(H11Protocol):
         else:
             super().data_received(data)
 
+    def send_400_response(self, msg: str) -> None:
+        """uvicorn would answer twice, and log that, if what is malformed comes after a request's head."""
+        if self.cycle:
+            self.cycle.disconnected = True
+        if self.conn.our_state in (h11.IDLE, h11.SEND_RESPONSE):
+            super().send_400_response(msg)
+        self.transport.close()
+
     def on_response_complete(self) -> None:
         if not self.transport.is_closing():
             self._expect_a_request()

@@ -5,7 +5,6 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple, Protocol
@@ -14,10 +13,9 @@ import grpc
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
-from blondes_client.sdk import choice
 from blondes_client.sdk.finder import Finder
 from blondes_client.sdk.lines import Lines
-from blondes_client.sdk.search import Found, Search, find_rival, hints_for, seen_at
+from blondes_client.sdk.search import Found, Search, back_at, find_rival, hints_for, seen_at
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.sdk.sit_stream import Metadata, SitStream, refusal_in
 from blondes_client.sdk.state import State
@@ -255,11 +253,8 @@ class Follower:
 
     def _learn(self, news: pb.LocateResponse) -> None:
         if news.HasField("set_aside_for"):
-            real, played = news.set_aside_for, self.seat.match_id or self.ended_match
-            seat = choice.back_in(real, self.seat)
-            self._save(
-                replace(seat, addresses={real.host.pin: hints_for(real.host, self._discovery), **seat.addresses})
-            )
+            played = self.seat.match_id or self.ended_match
+            self._save(back_at(news.set_aside_for, self.seat, self._discovery))
             self.ended_match, self._going_back = "", True
             self.on_set_aside.tell(played)
         else:

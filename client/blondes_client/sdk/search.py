@@ -198,6 +198,12 @@ def seen_at(table: game_pb2.Table, seat: Seat, connection: Connection | None, di
     )
 
 
+def back_at(real: game_pb2.Successor, seat: Seat, discovery: Discovery | None) -> Seat:
+    """The seat in the real match, with where to look for it, once its successor is set aside."""
+    addresses = {real.host.pin: hints_for(real.host, discovery), **seat.addresses}
+    return replace(choice.back_in(real, seat), addresses=addresses)
+
+
 def hints_for(node: game_pb2.Node, discovery: Discovery | None) -> list[str]:
     hints = list(_usable(tuple(node.addresses)))
     return discovery.within_reach(hints) if discovery else hints

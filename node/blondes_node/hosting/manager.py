@@ -76,7 +76,7 @@ class TableManager(Keeper):
             if not (opening.party and tonight) or replica.match.over or replica.successor:
                 replica = None
         if replica:
-            plan = replace(plan, ticket=replica.match.ticket)
+            plan = replace(plan, ticket=plan.resuming(replica.match).ticket)
         return self._open_own(PartyTable(self.me, plan, self._free_number(), matches, guests), replica)
 
     def listed(self) -> list[Table]:
@@ -281,6 +281,10 @@ class TableManager(Keeper):
         self.dedicated_tables[table_id] = policy
         if replica and not replica.match.over:
             self._wake(replica)
+            if table_id in self.tables:
+                # It was resumed as a mere keeper's. A table's policy is for life, so it is made again.
+                self._close_table(table_id)
+                self.changed(replica)
         else:
             self._open_afresh(table_id, LastMatch(replica, replica.match) if replica else None)
         return table_id
@@ -315,8 +319,7 @@ class TableManager(Keeper):
         owned = PartyPolicy if opening.party else DedicatedPolicy
         policy = owned(opening.dedicated_pin) if opening.dedicated_pin else Policy()
         if own := self.dedicated_tables.get(opening.table_id):
-            # The host may have been started again with other flags.
-            plan, policy = replace(plan, name=own.plan.name, passphrase=own.plan.passphrase or plan.passphrase), own
+            plan, policy = own.plan.resuming(match), own
         number = own.number if own else self._free_number()
         return Table(self, opening.table_id, number, plan, policy, roster, phase(roster, policy))
 

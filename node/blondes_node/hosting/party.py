@@ -1,7 +1,5 @@
 """A party's table: it belongs to the organiser's node, waits for people, and goes from one match to the next."""
 
-import math
-
 from blondes.v1 import game_pb2
 from blondes_node.hosting.dedicated import DedicatedPolicy, DedicatedTable
 from blondes_node.table.plan import TablePlan
@@ -9,6 +7,8 @@ from blondes_node.table.roster import Roster
 
 # From the first wish for another match. Time to look at the podium, and nobody's walk to the fridge holds up the rest.
 NEXT_MATCH_SECONDS = 20.0
+# Longer than a dinner. A match that nobody attends is then given up, so that newcomers can have the table.
+DESERTED_PARTY_SECONDS = 2 * 3600.0
 
 
 class PartyPolicy(DedicatedPolicy):
@@ -17,14 +17,14 @@ class PartyPolicy(DedicatedPolicy):
     party = True
     unattended = False
     waits_for_a_lone_player = True
-    patience_seconds = no_show_seconds = math.inf
+    patience_seconds = no_show_seconds = DESERTED_PARTY_SECONDS
     closes_when_empty = True
     guests = 0
     """A match that nobody has asked for starts once this many people are seated. With 0, somebody starts it."""
 
     def starts(self, roster: Roster, free_seats: int) -> bool:
         humans = roster.humans
-        all_ready = bool(humans) and all(human.ready for human in humans)
+        all_ready = bool(humans) and all(human.ready and not human.gone for human in humans)
         if roster.asked_for is None:
             return all_ready and 0 < self.guests <= len(humans)
         return all_ready or roster.asked_for >= NEXT_MATCH_SECONDS

@@ -70,21 +70,27 @@ def stand_in(table: "Table", viewer: Viewer, action: pb.Action) -> None:
         table.announce()
 
 
-def ask_seat(table: "Table", viewer: Viewer, action: pb.Action) -> None:
+def ask_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     if not viewer.spectator:
-        return
+        return None
     if claims := action.ask_seat.player_id:
-        _named(table, claims, lambda each: not each.spectator and not each.connected)
+        place = _named(table, claims, lambda each: not each.spectator and not each.connected)
+        # The only player at a party with no organiser has nobody to vouch for her.
+        if table.policy.party and not table.policy.organiser and table.roster.humans == [place] and place.sleeps:
+            return _give(table, place, viewer, claimed=True)
     if table.free_seats and not claims:
         _seat(table, viewer)
     elif (viewer.wants_seat, viewer.claims) != (True, claims):
         viewer.wants_seat, viewer.claims = True, claims
         table.announce()
+    return None
 
 
 def sit_out(table: "Table", viewer: Viewer, action: pb.Action) -> None:
     if not viewer.spectator:
         _in_waiting_room(table)
+        if table.policy.closes_when_empty and table.roster.humans == [viewer]:
+            raise Refused(pb.REASON_TOO_FEW_PLAYERS, "the table would close with no player")
         table.roster.unseat(viewer)
         table.announce(left(viewer))
 
@@ -156,9 +162,13 @@ def give_seat(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None
     if place is viewer:
         raise Refused(pb.REASON_NO_SUCH_PLAYER, "the owner is not absent")
     _must_spare_owner(table, place, viewer)
+    return _give(table, place, spectator, claimed=spectator.claims == place.id)
+
+
+def _give(table: "Table", place: Viewer, spectator: Viewer, *, claimed: bool) -> Entry | None:
     if not table.dealer:
         show_out(table, place, removed=True)
-        if spectator.claims == place.id:
+        if claimed:
             spectator.name = place.name
             table.roster.make_owner(spectator.id if table.roster.owner_id == place.id else "")
         _seat(table, spectator)

@@ -164,7 +164,9 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
         message.owner_id = owner.id
     for each in roster.spectators:
         spectator = message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat)
-        spectator.promised_player_id, spectator.claimed_player_id = each.promised, each.claims
+        spectator.promised_player_id = each.promised
+        if (claimed := roster.viewers.get(each.claims)) and not claimed.connected:
+            spectator.claimed_player_id = claimed.id
 
     # The podium still shows those who have gone home.
     for member in match.members.values() if match else map(Viewer.member, roster.players):

@@ -25,6 +25,14 @@ class TablePlan:
         passphrase = opening.passphrase if opening.passphrase.salt else None
         return cls(opening.table_name, opening.settings, (), passphrase, match.ticket)
 
+    def resuming(self, match: Match) -> "TablePlan":
+        """That of a match which the host of this plan takes up. It may have been started again with other flags."""
+        plan = TablePlan.of(match)
+        # A code that was shown at an open table must not open one that now has a passphrase.
+        stale = not plan.ticket or (self.passphrase and not plan.passphrase)
+        ticket = self.ticket if stale else plan.ticket
+        return TablePlan(self.name, plan.settings, (), self.passphrase or plan.passphrase, ticket)
+
 
 @dataclass(frozen=True)
 class TableRequest:

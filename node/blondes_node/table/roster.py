@@ -222,6 +222,9 @@ class Roster:
             viewer.ready = bool(viewer.house_bot) or not finished
             if finished:
                 viewer.away_for = 0.0
+            elif not viewer.connected:
+                # She has slept through a whole desertion. If she kept her place, the next match would be the same.
+                viewer.sleeps = False
             viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
 
     def seat(self, spectator: Viewer) -> None:
@@ -234,6 +237,8 @@ class Roster:
         """Makes a player a spectator. Raises Refused."""
         self._check_room_to_watch()
         player.spectator = player.ready = True
+        if player.id == self.owner_id:
+            self.owner_id = next((human.id for human in self.humans), "")
 
     def dismiss(self, viewer: Viewer, *, removed: bool) -> None:
         self._revoke(viewer, removed)
