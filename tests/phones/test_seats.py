@@ -117,3 +117,28 @@ def test_the_ticket_stands_for_the_passphrase_until_it_is_renewed(evening):
     late.type("#passphrase", "open sesame")
     late.tap()
     late.sees(screen="waiting", link="live")
+
+
+def test_a_typed_address_waits_for_a_table_and_offers_a_choice_among_several(evening):
+    evening.blondes(evening.laptop, "share", "--json", "--http-port", 8000).next_json()
+    ada = evening.phone("Ada")
+    ada.scan(door := f"http://{evening.laptop.address}:8000")
+    ada.sees(link="seeking", go=False)
+
+    for name in ("Attic", "Cellar"):
+        evening.blondes(evening.lan.machine(), "host", "--dedicated", "--json", "--table", name).next_json()
+
+    def offered_both():
+        """A page that has taken the first table to appear keeps to it, so each look is a new one."""
+        ada.sees(lambda now: now["link"] != "seeking")
+        if ada.now["link"] == "choosing":
+            return True
+        ada.scan("about:blank")
+        ada.scan(door)
+
+    ada.until(offered_both)
+    ada.tap_on("Cellar")
+    ada.give_name()
+
+    ada.sees(screen="waiting", link="live")
+    assert "Cellar" in ada.driver.title

@@ -26,6 +26,12 @@ let slackMs = 0;
 
 /** Resolves to the refusal, or to nothing when the party is over or `stop` is aborted. */
 export async function follow(passphrase: string, stop: AbortSignal): Promise<Reason | undefined> {
+  // A search that outlived a refusal could move a replaced tab, which would then take the seat back.
+  const following = within(stop);
+  return reconnect(passphrase, following.signal).finally(() => following.abort());
+}
+
+async function reconnect(passphrase: string, stop: AbortSignal): Promise<Reason | undefined> {
   let [failures, unknown] = [0, 0];
   let search: AbortController | undefined;
   const searchDoors = () => {
