@@ -172,7 +172,7 @@ class WaitingStage(Pane):
             side = poster.draw(canvas)
             box = side.area(0, 0, side.width, max(1, len(self._sitting.table.players)) + 2)
             self._draw_list(box)
-            y = min(box.height + len(self._offers()), side.height - 1)
+            y = min(box.height + len(self._offers()), side.height - 2)
             self.choices.draw(side.area(0, box.height, side.width, y - box.height))
         box.text(2, box.height - 1, f" {clip(terms, box.width - 6)} ", "info")
         self._sitting.story.draw(side.area(2, y, side.width - 2, side.height - y))
