@@ -69,6 +69,7 @@ async def test_the_waiting_room_shows_the_code_and_who_has_come_and_keeps_the_la
     for size in ((80, 24), (120, 32), (60, 20), (40, 14)):
         assert re.search(r"(?s)Zoé.*asleep", ada.text(*size))
         assert f"TV: {door.address}/tv" in ada.text(*size)
+    assert f"Or send this link: {door.link(table.id, table.ticket)}" in ada.shell.screens[0].describe()
     await ada.press("i")
     await ada.sees("ssh -p")
 
@@ -225,6 +226,7 @@ async def test_a_guest_with_no_laptop_of_her_own_shows_the_tables_door(party, th
     assert shows_the_code(bea, ada.session.door.link(table.id, table.ticket))
 
 
+@pytest.mark.long
 def test_with_no_keyboard_an_organiser_and_her_guest_stay_for_every_match(processes, table_name):
     flags = "--name Ada --guests 2 --matches 2 --rounds 1 --pace 0 --clock 0 --http-port 0 --interface 127.0.0.1"
     ada = processes.start("party", "--table", table_name, *flags.split())
@@ -256,7 +258,7 @@ def test_a_party_thrown_from_the_lobby_is_taken_up_by_resume_and_by_the_command(
         assert modules_on(ada)
 
 
-@pytest.mark.parametrize("way", ["lobby"])
+@pytest.mark.parametrize("way", ["lobby", "join"])
 async def test_resume_makes_her_the_organiser_again(throw, look_at, table_name, way):
     ada = await throw(bots=2)
     await ada.client.act(table_pb2.Action(start=table_pb2.Start()))

@@ -8,8 +8,8 @@ import pytest
 
 from blondes_client.locale import set_language
 from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.poster import Poster
 from blondes_client.tui.style import Colours, Look
-from blondes_client.tui.widgets.poster import Poster
 from tests.support.needs import need
 from tests.support.scanner import modules_in, modules_of, scan
 

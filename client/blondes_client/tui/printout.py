@@ -10,10 +10,10 @@ from prompt_toolkit.output import ColorDepth
 
 from blondes_client.home import Preferences
 from blondes_client.tui.canvas import Canvas
+from blondes_client.tui.poster import Poster
 from blondes_client.tui.run import look_of, wants_plain
 from blondes_client.tui.style import FOR_CAMERAS, style_of
 from blondes_client.tui.text import in_ascii
-from blondes_client.tui.widgets.poster import Poster
 
 
 def print_poster(poster: Poster, notes: list[str]) -> None:

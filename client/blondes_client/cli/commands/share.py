@@ -72,8 +72,8 @@ def _announce(offer: "Invitation", as_json: bool) -> None:
             }
         )
         return
+    from blondes_client.tui.poster import Poster
     from blondes_client.tui.printout import print_poster
-    from blondes_client.tui.widgets.poster import Poster
 
     notes = [_("Open a table from another window, with “{command}”. Ctrl-C stops sharing.").format(command=command())]
     if offer.kit is None:

@@ -5,12 +5,12 @@ from blondes_client.locale.formality import _
 from blondes_client.tui import keys
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Shortcut
+from blondes_client.tui.poster import Poster
 from blondes_client.tui.screens.dialogs import Dialog, Page, Pick, wait_for
 from blondes_client.tui.style import CALL_TO_ACT
 from blondes_client.tui.table.claims import claim_shortcuts
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
-from blondes_client.tui.widgets.poster import Poster
 from blondes_node.wire.addresses import door_origins
 from blondes_node.wire.invite import BadInvite, Invite
 

@@ -8,6 +8,7 @@ from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import DASHED, Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
+from blondes_client.tui.poster import Poster
 from blondes_client.tui.screens.options import bot_level
 from blondes_client.tui.style import CALL_TO_ACT
 from blondes_client.tui.table import inviting, owner, party
@@ -16,7 +17,6 @@ from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip, wrap
 from blondes_client.tui.widgets import portraits
 from blondes_client.tui.widgets.choices import Choice, Choices
-from blondes_client.tui.widgets.poster import Poster
 from blondes_node.rules import MIN_PLAYERS
 
 _INVITE_COLUMNS = 43
