@@ -1,0 +1,85 @@
+"""Photographs a page at several sizes, in both themes and both languages, and lays the pictures out on sheets."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tests.support.browsers.phone import Phone
+
+PAPER, CAPTION = "#e9e2ec", "#2b1530"
+GAP = 16
+
+
+class Format(NamedTuple):
+    name: str
+    width: int
+    height: int
+    theme: str
+    language: str
+
+
+PHONES = (
+    Format("320", 320, 568, "light", "fr"),
+    Format("side", 568, 320, "dark", "fr"),
+    Format("laptop", 1280, 720, "light", "en"),
+    Format("412", 412, 915, "dark", "en"),
+)
+TVS = (Format("tv-720", 1280, 720, "dark", "fr"), Format("tv-1080", 1920, 1080, "dark", "en"))
+
+# Ceremonies and notices last a few seconds, which is less than a sitting takes: their timers wait for its end.
+_PATIENCE = """
+if (!window.patient) {
+  const usual = window.setTimeout;
+  const wait = (run) => (window.posing ? usual(wait, 100, run) : run());
+  window.setTimeout = (run, ms, ...rest) => (ms >= 3000 ? usual(wait, ms, () => run(...rest)) : usual(run, ms, ...rest));
+  window.patient = true;
+}
+"""
+_SETTLE = """
+const frame = () => new Promise(requestAnimationFrame);
+return frame().then(frame).then(() => document.getAnimations().forEach((each) => each.finish())).then(frame);
+"""
+
+
+class Camera:
+    def __init__(self, page: Phone, formats: Sequence[Format], folder: Path) -> None:
+        self.page, self._formats, self._folder = page, formats, folder
+        page.devtools("Page.addScriptToEvaluateOnNewDocument", source=_PATIENCE)
+        page.devtools("Emulation.setScrollbarsHidden", hidden=True)
+        self._adopt(formats[-1])
+
+    def take(self, scene: str) -> None:
+        self.page.run("window.posing = true")
+        for each in self._formats:
+            self._adopt(each)
+            picture = base64.b64decode(self.page.devtools("Page.captureScreenshot")["data"])
+            (self._folder / each.name).mkdir(parents=True, exist_ok=True)
+            Image.open(io.BytesIO(picture)).save(self._folder / each.name / f"{scene}.png", compress_level=1)
+        self.page.run("window.posing = false")
+        print(scene, flush=True)
+
+    def _adopt(self, each: Format) -> None:
+        devtools = self.page.devtools
+        size = {"width": each.width, "height": each.height}
+        devtools("Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=each.width < 1000)
+        devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": each.theme}])
+        devtools("Emulation.setUserAgentOverride", userAgent="camera", acceptLanguage=each.language)
+        self.page.run("dispatchEvent(new Event('languagechange'))")
+        self.page.run(_SETTLE)
+
+
+def contact_sheet(files: Sequence[Path], columns: int, width: int) -> Image.Image:
+    """Each picture is scaled to that width, under its name."""
+    first = Image.open(files[0])
+    height, caption = first.height * width // first.width, 24
+    rows = -(-len(files) // columns)
+    sheet = Image.new("RGB", (columns * (width + GAP) + GAP, rows * (height + caption + GAP) + GAP), PAPER)
+    for index, file in enumerate(files):
+        x, y = GAP + index % columns * (width + GAP), GAP + index // columns * (height + caption + GAP)
+        ImageDraw.Draw(sheet).text((x, y), file.stem, CAPTION, ImageFont.load_default(17))
+        sheet.paste(Image.open(file).resize((width, height), Image.Resampling.LANCZOS), (x, y + caption))
+    return sheet

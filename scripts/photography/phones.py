@@ -1,0 +1,219 @@
+"""Plays real parties on a network of namespaces, and photographs every screen of the phone's page and of the TV."""
+
+import signal
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from selenium.webdriver.common.keys import Keys
+
+from photography.camera import PHONES, TVS, Camera
+from tests.support.browsers.evening import Evening, evening_on_a_lan
+from tests.support.browsers.friend import Friend
+from tests.support.browsers.phone import Phone
+
+TABLE = "Salon"
+LONG_NAME = "Marie-Antoinette d'Anjou"
+# No bot plays, so the pace only says how long the Brune may take to call a round.
+SETTINGS = {"table": TABLE, "pace": 20, "clock": 90}
+
+
+class Extra(Friend):
+    """A friend who lays whole sets, as people do."""
+
+    def _answer(self) -> dict[str, Any]:
+        answer = super()._answer()
+        if play := answer.get("play"):
+            answer["play"] = [each for each in self.decision["turn"]["legal"] if each["rank"] == play["rank"]][-1]
+        return answer
+
+
+def invite(evening: Evening, name: str, *, spectator: bool = False) -> Extra:
+    extra = Extra(name, evening.lan.machine(f"Extra{len(evening.friends)}"), evening.phone_url, None, spectator)
+    evening.friends[name] = extra
+    return evening.stack.enter_context(closing(extra))
+
+
+def fall_asleep(extra: Extra) -> None:
+    extra.call("Join", table=extra.table["id"], name=extra.name, token=extra._headers["blondes-token"], features=["*"], sleeps=True)
+    extra.close()
+
+
+def direct(extras: list[Extra], habit: str | None) -> None:
+    for extra in extras:
+        extra.habit = habit
+
+
+def open_sheets(page: Phone, *path: str) -> None:
+    for name in path:
+        page.tap(f"dialog [data-opens={name}]" if page.has("dialog") else f"[data-opens={name}]")
+
+
+def take_sheet(camera: Camera, *path: str) -> None:
+    open_sheets(camera.page, *path)
+    camera.take(path[-1])
+    camera.page.driver.switch_to.active_element.send_keys(Keys.ESCAPE)
+
+
+def six_players(evening: Evening, folder: Path) -> None:
+    """A whole party, from the door to the podium. Ada wins the first round, and so is the Brune in the second."""
+    evening.throw(**SETTINGS, rounds=3, matches=2)
+    ada, tv = evening.phone("Ada"), evening.tv()
+    phone, screen = Camera(ada, PHONES, folder), Camera(tv, TVS, folder)
+
+    def both(scene: str) -> None:
+        tv.run("window.posing = true")
+        phone.take(scene)
+        screen.take(scene)
+
+    tv.scan(evening.tv_url)
+    ada.scan(evening.phone_url)
+    ada.type("#name", "Ada")
+    tv.sees(screen="waiting")
+    both("welcome")
+    ada.tap()
+    ada.sees(screen="waiting")
+    extras = [invite(evening, name) for name in ("Bea", "Cléo", LONG_NAME)]
+    both("waiting")
+    for path in (["bot"], ["settings"], ["menu"], ["menu", "invite"], ["menu", "rules"], ["menu", "options"]):
+        take_sheet(phone, *path)
+    extras += [invite(evening, name) for name in ("Dora", "Colette")]
+    ada.tap()
+    ada.sees(screen="tribute")
+    both("draw")
+    ada.until(lambda: ada.has(".board"))
+    both("tribute")
+    direct(extras, "pass")
+    ada.play_until(screen="trick", turn=True)
+    phone.take("first-turn")
+    ada.play_until(screen="between")
+    direct(extras, None)
+    both("seats")
+    direct(extras, "play")
+    ada.play_until(round=2, screen="trick")
+    for _ in range(200):
+        ada.play_until(turn=True)
+        if ada.has(".pile:not(.won) .pile-top .set > :nth-child(2)") and ada.has("#hand [aria-pressed=true]"):
+            break
+        if ada.now["screen"] == "podium" or (ada.now["round"] == 3 and len(ada.now["hand"]) < 7):
+            break
+        ada.tap()
+    ada.until(lambda: ada.has(".board") and ada.now["go"])
+    extras[1].act(chat={"text": "Who shuffled these?"})
+    both("trick")
+    for path in (["scores"], ["chat"], ["menu", "people"], ["menu", "leave"]):
+        take_sheet(phone, *path)
+    ada.play_until(screen="podium")
+    ada.sees(go=True)
+    both("podium")
+    ada.tap()
+    ada.sees(screen="waiting")
+    both("rematch")
+    for extra in extras:
+        extra.act(rematch={})
+    ada.sees(round=1)
+    ada.play_until(screen="podium")
+    ada.sees(link="ended")
+    both("game-over")
+
+
+def three_players(evening: Evening, folder: Path) -> None:
+    """The largest hand, and all that can interrupt a match."""
+    evening.throw(**SETTINGS, rounds=5, seats=3)
+    ada, tv = evening.phone("Ada"), evening.tv()
+    phone, screen = Camera(ada, PHONES, folder), Camera(tv, TVS, folder)
+    tv.scan(evening.tv_url)
+    ada.sit(evening.phone_url)
+    extras = [invite(evening, name) for name in ("Bea", "Cléo")]
+    direct(extras, "pass")
+    ada.tap()
+    ada.play_until(round=2, screen="tribute")
+    ada.until(lambda: ada.has(".board"))
+    phone.take("give-back")
+    direct(extras, "play")
+    ada.play_until(screen="trick", turn=True)
+    ada.tap("#hint")
+    ada.reads("Hint:")
+    phone.take("sixteen-cards")
+    direct(extras, None)
+    ada.play_until(turn=False, go=False)
+    extras[0].until(lambda: any(extra.decision for extra in extras))
+    sleeper = next(extra for extra in extras if extra.decision)
+    fall_asleep(sleeper)
+    ada.reads("wake her")
+    phone.take("asleep")
+    screen.take("asleep")
+    invite(evening, "Dora", spectator=True).act(askSeat={"playerId": sleeper.players[sleeper.name]["id"]})
+    ada.until(lambda: ada.has("[data-give-seat]"))
+    phone.take("claim")
+    ada.tap(".request .round")
+    ada.driver.switch_to.active_element.send_keys("p")
+    ada.reads("paused")
+    phone.take("paused")
+    screen.take("paused")
+    ada.tap()
+    ada.until(lambda: "paused" not in ada.now["status"])
+    ada.driver.switch_to.active_element.send_keys("f")
+    ada.reads("stand-in plays for you")
+    phone.take("stand-in")
+    open_sheets(ada, "menu", "leave")
+    ada.tap("#leave")
+    ada.sees(screen="ended")
+    phone.take("left")
+    ada.tap("#start-over")
+    ada.sees(link="outside")
+    phone.take("under-way")
+    ada.tap()
+    ada.sees(screen="trick")
+    phone.take("watching")
+    evening.laptop.unplug()
+    ada.until(lambda: ada.has("#address"))
+    phone.take("reconnecting")
+    screen.take("reconnecting")
+
+
+def shut_out(evening: Evening, folder: Path) -> None:
+    """The refusals, the endings, and a stall."""
+    evening.throw(**SETTINGS, seats=4, passphrase="bigoudi")
+    ada = evening.phone("Ada")
+    phone = Camera(ada, PHONES, folder)
+    bea = invite(evening, "Bea")
+    ada.scan(f"{evening.phone_url}old")
+    ada.give_name()
+    ada.until(lambda: ada.has(".refused"))
+    phone.take("old-code")
+    ada.scan("about:blank")
+    ada.sit(evening.phone_url)
+    first = ada.new_tab()
+    ada.scan(evening.phone_url)
+    ada.sees(link="live")
+    ada.driver.close()
+    ada.driver.switch_to.window(first)
+    ada.sees(screen="ended")
+    phone.take("other-tab")
+    ada.tap("#take-back")
+    ada.sees(link="live")
+    keepers = [evening.keeper(name, "--passphrase", "bigoudi") for name in ("Cléo", "Dora")]
+    bea.until(lambda: len(bea.players) == 4)
+    bea.act(remove={"id": next(each["id"] for name, each in bea.players.items() if name.startswith("Ada"))})
+    ada.sees(screen="ended")
+    phone.take("removed")
+    bea.act(addBot={})
+    ada.tap("#start-over")
+    ada.reads("full")
+    phone.take("full")
+    ada.tap()
+    ada.sees(link="live")
+    bea.act(start={})
+    ada.sees(round=1)
+    bea.until(lambda: bea.table.get("margin"))
+    for keeper in keepers:
+        keeper.send_signal(signal.SIGSTOP)
+    ada.sees(link="stalled")
+    phone.take("stalled")
+
+
+def photograph_parties(folder: Path) -> None:
+    for party in (six_players, three_players, shut_out):
+        with evening_on_a_lan() as evening:
+            party(evening, folder)
