@@ -1,17 +1,11 @@
-"""Photographs a page at several sizes, in both themes and both languages, and lays the pictures out on sheets."""
+"""Photographs a page at several sizes, in both themes and both languages."""
 
 import base64
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
-
 from tests.support.browsers.phone import Phone
-
-PAPER, CAPTION = "#e9e2ec", "#2b1530"
-GAP = 16
 
 
 class Format(NamedTuple):
@@ -24,11 +18,16 @@ class Format(NamedTuple):
 
 PHONES = (
     Format("320", 320, 568, "light", "fr"),
+    Format("320-dark", 320, 568, "dark", "en"),
+    Format("short", 320, 454, "light", "fr"),
     Format("side", 568, 320, "dark", "fr"),
     Format("laptop", 1280, 720, "light", "en"),
+    Format("412-light", 412, 915, "light", "fr"),
     Format("412", 412, 915, "dark", "en"),
 )
 TVS = (Format("tv-720", 1280, 720, "dark", "fr"), Format("tv-1080", 1920, 1080, "dark", "en"))
+COVER_PHONES = (Format("cover-light", 390, 780, "light", "en"),)
+COVER_TVS = (Format("cover-tv", 1920, 1080, "dark", "en"),)
 
 # Ceremonies and notices last a few seconds, which is less than a sitting takes: their timers wait for its end.
 _PATIENCE = """
@@ -58,7 +57,7 @@ class Camera:
             self._adopt(each)
             picture = base64.b64decode(self.page.devtools("Page.captureScreenshot")["data"])
             (self._folder / each.name).mkdir(parents=True, exist_ok=True)
-            Image.open(io.BytesIO(picture)).save(self._folder / each.name / f"{scene}.png", compress_level=1)
+            (self._folder / each.name / f"{scene}.png").write_bytes(picture)
         self.page.run("window.posing = false")
         print(scene, flush=True)
 
@@ -70,16 +69,3 @@ class Camera:
         devtools("Emulation.setUserAgentOverride", userAgent="camera", acceptLanguage=each.language)
         self.page.run("dispatchEvent(new Event('languagechange'))")
         self.page.run(_SETTLE)
-
-
-def contact_sheet(files: Sequence[Path], columns: int, width: int) -> Image.Image:
-    """Each picture is scaled to that width, under its name."""
-    first = Image.open(files[0])
-    height, caption = first.height * width // first.width, 24
-    rows = -(-len(files) // columns)
-    sheet = Image.new("RGB", (columns * (width + GAP) + GAP, rows * (height + caption + GAP) + GAP), PAPER)
-    for index, file in enumerate(files):
-        x, y = GAP + index % columns * (width + GAP), GAP + index // columns * (height + caption + GAP)
-        ImageDraw.Draw(sheet).text((x, y), file.stem, CAPTION, ImageFont.load_default(17))
-        sheet.paste(Image.open(file).resize((width, height), Image.Resampling.LANCZOS), (x, y + caption))
-    return sheet

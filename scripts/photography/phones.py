@@ -1,19 +1,18 @@
 """Plays real parties on a network of namespaces, and photographs every screen of the phone's page and of the TV."""
 
 import signal
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from selenium.webdriver.common.keys import Keys
-
-from photography.camera import PHONES, TVS, Camera
+from photography.camera import COVER_PHONES, COVER_TVS, PHONES, TVS, Camera
 from tests.support.browsers.evening import Evening, evening_on_a_lan
 from tests.support.browsers.friend import Friend
-from tests.support.browsers.phone import Phone
 
 TABLE = "Salon"
 LONG_NAME = "Marie-Antoinette d'Anjou"
+COVER_ROUNDS = 9
 # No bot plays, so the pace only says how long the Brune may take to call a round.
 SETTINGS = {"table": TABLE, "pace": 20, "clock": 90}
 
@@ -35,7 +34,14 @@ def invite(evening: Evening, name: str, *, spectator: bool = False) -> Extra:
 
 
 def fall_asleep(extra: Extra) -> None:
-    extra.call("Join", table=extra.table["id"], name=extra.name, token=extra._headers["blondes-token"], features=["*"], sleeps=True)
+    extra.call(
+        "Join",
+        table=extra.table["id"],
+        name=extra.name,
+        token=extra._headers["blondes-token"],
+        features=["*"],
+        sleeps=True,
+    )
     extra.close()
 
 
@@ -44,20 +50,15 @@ def direct(extras: list[Extra], habit: str | None) -> None:
         extra.habit = habit
 
 
-def open_sheets(page: Phone, *path: str) -> None:
-    for name in path:
-        page.tap(f"dialog [data-opens={name}]" if page.has("dialog") else f"[data-opens={name}]")
-
-
 def take_sheet(camera: Camera, *path: str) -> None:
-    open_sheets(camera.page, *path)
+    camera.page.open(*path)
     camera.take(path[-1])
-    camera.page.driver.switch_to.active_element.send_keys(Keys.ESCAPE)
+    camera.page.close_sheet()
 
 
 def six_players(evening: Evening, folder: Path) -> None:
     """A whole party, from the door to the podium. Ada wins the first round, and so is the Brune in the second."""
-    evening.throw(**SETTINGS, rounds=3, matches=2)
+    evening.throw(**SETTINGS, rounds=2, matches=2)
     ada, tv = evening.phone("Ada"), evening.tv()
     phone, screen = Camera(ada, PHONES, folder), Camera(tv, TVS, folder)
 
@@ -81,7 +82,7 @@ def six_players(evening: Evening, folder: Path) -> None:
     ada.tap()
     ada.sees(screen="tribute")
     both("draw")
-    ada.until(lambda: ada.has(".board"))
+    ada.until(lambda: ada.has(".board") and tv.has(".board"))
     both("tribute")
     direct(extras, "pass")
     ada.play_until(screen="trick", turn=True)
@@ -91,14 +92,8 @@ def six_players(evening: Evening, folder: Path) -> None:
     both("seats")
     direct(extras, "play")
     ada.play_until(round=2, screen="trick")
-    for _ in range(200):
-        ada.play_until(turn=True)
-        if ada.has(".pile:not(.won) .pile-top .set > :nth-child(2)") and ada.has("#hand [aria-pressed=true]"):
-            break
-        if ada.now["screen"] == "podium" or (ada.now["round"] == 3 and len(ada.now["hand"]) < 7):
-            break
-        ada.tap()
-    ada.until(lambda: ada.has(".board") and ada.now["go"])
+    ada.play_until(lambda now: now["turn"] and now["go"] and now["moves"] > 2)
+    tv.until(lambda: tv.has(".board"))
     extras[1].act(chat={"text": "Who shuffled these?"})
     both("trick")
     for path in (["scores"], ["chat"], ["menu", "people"], ["menu", "leave"]):
@@ -110,7 +105,8 @@ def six_players(evening: Evening, folder: Path) -> None:
     ada.sees(screen="waiting")
     both("rematch")
     for extra in extras:
-        extra.act(rematch={})
+        with suppress(AssertionError):  # The next match may have started without waiting for her.
+            extra.act(rematch={})
     ada.sees(round=1)
     ada.play_until(screen="podium")
     ada.sees(link="ended")
@@ -156,8 +152,7 @@ def three_players(evening: Evening, folder: Path) -> None:
     ada.driver.switch_to.active_element.send_keys("f")
     ada.reads("stand-in plays for you")
     phone.take("stand-in")
-    open_sheets(ada, "menu", "leave")
-    ada.tap("#leave")
+    ada.leave()
     ada.sees(screen="ended")
     phone.take("left")
     ada.tap("#start-over")
@@ -213,7 +208,33 @@ def shut_out(evening: Evening, folder: Path) -> None:
     phone.take("stalled")
 
 
+def cover(evening: Evening, folder: Path) -> None:
+    """The pictures for the README: five friends, and a set that Ada can beat early in a round."""
+    evening.throw(**SETTINGS, rounds=COVER_ROUNDS, seats=5)
+    ada, tv = evening.phone("Ada"), evening.tv()
+    phone, screen = Camera(ada, COVER_PHONES, folder), Camera(tv, COVER_TVS, folder)
+    tv.scan(evening.tv_url)
+    ada.scan(evening.phone_url)
+    ada.type("#name", "Ada")
+    phone.take("welcome")
+    ada.tap()
+    ada.sees(screen="waiting")
+    extras = [invite(evening, name) for name in ("Bea", "Cléo", "Dora", "Colette")]
+    direct(extras, "pass")
+    ada.tap()
+    ada.play_until(screen="between")
+    phone.take("seats")
+    direct(extras, "play")
+    a_pair, picked = ".pile:not(.won) .pile-top .set > :nth-child(2)", "#hand [aria-pressed=true]"
+    while len(ada.play_until(turn=True, go=True)["hand"]) < 7 or not (ada.has(a_pair) and ada.has(picked)):
+        if ada.now["round"] == COVER_ROUNDS:
+            sys.exit("No trick was worth a picture: run it again.")
+        ada.tap()
+    phone.take("trick")
+    screen.take("trick")
+
+
 def photograph_parties(folder: Path) -> None:
-    for party in (six_players, three_players, shut_out):
+    for party in (six_players, three_players, shut_out, cover):
         with evening_on_a_lan() as evening:
             party(evening, folder)

@@ -5,7 +5,7 @@ import { askHint, nudge, pass, start } from "../state/commands";
 import { armed, guestsMissing, mayPass, mayStart, offer, pressMain } from "../state/main-button";
 import { inMatch, inRound, me } from "../state/players";
 import { partyOver, screen } from "../state/screen";
-import { turn } from "../state/selection";
+
 import { _ } from "../words";
 import { Button, IconButton } from "./buttons";
 
@@ -27,7 +27,7 @@ export function Actions() {
   return (
     <div class={`actions ${offer.value ? "" : "idle"}`}>
       {playing && (
-        <Button id="pass" disabled={!(mayPass.value && turn.value?.legal.length)} onClick={pass}>
+        <Button id="pass" disabled={!mayPass.value} onClick={pass}>
           {_("Pass")}
         </Button>
       )}
@@ -49,7 +49,7 @@ export function Actions() {
         )
       )}
       {screen.value === "waiting" && mayStart.value && guestsMissing.value > 0 ? (
-        <Button class="button wide" onClick={start}>
+        <Button class="button wide" disabled={!armed.value} onClick={start}>
           {_("Start without them")}
         </Button>
       ) : (

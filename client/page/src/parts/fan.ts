@@ -25,8 +25,7 @@ function middleOf(cards: readonly number[]): number {
 
 export function fan(cards: readonly number[], { width, height }: Size): { cardWidth: number; spots: Spot[] } {
   const fitting = (heights: number) => Math.min(height / heights / CARD_RATIO, width / 4.2);
-  const stepFor = (count: number, card: number) =>
-    Math.min(card * 0.62, (width - card * 1.25) / Math.max(1, count - 1));
+  const stepFor = (count: number, card: number) => Math.min(card * 0.62, (width - card * 1.4) / Math.max(1, count - 1));
   const single = fitting(1 + RISE + DROOP);
   const split = stepFor(cards.length, single) < THUMB_PX && height >= TWO_ROWS_PX ? middleOf(cards) : 0;
   // The front row runs off the bottom edge, as cards do behind a thumb.

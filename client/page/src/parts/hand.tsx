@@ -16,15 +16,16 @@ function received(): readonly number[] {
   return exchange.done ? [] : exchange.paid;
 }
 
+/** The rank on which her finger came down. Until it leaves that rank, this is a tap. */
+let slidFrom = 0;
+
 function slide({ buttons, clientX, clientY }: PointerEvent): void {
   if (!buttons) return;
   const rank = Number(document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>("[data-rank]")?.dataset.rank);
-  if (rank !== slidFrom && rank !== pickedRanks.value[0]) pickPlay(fullest(rank));
-  if (rank !== slidFrom) slidFrom = 0;
+  if (!rank || rank === slidFrom) return;
+  slidFrom = 0;
+  if (rank !== pickedRanks.value[0]) pickPlay(fullest(rank));
 }
-
-/** The rank on which her finger came down. Until it leaves that rank, this is a tap. */
-let slidFrom = 0;
 
 export function Hand() {
   const [ref, size] = useSize<HTMLFieldSetElement>();

@@ -1,6 +1,5 @@
 /** The notice, the log, and the same news for a screen reader. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { lines, notice } from "../state/news";
 import { _ } from "../words";
 
@@ -32,17 +31,18 @@ export function Spoken() {
 }
 
 export function Log({ moves }: { moves: boolean }) {
-  const ref = useRef<HTMLElement>(null);
   const shown = lines.value.filter(({ weight }) => moves || weight !== "move");
-  useLayoutEffect(() => ref.current?.scrollTo(0, ref.current.scrollHeight), [shown[shown.length - 1]]);
+  if (!shown.length) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <section class="log" ref={ref} tabIndex={0} aria-label={_("At the table")}>
-      {shown.map(({ number, text, weight }) => (
-        <p key={number} class={weight}>
-          {text}
-        </p>
-      ))}
+    <section class="log" tabIndex={0} aria-label={_("At the table")}>
+      <div>
+        {shown.map(({ number, text, weight }) => (
+          <p key={number} class={weight}>
+            {text}
+          </p>
+        ))}
+      </div>
     </section>
   );
 }

@@ -11,6 +11,16 @@ import { Button, IconButton } from "./buttons";
 const dismissed = signal<readonly string[]>([]);
 const keyOf = ({ id, claimedPlayerId }: Spectator) => `${id} ${claimedPlayerId}`;
 
+const CLAIMS = "claims";
+
+/** Puts a request away. It is still in the menu. */
+function NotNow({ about }: { about: string }) {
+  const dismiss = () => {
+    dismissed.value = [...dismissed.value, about];
+  };
+  return <IconButton icon="close" label={_("Not now")} onClick={dismiss} />;
+}
+
 /** The seats that the owner can give away. */
 export function givable(): Player[] {
   const promised = audience.value.map((each) => each.promisedPlayerId);
@@ -37,11 +47,13 @@ export function ClaimButtons({ among }: { among: readonly Player[] }) {
 function Claims() {
   const namesake = ({ name }: Player) => me.value?.name.replace(/ \d+$/, "").toLowerCase() === name.toLowerCase();
   const among = absentees.value.filter((each) => !me.value || (screen.value === "waiting" && namesake(each)));
-  if (!among.length || meWatching.value?.claimedPlayerId || meWatching.value?.promisedPlayerId) return null;
+  const { claimedPlayerId, promisedPlayerId } = meWatching.value ?? {};
+  if (!among.length || claimedPlayerId || promisedPlayerId || dismissed.value.includes(CLAIMS)) return null;
   return (
     <div class="request claims">
       <p>{_("Were you already playing?")}</p>
       <ClaimButtons among={among} />
+      <NotNow about={CLAIMS} />
     </div>
   );
 }
@@ -49,9 +61,7 @@ function Claims() {
 function Asked({ spectator }: { spectator: Spectator }) {
   const { id, name } = spectator;
   const claimed = playerOf(spectator.claimedPlayerId);
-  const dismiss = () => {
-    dismissed.value = [...dismissed.value, keyOf(spectator)];
-  };
+
   return (
     <div class="request" role="alert">
       <p>
@@ -66,7 +76,7 @@ function Asked({ spectator }: { spectator: Spectator }) {
       ) : (
         <Button opens="people">{_("See")}</Button>
       )}
-      <IconButton icon="close" label={_("Not now")} onClick={dismiss} />
+      <NotNow about={keyOf(spectator)} />
     </div>
   );
 }

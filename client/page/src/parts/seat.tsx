@@ -55,6 +55,7 @@ export function Seat({ round, seat, place, side }: { round: Round; seat: number;
       </div>
       {said && (
         <p class="bubble" key={said.number}>
+          <Name id={id} />
           <span>{said.text}</span>
         </p>
       )}

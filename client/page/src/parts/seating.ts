@@ -14,7 +14,7 @@ const SEAT = { width: 5.7, widest: 8, height: 7.6 };
 const BOARD = { width: 21, height: 17.5, widest: 36, tallest: 25 };
 const MIN_UNIT_PX = 10;
 // Above this the names are easy to read, and more room goes to the cloth.
-const AMPLE_UNIT_PX = 18;
+export const AMPLE_UNIT_PX = 18;
 // The middle of the cloth holds a whole caption from this width.
 const CAPTION_WIDTH = 12;
 
@@ -41,6 +41,6 @@ export function seating(count: number, size: Size) {
   }
   const between = Math.min(width - 2 * end - 0.8, 20);
   const middle = { top: SEAT.height + arch / 2, width: between, narrow: between < CAPTION_WIDTH };
-  const cardHeight = Math.min(height - middle.top - 3.7, middle.width * 0.95, 10);
+  const cardHeight = Math.min(height - middle.top - 3.7, middle.width * 0.85, 10);
   return { unit, width, height, places, middle, cardWidth: cardHeight / 1.4 };
 }

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { Icon, type IconName } from "../art/icons";
 import * as link from "../link";
+import { me } from "../state/players";
 import { partyOver } from "../state/screen";
 import { patienceSeconds } from "../state/time";
 import { _ } from "../words";
@@ -33,7 +34,10 @@ function troubleNow(): { icon: IconName; title: string; text: string } | undefin
   const table = link.table.value;
   if (partyOver.value) return undefined;
   if (link.status.value === "reconnecting") {
-    return { icon: "wifi", title: _("Looking for the table…"), text: _("Your seat is kept. Check your Wi-Fi.") };
+    const text = me.value
+      ? _("Your seat is kept. Check your Wi-Fi.")
+      : _("Nothing to do but wait: play goes on by itself.");
+    return { icon: "wifi", title: _("Looking for the table…"), text };
   }
   if (link.status.value === "stalled") {
     const missing = table?.keepers.filter((each) => !each.inReach).map((each) => each.name || _("the server")) ?? [];

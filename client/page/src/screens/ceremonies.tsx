@@ -6,6 +6,7 @@ import { Icon } from "../art/icons";
 import { Chair, Standing, Wig } from "../art/portrait";
 import * as link from "../link";
 import { Title } from "../link";
+import { AMPLE_UNIT_PX } from "../parts/seating";
 import { type Size, useSize } from "../parts/size";
 import { Name, Score, TitleTag } from "../parts/tags";
 import { nameOf, playerOf, sitter, titleAt } from "../state/players";
@@ -53,11 +54,11 @@ function Walk({ walker: { id, from, was, extra }, place }: { walker: Walker; pla
   );
 }
 
-/** In a row or in a column, whichever draws them larger. The sizes are those of ceremonies.css, in ems. */
+/** In a row, unless that is small and a column is larger. The sizes are those of ceremonies.css, in ems. */
 function arrange(count: number, { width, height }: Size) {
   const across = Math.min(width / count / 6, height / 11);
-  const down = Math.min(width / 19, height / count / 3.2);
-  if (down > across && width < 2 * height)
+  const down = Math.min(width / 19, height / count / 2.8);
+  if (down > across && across < AMPLE_UNIT_PX)
     return { shape: "down", unit: down, row: Math.min(5.4, height / count / down) };
   return { shape: height / across > 14 ? "across mirrored" : "across", unit: across, row: 0 };
 }
@@ -95,7 +96,7 @@ export function Draw() {
     was: Title.UNSPECIFIED,
     extra: (
       <span class="drawn" role="img" aria-label={words.ranks(cards)}>
-        <CardSet ranks={cards.slice(0, 3)} />
+        <CardSet ranks={cards.slice(0, 3).reverse()} />
       </span>
     ),
   }));

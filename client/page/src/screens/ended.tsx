@@ -26,7 +26,8 @@ export function Ended() {
           {_("Play here instead")}
         </Button>
       ) : (
-        ending !== "over" && (
+        ending !== "over" &&
+        !link.isTv && (
           <Button id="start-over" onClick={link.startOver}>
             {_("Back to the door")}
           </Button>

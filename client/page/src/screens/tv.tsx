@@ -28,7 +28,7 @@ export function Tv() {
         <Logo />
         {inMatch.value && (
           <section class="panel">
-            <h2>{_("Scores")}</h2>
+            <h2 class="unseen">{_("Scores")}</h2>
             <Chart />
           </section>
         )}

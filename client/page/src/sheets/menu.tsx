@@ -22,7 +22,7 @@ export function Menu() {
   const open = !partyOver.value;
   const waiting = screen.value === "waiting";
   const entries: Entry[] = [
-    [inMatch.value && me.value, "bot", me.value?.standIn ? _("I am back") : _("Play for me"), toggleStandIn],
+    [inMatch.value && me.value, "bot", me.value?.standIn ? _("I am back!") : _("Play for me"), toggleStandIn],
     [inMatch.value && steers.value, "pause", link.table.value?.paused ? _("Go on") : _("Pause"), togglePause],
     [true, "cup", _("Scores"), "scores"],
     [true, "book", _("Rules"), "rules"],

@@ -12,9 +12,9 @@ import { fleeting } from "./time";
 const ADVICE_MS = 6000;
 
 /** A word about her open decision, shown in place of the status line. */
-export const remark = fleeting<{ decisionId?: string; text: string }>();
+export const remark = fleeting<{ decisionId?: string; text: () => string }>();
 
-function remarkOn(text: string): void {
+function remarkOn(text: () => string): void {
   remark.show({ decisionId: link.decision.value?.id, text }, ADVICE_MS);
 }
 
@@ -40,17 +40,17 @@ export async function claim(playerId: string): Promise<void> {
 
 export async function askHint(): Promise<void> {
   const asked = link.decision.value?.id;
-  remarkOn(_("Asking the strongest bot…"));
+  remarkOn(() => _("Asking the strongest bot…"));
   const advice = await link.hint();
   if (asked !== link.decision.value?.id) return;
   if (advice?.case === "play") {
     pickPlay(advice.value);
-    remarkOn(_("Hint: play {play}.", { play: words.play(advice.value) }));
+    remarkOn(() => _("Hint: play {play}.", { play: words.play(advice.value) }));
   } else if (advice?.case === "giveBack") {
     pickGift(advice.value.cards);
-    remarkOn(_("Hint: give back {cards}.", { cards: words.ranks(advice.value.cards) }));
+    remarkOn(() => _("Hint: give back {cards}.", { cards: words.ranks(advice.value.cards) }));
   } else {
-    remarkOn(advice ? _("Hint: pass, and keep your cards.") : _("This table's host has no hint to give."));
+    remarkOn(() => (advice ? _("Hint: pass, and keep your cards.") : _("This table's host has no hint to give.")));
   }
 }
 
@@ -58,6 +58,6 @@ export async function askHint(): Promise<void> {
 export function refuseRank(rank: number): void {
   const toBeat = link.round.value?.toBeat;
   if (!link.decision.value) notify(_("It is not your turn yet."));
-  else if (!held.value.includes(rank)) remarkOn(_("You hold no {rank}: choose among your cards.", { rank }));
-  else if (toBeat) remarkOn(words.whatBeats(toBeat));
+  else if (!held.value.includes(rank)) remarkOn(() => _("You hold no {rank}: choose among your cards.", { rank }));
+  else if (toBeat) remarkOn(() => words.whatBeats(toBeat));
 }

@@ -7,7 +7,7 @@ import * as words from "../words/game";
 import { act, askSeat, pass, start, togglePause, toggleStandIn } from "./commands";
 import { autoPass } from "./options";
 import { freeSeats, inMatch, me, meWatching, myTurn, players, steers } from "./players";
-import { partyOver, screen } from "./screen";
+import { partyOver, screen, sheet } from "./screen";
 import { owed, pickedPlay, pickedRanks, turn } from "./selection";
 
 export interface Offer {
@@ -63,7 +63,7 @@ function offerNow(): Offer | undefined {
     const asked = claimedPlayerId || (wantsSeat && !(screen.value === "waiting" && freeSeats.value));
     return { meaning: "seat", label: _("Ask for a seat"), run: asked ? undefined : () => askSeat() };
   }
-  if (inMatch.value && me.value.standIn) return { meaning: "back", label: _("I am back"), run: toggleStandIn };
+  if (inMatch.value && me.value.standIn) return { meaning: "back", label: _("I am back!"), run: toggleStandIn };
   if (screen.value === "podium" || (screen.value === "waiting" && !me.value.ready)) {
     return { meaning: "rematch", label: _("Rematch"), run: () => act({ case: "rematch", value: {} }) };
   }
@@ -73,7 +73,8 @@ function offerNow(): Offer | undefined {
 
 export const offer = computed(offerNow);
 
-const meaning = computed(() => (link.status.value === "live" && offer.value?.meaning) || "");
+// Under a sheet it means nothing, so that a double tap on the sheet does not go through it.
+const meaning = computed(() => (link.status.value === "live" && !sheet.value && offer.value?.meaning) || "");
 const settledOn = signal("");
 
 /** The buttons that answer have meant the same for long enough, and no answer is on its way. */
@@ -97,7 +98,9 @@ export function guardButtons(): void {
 }
 
 export function passAutomatically(): void {
-  const stuck = computed(() => autoPass.value && mayPass.value && !turn.value?.legal.length);
+  const stuck = computed(
+    () => autoPass.value && myTurn.value && turn.value?.legal.length === 0 && link.decision.value?.id,
+  );
   effect(() => {
     if (!stuck.value) return;
     const timer = setTimeout(pass, (AUTO_PASS_MS.least + Math.random() * AUTO_PASS_MS.spread) * pace());

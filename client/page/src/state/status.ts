@@ -30,7 +30,7 @@ function asking(): string | undefined {
 function herDecision(): string | undefined {
   const decision = link.decision.value;
   if (!decision) return undefined;
-  if (remark.current.value?.decisionId === decision.id) return remark.current.value.text;
+  if (remark.current.value?.decisionId === decision.id) return remark.current.value.text();
   if (owed.value) {
     const missing = owed.value - picked.value.length;
     if (missing)

@@ -1,0 +1,143 @@
+"""How the page feels in the hand: picking cards, the keys, the call to play, and motion."""
+
+import pytest
+from selenium.webdriver.common.keys import Keys
+
+pytestmark = pytest.mark.long
+
+PICKED = "return Array.from(document.querySelectorAll('#hand [aria-pressed=true]'), (c) => Number(c.dataset.rank))"
+CORNER = """
+const { left, top } = document.querySelectorAll("#hand [data-rank] .card")[arguments[0]].getBoundingClientRect();
+return { x: left + 18, y: top + 22 };
+"""
+COUNT_CALLS = """
+window.calls = { tones: 0, buzzes: 0, flights: 0 };
+const count = (owner, method, name) => {
+  const usual = owner[method];
+  owner[method] = function (...given) { window.calls[name]++; return usual.apply(this, given) };
+};
+count(OscillatorNode.prototype, "start", "tones");
+count(Element.prototype, "animate", "flights");
+navigator.vibrate = () => window.calls.buzzes++;
+"""
+
+
+def at_rest(phone):
+    phone.until(lambda: not phone.run("return document.getAnimations().length"), "every animation to end")
+
+
+def press(phone, *keys):
+    phone.driver.switch_to.active_element.send_keys(*keys)
+
+
+def picks(phone, ranks):
+    phone.until(lambda: phone.run(PICKED) == ranks, f"{ranks} to be picked")
+
+
+def last_play(friend):
+    return [move["play"] for move in friend.seen("moved") if "play" in move][-1]
+
+
+@pytest.fixture
+def ada_leads(ada_to_play):
+    """As the Brune of the second round, with eleven cards or more, and so with a set among them."""
+    ada, bea = ada_to_play(rounds=2)
+    ada.play_until(lambda now: "lead" in now["status"], round=2, screen="trick", go=True)
+    at_rest(ada)
+    hand = ada.now["hand"]
+    return ada, bea, hand, max(hand[::-1], key=hand.count)
+
+
+def test_a_tap_takes_a_whole_set_and_another_keeps_one_card_back(ada_leads):
+    ada, bea, hand, rank = ada_leads
+    picks(ada, [hand[0]] * hand.count(hand[0]))
+
+    ada.touch(ada.run(CORNER, hand.index(rank)))
+    picks(ada, [rank] * hand.count(rank))
+    at_rest(ada)
+    ada.touch(ada.run(CORNER, hand.index(rank)))
+    picks(ada, [rank] * (hand.count(rank) - 1))
+    ada.move()
+
+    bea.until(lambda: last_play(bea) == {"rank": rank, "count": hand.count(rank) - 1})
+
+
+def test_a_thumb_that_slides_along_the_hand_picks_where_it_stops_and_plays_nothing(ada_leads):
+    ada, _bea, hand, _rank = ada_leads
+
+    ada.devtools("Input.dispatchTouchEvent", type="touchStart", touchPoints=[ada.run(CORNER, 0)])
+    for position in range(1, len(hand)):
+        ada.devtools("Input.dispatchTouchEvent", type="touchMove", touchPoints=[ada.run(CORNER, position)])
+    ada.devtools("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+
+    picks(ada, [hand[-1]] * hand.count(hand[-1]))
+    ada.sees(turn=True, hand=hand)
+
+
+def test_the_keys_choose_a_rank_and_a_count_and_a_leader_cannot_pass(ada_leads):
+    ada, bea, hand, rank = ada_leads
+    second = sorted(set(hand))[1]
+
+    press(ada, Keys.SPACE, Keys.RIGHT)
+    picks(ada, [second] * hand.count(second))
+    press(ada, Keys.LEFT, str(rank % 10), Keys.DOWN)
+    picks(ada, [rank] * (hand.count(rank) - 1))
+    press(ada, Keys.UP, Keys.ENTER)
+
+    bea.until(lambda: last_play(bea) == {"rank": rank, "count": hand.count(rank)})
+
+
+def test_a_second_tap_on_a_sheet_does_not_go_through_to_the_main_button(ada_to_play):
+    ada, _bea = ada_to_play()
+    ada.sees(go=True)
+    ada.open("chat")
+
+    ready_as_it_closes = ada.run("""
+        document.querySelector(".phrases button").click();
+        return Promise.resolve().then().then(() => [!!document.querySelector("dialog"), !go.disabled]);
+    """)
+
+    assert ready_as_it_closes == [False, False]
+    ada.sees(go=True, turn=True)
+
+
+def test_her_turn_rings_buzzes_and_shows_in_the_title_and_the_mute_keeps_only_the_title(ada_to_play):
+    ada, _bea = ada_to_play()
+    ada.run(COUNT_CALLS)
+
+    ada.move()
+    ada.sees(turn=True, go=True)
+    calls = ada.run("return window.calls")
+    assert calls["tones"] and calls["buzzes"]
+
+    ada.tap("#mute")
+    ada.move()
+    ada.sees(turn=True, go=True)
+    assert ada.run("return [calls.tones, calls.buzzes]") == [calls["tones"], calls["buzzes"]]
+    assert ada.driver.title.startswith("▶ Your turn!")
+
+
+def test_cards_fly_unless_she_asks_for_less_motion_and_nothing_moves_for_ever(ada_to_play):
+    ada, _bea = ada_to_play()
+    ada.run(COUNT_CALLS)
+    ada.move()
+    ada.until(lambda: ada.run("return calls.flights"), "a card to fly")
+    at_rest(ada)
+
+    ada.devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-reduced-motion", "value": "reduce"}])
+    ada.until(lambda: ada.has("html.still"))
+    ada.run("calls.flights = 0")
+    ada.move()
+    ada.sees(turn=True, go=True)
+
+    assert ada.run("return [calls.flights, document.getAnimations().length]") == [0, 0]
+
+
+def test_a_french_page_says_tu_to_a_guest_and_vous_to_the_brune(evening):
+    evening.throw(guests=3, rounds=2)
+    evening.friend("Bea", "pass")
+    ada = evening.phone("Ada", language="fr").sit(evening.phone_url)
+    ada.reads("Vide ta main")
+    evening.friend("Cléo", "pass")
+
+    assert ada.play_until(round=2, screen="tribute", turn=True)["status"].startswith("À vous")
