@@ -14,7 +14,7 @@ SHEETS = {
         "320",
         5,
         320,
-        "welcome waiting menu give-back sixteen-cards first-turn asleep seats podium watching",
+        "welcome waiting menu give-back sixteen-cards trick asleep seats podium watching",
     ),
     "phones-412": ("412", 5, 320, "welcome waiting draw tribute trick scores chat claim seats podium"),
     "tv": ("tv-1080", 2, 800, "waiting draw tribute trick seats podium"),

@@ -34,7 +34,7 @@ _PATIENCE = """
 if (!window.patient) {
   const usual = window.setTimeout;
   const wait = (run) => (window.posing ? usual(wait, 100, run) : run());
-  window.setTimeout = (run, ms, ...rest) => (ms >= 3000 ? usual(wait, ms, () => run(...rest)) : usual(run, ms, ...rest));
+  window.setTimeout = (run, ms) => (ms >= 3000 ? usual(wait, ms, run) : usual(run, ms));
   window.patient = true;
 }
 """
@@ -62,10 +62,10 @@ class Camera:
         print(scene, flush=True)
 
     def _adopt(self, each: Format) -> None:
-        devtools = self.page.devtools
+        page = self.page
         size = {"width": each.width, "height": each.height}
-        devtools("Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=each.width < 1000)
-        devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": each.theme}])
-        devtools("Emulation.setUserAgentOverride", userAgent="camera", acceptLanguage=each.language)
-        self.page.run("dispatchEvent(new Event('languagechange'))")
-        self.page.run(_SETTLE)
+        page.devtools("Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=each.width < 1000)
+        page.devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": each.theme}])
+        page.devtools("Emulation.setUserAgentOverride", userAgent="camera", acceptLanguage=each.language)
+        page.run("dispatchEvent(new Event('languagechange'))")
+        page.run(_SETTLE)

@@ -21,19 +21,21 @@ class Extra(Friend):
     """A friend who lays whole sets, as people do."""
 
     def _answer(self) -> dict[str, Any]:
-        answer = super()._answer()
+        answer: dict[str, Any] = Friend._answer(self)
         if play := answer.get("play"):
             answer["play"] = [each for each in self.decision["turn"]["legal"] if each["rank"] == play["rank"]][-1]
         return answer
 
 
-def invite(evening: Evening, name: str, *, spectator: bool = False) -> Extra:
-    extra = Extra(name, evening.lan.machine(f"Extra{len(evening.friends)}"), evening.phone_url, None, spectator)
+def invite(evening: Evening, name: str, *, spectator: bool = False) -> Friend:
+    machine = evening.lan.machine(f"Extra{len(evening.friends)}")
+    extra = Extra(name, machine, evening.phone_url, None, spectator)  # type: ignore[no-untyped-call]
     evening.friends[name] = extra
-    return evening.stack.enter_context(closing(extra))
+    evening.stack.enter_context(closing(extra))
+    return extra
 
 
-def fall_asleep(extra: Extra) -> None:
+def fall_asleep(extra: Friend) -> None:
     extra.call(
         "Join",
         table=extra.table["id"],
@@ -45,7 +47,7 @@ def fall_asleep(extra: Extra) -> None:
     extra.close()
 
 
-def direct(extras: list[Extra], habit: str | None) -> None:
+def direct(extras: list[Friend], habit: str | None) -> None:
     for extra in extras:
         extra.habit = habit
 

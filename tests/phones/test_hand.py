@@ -40,12 +40,12 @@ def last_play(friend):
 
 @pytest.fixture
 def ada_leads(ada_to_play):
-    """As the Brune of the second round, with eleven cards or more, and so with a set among them."""
+    """As the Brune of the second round, with fifteen cards, and so with a set above her lowest rank."""
     ada, bea = ada_to_play(rounds=2)
     ada.play_until(lambda now: "lead" in now["status"], round=2, screen="trick", go=True)
     at_rest(ada)
     hand = ada.now["hand"]
-    return ada, bea, hand, max(hand[::-1], key=hand.count)
+    return ada, bea, hand, max(rank for rank in hand if hand.count(rank) > 1)
 
 
 def test_a_tap_takes_a_whole_set_and_another_keeps_one_card_back(ada_leads):
