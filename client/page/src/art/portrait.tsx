@@ -132,12 +132,11 @@ export function FreeChair() {
 
 /** The wig, with nobody under it. */
 export function Wig() {
-  const { colour, behind, front } = hairdo(Title.BLONDE);
+  const { colour, front } = hairdo(Title.BLONDE);
   return (
     <Frame>
       <g fill={colour}>
-        {behind}
-        <path d="M41 46h38v20q-2 14-19 14T41 66Z" fill="#b9800f" />
+        <path d="M40 46q2 22-7 20t-6-13a10 10 0 0 1 1-18 11 11 0 0 1 12-16 12 12 0 0 1 20-6 12 12 0 0 1 20 6 11 11 0 0 1 12 16 10 10 0 0 1 1 18q3 11-6 13t-7-20l-20-8Z" />
         {front}
       </g>
     </Frame>

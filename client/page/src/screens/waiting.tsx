@@ -17,10 +17,11 @@ function role(player: link.Player): string {
 }
 
 export function Waiting() {
-  const watchers = audience.value.map(({ name }) => name);
+  const seats = players.value.length + freeSeats.value;
+  const watchers = audience.value.length;
   return (
     <div class="waiting scroll">
-      <ul class="chairs" style={{ "--count": players.value.length + freeSeats.value }}>
+      <ul class={`chairs seats-${seats}`} style={{ "--count": seats }}>
         {players.value.map((player) => (
           <li key={player.id}>
             <Portrait {...sitter(player.id)} />
@@ -39,7 +40,7 @@ export function Waiting() {
         {words.terms(link.table.value?.settings).map((term) => (
           <li key={term}>{term}</li>
         ))}
-        {watchers.length > 0 && <li>{_("{count} watching", { count: watchers.length })}</li>}
+        {watchers > 0 && <li>{_("{count} watching", { count: watchers })}</li>}
       </ul>
       {steers.value && (
         <div class="chips">

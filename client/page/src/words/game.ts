@@ -36,7 +36,7 @@ export const points = (count: number) => ngettext("{count} pt", "{count} pts", c
 export const clock = (seconds = 0) => (seconds ? _("{seconds:g} s a move", { seconds }) : _("no clock"));
 
 export function setName({ rank, count }: Laid): string {
-  return count === 1 ? String(rank) : _("{set} of {rank}s", { set: SETS[count - 2] ?? "", rank });
+  return count === 1 ? play({ rank, count }) : _("{set} of {rank}s", { set: SETS[count - 2] ?? "", rank });
 }
 
 export function listed(names: readonly string[]): string {
