@@ -5,12 +5,16 @@ import math
 import secrets
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
+from blondes.v1.journal_pb2 import EveningRecord, Order
 from blondes_node.discovery import Discovery
+from blondes_node.evening.evening import Evening
+from blondes_node.evening.policy import EveningTable
 from blondes_node.hosting import recovery
 from blondes_node.hosting.dedicated import table_names
 from blondes_node.hosting.manager import TableManager
@@ -28,6 +32,7 @@ from blondes_node.server.listening import Listening, listen
 from blondes_node.server.meter import Meter
 from blondes_node.server.standard import StandardServices
 from blondes_node.server.tables import TableService
+from blondes_node.storage.evenings import Evenings
 from blondes_node.table.messages import summary
 from blondes_node.table.plan import TableRequest
 from blondes_node.table.roster import hash_token
@@ -48,6 +53,8 @@ class Node:
     """Hosts tables, keeps matches and advertises itself. Made by `Node.start`, and stopped by `close`."""
 
     _listening: Listening
+    _admission: Admission
+    _folder: Path
 
     def __init__(self, env: SystemEnvironment, discovery: Discovery) -> None:
         self._env, self._discovery, self._manager = env, discovery, TableManager(env)
@@ -76,8 +83,9 @@ class Node:
         """Listens where `discovery` does. Raises JournalError, DamagedIdentity or PortTaken. Port 0 is any free one."""
         env = SystemEnvironment(await asyncio.to_thread(open_files, folder), name, discovery, random_bytes)
         node = cls(env, discovery)
-        manager, meter = node._manager, Meter(Callers(node._manager, discovery))
-        public = TableService(manager, Admission(manager, env, local_keepers), meter, node._description)
+        manager, meter = node._manager, Meter(Callers(node._manager))
+        node._admission, node._folder = Admission(manager, env, local_keepers), folder
+        public = TableService(manager, node._admission, meter, node._description)
         keepers, stalls = KeeperService(manager, env, meter), recovery.StallWatcher(manager)
         handlers = [public.handlers(), keepers.handlers(), StandardServices(meter)]
         try:
@@ -108,7 +116,7 @@ class Node:
     async def stop(self) -> None:
         """Stops with no hand-over."""
         self._manager.on_listing = lambda: None
-        self._manager.close()
+        self._manager.close(for_good=self._party_is_over)
         await self._env.tasks.close()
         await self._listening.server.stop(DRAIN_SECONDS)
         await self._env.close()
@@ -142,7 +150,7 @@ class Node:
     def ticket(self, table_id: str) -> str:
         """Empty unless the table is this node's."""
         table = self._manager.tables.get(table_id) or self._manager.dedicated_tables.get(table_id)
-        return table.plan.ticket if table else ""
+        return table.plan.order.ticket if table else ""
 
     def invites(self, table_id: str) -> list[tuple[str, str]]:
         """A table's address and its invite on each interface, the LAN's first. Empty unless it is this node's."""
@@ -169,27 +177,45 @@ class Node:
         return opened
 
     async def open_party(self, request: TableRequest, matches: float = math.inf, guests: int = 0) -> pb.TableSummary:
-        """Raises JournalError if the last match of the party of that name cannot be read."""
-        (last,) = self._env.reader.latest_dedicated(self.pin, [[request.name]])
-        table_id = self._manager.open_party(await request.plan(), self._readable(last), matches, guests)
-        return pb.TableSummary(id=table_id, name=request.name, number=self._manager.dedicated_tables[table_id].number)
+        """Opens an evening, or carries on tonight's of that name. Raises JournalError if a match cannot be read."""
+        env, manager, evenings, plan = self._env, self._manager, Evenings(self._folder), await request.plan()
+        record = await asyncio.to_thread(evenings.unfinished, request.name)
+        # A code that was shown at an open party must not open one that now has a passphrase.
+        if record and (record.has_passphrase or not plan.passphrase):
+            plan = replace(plan, order=Order.FromString(record.order.SerializeToString()))
+        record = record or EveningRecord(id=env.random_bytes(8).hex(), name=request.name, started_at=env.date())
+        record.has_passphrase = bool(plan.passphrase)
+        for table_id in record.table_ids:
+            self._readable(env.reader.latest(table_id))
+        policy = partial(EveningTable, self.pin, number := manager.free_number())
+        evening = self._admission.evening = Evening(manager, record, plan, matches, guests, evenings.save, policy)
+        evening.open()
+        env.tasks.repeat(evening.tick, TICK_SECONDS)
+        return pb.TableSummary(id=evening.hall.ids[0], name=request.name, number=number)
+
+    @property
+    def party(self) -> game_pb2.Party:
+        """How its evening stands."""
+        party = game_pb2.Party()
+        if self._admission.evening:
+            self._admission.evening.describe(party)
+        return party
 
     @property
     def own_tables(self) -> list[str]:
         """The ids of its dedicated tables or its party's, wherever they are hosted just now."""
         return list(self._manager.dedicated_tables)
 
-    def make_organiser(self, table_id: str, token: str) -> None:
-        """Of this node's party. Whoever joins it with that token may do all that its owner may."""
-        self._manager.dedicated_tables[table_id].organiser = hash_token(token)
+    def make_organiser(self, token: str) -> None:
+        """Whoever joins this node's party with that token steers it."""
+        assert self._admission.evening
+        self._admission.evening.record.organiser = hash_token(token)
 
     async def until_retired(self) -> None:
-        """Returns once its dedicated tables have played all their matches, and the players have the last results."""
-        manager, ended = self._manager, asyncio.Event()
-        self.on_match_end.add(lambda match: ended.set())
-        while any(each.matches_left > 0 for each in manager.dedicated_tables.values()):
-            await ended.wait()
-            ended.clear()
+        """Returns once its party or its dedicated tables have no more to play, and the players have the results."""
+        manager = self._manager
+        while not self._party_is_over and any(each.matches_left > 0 for each in manager.dedicated_tables.values()):
+            await asyncio.sleep(TICK_SECONDS)
         await self.until_results_given()
         tables = manager.tables.values()
         await poll_until(lambda: all(human.ready for each in tables for human in each.roster.humans), PARTING_SECONDS)
@@ -240,6 +266,10 @@ class Node:
         if not replica or not replica.match.over:
             raise Refused(pb.REASON_WRONG_PHASE, "this node does not hold the end of the match")
         self._manager.host_rematch(replica, owner_id)
+
+    @property
+    def _party_is_over(self) -> bool:
+        return bool(self._admission.evening and self._admission.evening.record.over)
 
     def _advertise(self) -> None:
         self._description.outdate()

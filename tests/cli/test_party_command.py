@@ -35,10 +35,10 @@ async def test_a_phone_and_a_bot_play_two_matches_and_the_last_line_has_the_stan
     _, *results, last = host.json_lines()
     assert first["table"] == "Fête" and first["port"] and podium.table.party.over
     assert [(line["event"], line["number"]) for line in results] == [("match_ended", 1), ("match_ended", 2)]
-    totals = {name: sum(line["scores"][name] for line in results) for name in results[0]["scores"]}
+    means = {name: sum(100 - 50 * line["podium"].index(name) for line in results) / 2 for name in ("Zoé", "Bot")}
     assert last["event"] == "party_ended" and {each["matches"] for each in last["standings"]} == {2}
-    assert {each["name"]: each["points"] for each in last["standings"]} == totals
-    assert [each["points"] for each in last["standings"]] == sorted(totals.values(), reverse=True)
+    assert {each["name"]: each["points"] for each in last["standings"]} == means
+    assert [each["points"] for each in last["standings"]] == sorted(means.values(), reverse=True)
     assert "a spare way in" in bot.stdout
     assert blondes("history")[1].count("Fête") == 2
 
@@ -54,8 +54,8 @@ def test_stopped_by_hand_it_still_says_that_the_party_has_ended(processes):
     assert host.json_lines()[-1] == {"event": "party_ended", "table": "The party", "standings": []}
 
 
-@pytest.mark.parametrize("flags", [("--guests", 5, "--bots", 2), ("--guests", 4, "--seats", 3), ("--guests", 0)])
-def test_more_guests_than_seats_is_wrong_usage(processes, flags):
+@pytest.mark.parametrize("flags", [("--guests", 61), ("--guests", 0)])
+def test_a_number_of_guests_out_of_range_is_wrong_usage(processes, flags):
     done = processes.run(*PARTY, *flags)
 
     assert done.returncode == 2 and "--guests" in done.stderr.splitlines()[-1]

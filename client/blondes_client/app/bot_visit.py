@@ -90,6 +90,8 @@ class Visit:
                 # Stopped in mid-match, it keeps its place and may be started again.
                 finished = len(self._results) >= self._errand.matches
                 await (client.close() if client.seat.in_match and not finished else client.leave())
+            if client.state.table.party.over:
+                break
         if node := self._session.node:
             await node.until_results_given()
         return self._results

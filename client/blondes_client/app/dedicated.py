@@ -1,9 +1,7 @@
 """A dedicated host: tables with no player and no screen, and a line for each match."""
 
 import sys
-from collections.abc import Iterable
 
-from blondes.v1.game_pb2 import Standing
 from blondes.v1.table_pb2 import TableSummary
 from blondes_client.app.keep_awake import keep_awake
 from blondes_client.app.printer import Printer
@@ -21,7 +19,7 @@ async def host_dedicated(session: Session, request: TableRequest, tables: int, m
     node = session.own_node
     async with Printer(sys.stdout) as out, Printer(sys.stderr) as err:
         node.on_trouble.add(lambda trouble: err.print(explain(trouble) or repr(trouble)))
-        node.on_match_end.add(lambda match: out.print(result_line(match, as_json)))
+        node.on_match_end.add(lambda match: out.print(result_fields(match) if as_json else _result(match)))
         session.door.on_opened_for_phones.add(lambda: (err if as_json else out).print(session.door.notice))
         for table in await node.open_dedicated(request, tables, matches):
             out.print(_announcement(node, table, as_json))
@@ -52,28 +50,32 @@ def listening_fields(node: Node, table: TableSummary) -> dict[str, object]:
     }
 
 
-def standings_fields(standings: Iterable[Standing]) -> list[dict[str, object]]:
-    return [
-        {"name": each.name, "matches": each.matches, "wins": each.wins, "points": each.points} for each in standings
-    ]
+def result_fields(match: Match) -> dict[str, object]:
+    scores = _scores(match)
+    return {
+        "event": "match_ended",
+        "table": match.opening.table_name,
+        "match": match.id,
+        "number": match.opening.match_number,
+        "finished": match.finished,
+        "rounds": match.rounds_played,
+        "podium": list(scores) if match.finished else [],
+        "scores": scores,
+        "standings": [
+            {"name": each.name, "matches": each.matches, "wins": each.wins, "points": each.points}
+            for each in standings_after(match)
+        ],
+    }
 
 
-def result_line(match: Match, as_json: bool) -> str | dict[str, object]:
+def _result(match: Match) -> str:
     table, number = match.opening.table_name, match.opening.match_number
-    scores = {match.members[each].name: match.scores[each] for each in match.podium or match.members}
-    if as_json:
-        return {
-            "event": "match_ended",
-            "table": table,
-            "match": match.id,
-            "number": number,
-            "finished": match.finished,
-            "rounds": match.rounds_played,
-            "podium": list(scores) if match.finished else [],
-            "scores": scores,
-            "standings": standings_fields(standings_after(match)),
-        }
     if not match.finished:
         return _("“{table}”, match {number}: given up.").format(table=table, number=number)
-    points = ", ".join(f"{name} {score}" for name, score in scores.items())
+    points = ", ".join(f"{name} {score}" for name, score in _scores(match).items())
     return _("“{table}”, match {number}: {points}.").format(table=table, number=number, points=points)
+
+
+def _scores(match: Match) -> dict[str, int]:
+    """From the winner down, then the places that were dropped."""
+    return {match.members[each].name: match.scores[each] for each in (*match.podium, *match.members)}

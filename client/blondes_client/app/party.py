@@ -1,13 +1,12 @@
-"""A party: one table that belongs to this laptop, for phones and terminals alike."""
+"""A party: an evening that belongs to this laptop, for phones and terminals alike."""
 
 import asyncio
 import math
 import sys
 from dataclasses import dataclass
 
-from blondes.v1 import game_pb2
 from blondes.v1.table_pb2 import TableSummary
-from blondes_client.app.dedicated import listening_fields, result_line, standings_fields
+from blondes_client.app.dedicated import listening_fields, result_fields
 from blondes_client.app.keep_awake import keep_awake
 from blondes_client.app.opener import Shared
 from blondes_client.app.printer import Printer
@@ -18,7 +17,6 @@ from blondes_client.sdk.client import Client
 from blondes_client.sdk.finder import Listing
 from blondes_client.sdk.seats import Seat
 from blondes_node.match.match import Match
-from blondes_node.match.standings import standings_after
 from blondes_node.runtime.tasks import first_of
 
 
@@ -36,10 +34,11 @@ async def organise(session: Session, request: PartyRequest) -> Client:
     node = session.own_node
     table = await node.open_party(request.table, request.matches, request.guests)
     addresses = list(reversed(node.contact.addresses))
-    seat = session.seats.get(table.id) or Seat(table.id, table.name, session.name, addresses={node.pin: addresses})
-    node.make_organiser(table.id, seat.token)
-    if session.kept(table.id):
-        seat.spectator = not seat.in_match
+    saved = next(filter(None, map(session.seats.get, node.own_tables)), None)
+    seat = saved or Seat(table.id, table.name, session.name, addresses={node.pin: addresses})
+    node.make_organiser(seat.token)
+    if saved or session.kept(table.id):
+        seat.spectator = not saved
         return await session.resume(seat, request.table.passphrase)
     session.seats.save(seat)
     listing = Listing(table, node.pin, tuple(addresses), session.name, "", "")
@@ -49,11 +48,23 @@ async def organise(session: Session, request: PartyRequest) -> Client:
 async def host_party(session: Session, request: PartyRequest, invitation: Shared) -> None:
     """With no screen and no player, in lines of JSON. Returns once the guests have the last match's result."""
     node, door = session.own_node, session.door
-    standings: list[game_pb2.Standing] = []
 
     def match_ended(match: Match) -> None:
-        standings[:] = standings_after(match)
-        out.print(result_line(match, as_json=True))
+        party = match.opening.party
+        place = {"number": party.match_number, "table_number": party.table_number, "standings": standings()}
+        out.print(result_fields(match) | place)
+
+    def standings() -> list[dict[str, object]]:
+        return [
+            {
+                "name": each.name,
+                "matches": each.matches,
+                "wins": each.wins,
+                "points": each.points,
+                "ranked": each.ranked,
+            }
+            for each in node.party.standings
+        ]
 
     def announcement(table: TableSummary) -> dict[str, object]:
         return listening_fields(node, table) | {
@@ -74,8 +85,8 @@ async def host_party(session: Session, request: PartyRequest, invitation: Shared
 
     async with Printer(sys.stdout) as out, Printer(sys.stderr) as err:
         node.on_trouble.add(lambda trouble: err.print(explain(trouble) or repr(trouble)))
-        node.on_match_end.add(match_ended)
         table = await node.open_party(request.table, request.matches, request.guests)
+        node.on_match_end.add(match_ended)
         out.print(announcement(table))
         try:
             async with keep_awake() as warning:
@@ -83,4 +94,4 @@ async def host_party(session: Session, request: PartyRequest, invitation: Shared
                     err.print(warning)
                 await first_of(node.until_retired(), announce_moves(table, door.address))
         finally:
-            out.print({"event": "party_ended", "table": table.name, "standings": standings_fields(standings)})
+            out.print({"event": "party_ended", "table": table.name, "standings": standings()})

@@ -82,7 +82,9 @@ class BotRunner:
 
     @property
     def _done(self) -> bool:
-        return len(self.results) >= self._matches
+        table = self._state.table
+        has_its_result = table.match_id == self._counted or table.phase != pb.PHASE_FINISHED
+        return len(self.results) >= self._matches or (table.party.over and has_its_result)
 
     # What it hears. This runs as each message arrives, however long the bot is thinking.
 
@@ -122,11 +124,14 @@ class BotRunner:
             for result in state.results:
                 for player, won in zip(result.player_ids, result.points, strict=False):
                     points[player] = points.get(player, 0) + won
-            self._count({clean(names.get(player, player)): points[player] for player in table.podium})
+            # A latecomer did not start from nothing.
+            points |= {player.id: player.score for player in table.players}
+            if not state.watching or state.viewer_id in table.podium:
+                self._count({clean(names.get(player, player)): points[player] for player in table.podium})
         elif table.phase == pb.PHASE_WAITING and self._in_match:
             self._count({})
-        self._in_match = table.phase in IN_MATCH
-        playing = table.phase in (pb.PHASE_TRIBUTE, pb.PHASE_TRICKS)
+        self._in_match = table.phase in IN_MATCH and not state.watching
+        playing = self._in_match and table.phase != pb.PHASE_BETWEEN_ROUNDS
         if playing and state.round and self._started != (table.match_id, state.round.number):
             self._started = table.match_id, state.round.number
             self._queue("on_round_start", state.view)

@@ -5,6 +5,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple, Protocol
@@ -36,6 +37,7 @@ RETRY_SECONDS = 0.2
 
 PASSING = (
     pb.REASON_NOT_HOST,
+    pb.REASON_MOVED,
     pb.REASON_NO_SUCH_TABLE,
     pb.REASON_UNKNOWN_TOKEN,
     pb.REASON_TOO_SLOW,
@@ -167,17 +169,30 @@ class Follower:
             passphrase=self._passphrase,
             spectator=seat.spectator,
             features=self._features,
+            moves=True,
+            player_key=self._seats.player_key(seat),
         )
         if self._node and (host := connection.pin or self.state.table.host.node.pin):
             request.keeper.CopyFrom(self._node.offer(seat.table_id, host))
         try:
-            await connection.tables.Join(request, timeout=connection.round_trip.allow(timeout))
+            joined = await connection.tables.Join(request, timeout=connection.round_trip.allow(timeout))
         except BaseException as error:
             await connection.close()
             if isinstance(error, grpc.aio.AioRpcError) and (refusal := refusal_in(error)):
                 raise refusal from None
             raise
-        return connection
+        if joined.table_id in ("", seat.table_id):
+            return connection
+        # Her node has yet to be told to expect a match of that table.
+        self._move_to(joined.table_id, connection)
+        return await self._enter(connection, timeout)
+
+    def _move_to(self, table_id: str, connection: Connection) -> None:
+        """To another table of the party, at the same host."""
+        before, addresses = self.seat, self.seat.addresses.get(connection.pin, [str(connection.address)])
+        self._seats.forget(before)
+        fresh = replace(before, table_id=table_id, in_match=False, match_id="", match_number=0, epoch=0)
+        self._save(replace(fresh, addresses={connection.pin: addresses}))
 
     async def _run(self, joined: Connection | None) -> None:
         found: Found | None = None
@@ -214,7 +229,7 @@ class Follower:
         self._connection = connection
         self._host_stalled.clear()
         stream = self._stream = SitStream(connection, self._metadata(), self._heard)
-        rival = self._tasks.start(self._find_rival(connection.pin))
+        rival, moved = self._tasks.start(self._find_rival(connection.pin)), False
         try:
             if not joined:
                 await self._enter(connection, JOIN_SECONDS)
@@ -222,7 +237,11 @@ class Follower:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if rival.done():
                 return rival.result()
-            if refusal := stream.ended.result():
+            refusal = stream.ended.result()
+            if moved := bool(refusal and refusal.reason == pb.REASON_MOVED):
+                self.seat.in_match = False
+                return connection
+            if refusal:
                 raise refusal
             return None
         finally:
@@ -230,7 +249,8 @@ class Follower:
             stream.hang_up()
             self._stream = self._connection = None
             self._lost()
-            await connection.close()
+            if not moved:
+                await connection.close()
 
     async def _find_rival(self, host: str) -> Found:
         def heirs() -> dict[str, list[str]]:
@@ -272,7 +292,7 @@ class Follower:
         if answers.keys() >= seat.addresses.keys() - {""} and answers and not any(answers.values()):
             raise Refused(pb.REASON_TABLE_CLOSED, "its host no longer knows the table")
         keepers = self.state.table.keepers or [game_pb2.Keeper(node=node) for node in seat.nodes if node.pin]
-        missing = [keeper for keeper in keepers if keeper.node.pin not in answers]
+        missing = [keeper for keeper in keepers if keeper.node.pin not in answers and not keeper.left]
         if not self.stalled or missing != self.missing:
             self.stalled, self.missing = True, missing
             self._subscribers.tell(Change())
@@ -296,7 +316,7 @@ class Follower:
         self._subscribers.tell(change)
 
     def _heard_snapshot(self, message: pb.SitResponse) -> Change:
-        before = self.state.table.host
+        before, wish = self.state.table.host, self.state.wish
         self.state.apply_snapshot(message.snapshot)
         table = self.state.table
         if self.link is not Link.CONNECTED and self._stream:
@@ -305,6 +325,9 @@ class Follower:
                 self._stream.send(request)
             if table.phase == game_pb2.PHASE_FINISHED and table.match_id == self._rematch_of:
                 self._stream.send(pb.SitRequest(action=pb.Action(rematch=pb.Rematch())))
+            # A new host, or one started again, has not heard that she wants a seat.
+            if wish and not (self.state.me or self.state.wish):
+                self._stream.send(pb.SitRequest(action=pb.Action(ask_seat=wish)))
         self._table_changed()
         moved = before.node.pin not in ("", table.host.node.pin) and not self._going_back
         self._going_back &= self.link is not Link.CONNECTED
@@ -331,7 +354,7 @@ class Follower:
         else:
             self._host_stalled.clear()
         self.stalled = stalled
-        self.missing = [keeper for keeper in self.state.table.keepers if not keeper.in_reach] if stalled else []
+        self.missing = [each for each in self.state.table.keepers if stalled and not (each.in_reach or each.left)]
 
     def _lost(self) -> None:
         for number, (request, _) in list(self._unanswered.items()):

@@ -1,5 +1,6 @@
 """The places that this player holds, saved so that a restarted program gets them back."""
 
+import hashlib
 import json
 import logging
 import secrets
@@ -10,6 +11,7 @@ from pathlib import Path
 from blondes.v1 import game_pb2
 from blondes_client.home.notes import read_json
 from blondes_node.runtime.private_files import write_soon
+from blondes_node.wire.text import same_key
 
 _logger = logging.getLogger(__name__)
 
@@ -50,7 +52,8 @@ class Seats:
     def __init__(self, path: Path | None = None, *, private: bool = False) -> None:
         self._path = path
         self.private = private
-        self._seats = {seat.table_id: seat for seat in _read(path)} if path else {}
+        seats, secret = _read(path) if path else ([], "")
+        self._seats, self._secret = {seat.table_id: seat for seat in seats}, secret or secrets.token_hex(16)
 
     def all(self) -> list[Seat]:
         """Newest first."""
@@ -58,6 +61,11 @@ class Seats:
 
     def get(self, table_id: str) -> Seat | None:
         return self._seats.get(table_id)
+
+    def player_key(self, seat: Seat) -> str:
+        """The same whenever she joins that table under that name. Seats that are not kept have none."""
+        named = f"{self._secret} {seat.table_id} {same_key(seat.name)}"
+        return hashlib.sha256(named.encode()).hexdigest() if self._path else ""
 
     def save(self, seat: Seat) -> None:
         seat.saved_at = time.time()
@@ -74,24 +82,29 @@ class Seats:
 
     def _write(self) -> None:
         if self._path:
-            document = {"format": FORMAT, "seats": [asdict(seat) for seat in self._seats.values()]}
+            document = {
+                "format": FORMAT,
+                "secret": self._secret,
+                "seats": [asdict(seat) for seat in self._seats.values()],
+            }
             write_soon(self._path, json.dumps(document, indent=1).encode())
 
 
-def _read(path: Path) -> list[Seat]:
+def _read(path: Path) -> tuple[list[Seat], str]:
+    """The seats, and the secret behind her player keys."""
     try:
         document = read_json(path)
         if document["format"] != FORMAT:
             raise ValueError(document["format"])
-        return [_seat(saved) for saved in document["seats"][-MAX_SEATS:]]
+        return [_seat(saved) for saved in document["seats"][-MAX_SEATS:]], str(document.get("secret", ""))
     except FileNotFoundError:
-        return []
+        return [], ""
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         aside = path.with_name(f"{path.name}.unread-{secrets.token_hex(4)}")
         # A guest's file is named after her code, which is a secret.
         _logger.error("A file of seats in %s cannot be read, and is kept as *%s", path.parent, aside.suffix)
         path.replace(aside)
-        return []
+        return [], ""
 
 
 def _seat(saved: dict[str, object]) -> Seat:

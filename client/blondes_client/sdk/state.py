@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blondes.v1 import game_pb2 as pb
+from blondes.v1.table_pb2 import AskSeat
 from blondes_node import rules
 from blondes_node.match import features
 from blondes_node.match.audit import AuditFault, Fault, audit_round
@@ -46,6 +47,17 @@ class State:
     def me(self) -> pb.Player | None:
         """None for a spectator."""
         return next((player for player in self.table.players if player.id == self.viewer_id), None)
+
+    @property
+    def watching(self) -> pb.Spectator | None:
+        """None for a player."""
+        return next((each for each in self.table.spectators if each.id == self.viewer_id), None)
+
+    @property
+    def wish(self) -> AskSeat | None:
+        """What she has asked for, as a spectator who wants to play."""
+        watching = self.watching
+        return AskSeat(player_id=watching.claimed_player_id) if watching and watching.wants_seat else None
 
     @property
     def time_left(self) -> float | None:

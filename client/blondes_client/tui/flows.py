@@ -229,7 +229,7 @@ async def _take_up(laptop: Laptop, seat: Seat) -> Client:
     if match := laptop.session.kept(seat.table_id):
         opening = match.opening
         tonight = time.time() - opening.started_at < SAME_EVENING_SECONDS
-        if opening.party and opening.dedicated_pin == laptop.pin and tonight:
+        if opening.HasField("party") and opening.dedicated_pin == laptop.pin and tonight:
             return await _throw(laptop, PartyRequest(TableRequest(opening.table_name, opening.settings)))
     return await laptop.session.resume(seat)
 

@@ -2,6 +2,7 @@
 
 import math
 
+from blondes_node.match.match import Match
 from blondes_node.replication.replica import Replica
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
@@ -18,7 +19,7 @@ class DedicatedPolicy(Policy):
     """A dedicated table's, at a keeper that hosts it in the dedicated host's stead."""
 
     unattended = True
-    waits_for_a_lone_player = False
+    waits_when_resumed = waits_for_a_lone_player = False
     patience_seconds = DESERTED_SECONDS
     no_show_seconds = AWAY_SECONDS
     closes_when_empty = False
@@ -44,6 +45,9 @@ class DedicatedTable(DedicatedPolicy):
         self.plan = plan
         self.number = number
         self.matches_left = matches
+
+    def resuming(self, match: Match) -> TablePlan:
+        return self.plan.resuming(match)
 
     def rest_after(self, replica: Replica) -> float:
         return 0.0 if self.matches_left > 0 else math.inf

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from itertools import count
 from weakref import WeakSet
 
@@ -10,7 +9,7 @@ from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes.v1.journal_pb2 import Entry
 from blondes_node.hosting.dedicated import DedicatedPolicy, DedicatedTable
-from blondes_node.hosting.party import PartyPolicy, PartyTable
+from blondes_node.hosting.party import AdriftPolicy
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.keeper import Keeper
@@ -30,8 +29,6 @@ from blondes_node.table.table import Table
 MAX_STEP_SECONDS = 0.5
 # A fault that repeats itself then costs the other tables little.
 RECOVERY_SECONDS = 1.0
-# A party of the same name is the same party within this.
-SAME_EVENING_SECONDS = 6 * 3600
 # The old host must hear of a rematch elsewhere, and a message may be lost.
 _TELL_AGAIN_SECONDS = (0.3, 1.0, 2.5)
 
@@ -58,29 +55,29 @@ class TableManager(Keeper):
     def open_table(self, plan: TablePlan) -> Table:
         """A player's table."""
         roster = Roster(self.env.random_bytes, plan.bots)
-        return self._add(Table(self, self._new_id(), self._free_number(), plan, Policy(), roster, Reserved()))
+        return self._add(Table(self, self._new_id(), self.free_number(), plan, Policy(), roster, Reserved()))
 
     def open_dedicated(self, plan: TablePlan, last_match_id: str | None = None, matches: float = math.inf) -> str:
         """A dedicated table, which resumes where its last match left it. Returns its id."""
         replica = self._load(last_match_id) if last_match_id else None
         if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
             replica = None
-        return self._open_own(DedicatedTable(self.me, plan, self._free_number(), matches), replica)
+        return self._open_own(DedicatedTable(self.me, plan, self.free_number(), matches), replica)
 
-    def open_party(self, plan: TablePlan, last_match_id: str | None, matches: float, guests: int) -> str:
-        """A party's table, which resumes a match that was cut short this evening. Returns its id."""
-        replica = self._load(last_match_id) if last_match_id else None
-        if replica:
-            opening = replica.match.opening
-            tonight = abs(self.env.date() - opening.started_at) < SAME_EVENING_SECONDS
-            if not (opening.party and tonight) or replica.match.over or replica.successor:
-                replica = None
-        if replica:
-            plan = replace(plan, ticket=plan.resuming(replica.match).ticket)
-        return self._open_own(PartyTable(self.me, plan, self._free_number(), matches, guests), replica)
+    def open_own(self, policy: DedicatedTable, table_id: str = "") -> str:
+        """A table that belongs to this node. With an id, it resumes where its last match left it. Returns its id."""
+        replica = self.latest(table_id) if table_id else None
+        if replica and replica.match.over and replica.successor and replica.successor.host.pin != self.me:
+            replica, table_id = None, ""
+        return self._open_own(policy, replica, table_id)
 
     def listed(self) -> list[Table]:
-        return [table for table in self.tables.values() if table.open and not isinstance(table.phase, Reserved)]
+        in_sight = (table for table in self.tables.values() if table.open and not isinstance(table.phase, Reserved))
+        return [table for table in in_sight if table.policy.listed]
+
+    def replica_at(self, table_id: str) -> Replica | None:
+        """As `latest`, without asking the disk about a table that is here."""
+        return table.replica if (table := self.tables.get(table_id)) else self.latest(table_id)
 
     def locate(self, table_id: str) -> pb.LocateResponse | None:
         """None if this node knows nothing of the table."""
@@ -161,11 +158,11 @@ class TableManager(Keeper):
             if replica.quitting
         )
 
-    def close(self) -> None:
+    def close(self, for_good: bool = False) -> None:
         self.quitting = True
         for table in list(self.tables.values()):
             # Players go on looking for a table that can be resumed, or whose rematch another keeper can host.
-            lives_on = table.dealer or (table.replica and len(table.replica.pins) > 1)
+            lives_on = table.dealer or (table.replica and len(table.replica.pins) > 1 and not for_good)
             self._close(table, pb.REASON_NOT_HOST if lives_on else pb.REASON_TABLE_CLOSED)
 
     # From one match to another.
@@ -276,8 +273,8 @@ class TableManager(Keeper):
             self.dedicated_tables[new_id := self._new_id()] = self.dedicated_tables.pop(table_id)
             self._open_afresh(new_id, None)
 
-    def _open_own(self, policy: DedicatedTable, replica: Replica | None) -> str:
-        table_id = replica.match.opening.table_id if replica else self._new_id()
+    def _open_own(self, policy: DedicatedTable, replica: Replica | None, table_id: str = "") -> str:
+        table_id = replica.match.opening.table_id if replica else table_id or self._new_id()
         self.dedicated_tables[table_id] = policy
         if replica and not replica.match.over:
             self._wake(replica)
@@ -316,11 +313,12 @@ class TableManager(Keeper):
     def _table_of(self, match: Match, phase: Callable[[Roster, Policy], Phase]) -> Table:
         """The table as a match's journal describes it."""
         opening, plan, roster = match.opening, TablePlan.of(match), Roster.of(self.env.random_bytes, match)
-        owned = PartyPolicy if opening.party else DedicatedPolicy
-        policy = owned(opening.dedicated_pin) if opening.dedicated_pin else Policy()
+        policy = DedicatedPolicy(opening.dedicated_pin) if opening.dedicated_pin else Policy()
+        if opening.HasField("party"):
+            policy = AdriftPolicy(opening)
         if own := self.dedicated_tables.get(opening.table_id):
-            plan, policy = own.plan.resuming(match), own
-        number = own.number if own else self._free_number()
+            plan, policy = own.resuming(match), own
+        number = own.number if own else self.free_number()
         return Table(self, opening.table_id, number, plan, policy, roster, phase(roster, policy))
 
     def _add(self, table: Table) -> Table:
@@ -337,7 +335,7 @@ class TableManager(Keeper):
     def _new_id(self) -> str:
         return self.env.random_bytes(8).hex()
 
-    def _free_number(self) -> int:
+    def free_number(self) -> int:
         taken = {each.number for each in self.tables.values()} | {
             each.number for each in self.dedicated_tables.values()
         }

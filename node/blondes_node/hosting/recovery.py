@@ -1,6 +1,7 @@
-"""Getting on from a stalled match: when a player asks, and at a dedicated host by itself."""
+"""Getting on from a stalled match: when a player asks, at a dedicated host, and when nobody is to come back."""
 
 import asyncio
+from collections.abc import Collection
 
 from blondes_node.hosting.dedicated import DESERTED_SECONDS
 from blondes_node.hosting.manager import TableManager
@@ -14,14 +15,19 @@ SOUGHT_SECONDS = 5.0
 LOOK_SECONDS = 1.0
 
 
-async def continue_here(manager: TableManager, table_id: str) -> None:
-    """Joins a successor that is in reach, or else starts one. Does nothing if the match can resume by itself."""
+async def continue_here(manager: TableManager, table_id: str, only_with: Collection[str] = ()) -> None:
+    """Joins a successor that is in reach, or else starts one.
+
+    It does nothing if the match can resume by itself, or if one of the keepers `only_with` does not answer.
+    """
     parent = manager.latest(table_id)
     if not parent or parent.match.over:
         return
     others = [pin for pin in parent.pins if pin != manager.me]
     replies = await asyncio.gather(*(manager.env.fetch(pin, parent.match.id) for pin in others))
     present = {pin: reply for pin, reply in zip(others, replies, strict=True) if reply and reply.entries}
+    if not present.keys() >= set(only_with) - {manager.me}:
+        return
     fit = [pin for pin, reply in present.items() if not reply.unfit and not reply.HasField("successor")]
     if len(fit) + (parent.fit and not parent.successor) >= quorum.to_elect(len(parent.pins)):
         return
@@ -37,7 +43,7 @@ async def continue_here(manager: TableManager, table_id: str) -> None:
 
 
 class StallWatcher:
-    """Minds a dedicated host's stalled matches."""
+    """Minds a dedicated host's stalled matches, and any that only waits for keepers whose players have left."""
 
     def __init__(self, manager: TableManager) -> None:
         self._manager = manager
@@ -51,6 +57,8 @@ class StallWatcher:
 
     async def look(self) -> None:
         """Call it every LOOK_SECONDS. Counting looks leaves out any time that the host spent asleep."""
+        for replica in [each for each in self._manager.replicas.values() if each.match.leavers]:
+            await self._go_on_without_leavers(replica)
         self._stalled_for = {replica: self._stalled_for.get(replica, 0) + LOOK_SECONDS for replica in self._stalled()}
         for replica, seconds in self._stalled_for.items():
             table_id = replica.match.opening.table_id
@@ -61,6 +69,19 @@ class StallWatcher:
                 await continue_here(self._manager, table_id)
             elif seconds >= DESERTED_SECONDS:
                 self._manager.give_up(replica)
+
+    async def _go_on_without_leavers(self, replica: Replica) -> None:
+        """The first of those who stay does it, once they are all there."""
+        match, manager = replica.match, self._manager
+        keepers = zip(replica.pins, match.opening.keepers, strict=True)
+        staying = [
+            pin
+            for pin, keeper in keepers
+            if keeper.player_id not in match.leavers or pin == match.opening.dedicated_pin
+        ]
+        is_stalled = manager.is_awake(replica) and replica.lost_host and not (match.over or replica.successor)
+        if is_stalled and staying[:1] == [manager.me] and len(staying) < quorum.to_elect(len(replica.pins)):
+            await continue_here(manager, match.opening.table_id, only_with=staying)
 
     def _stalled(self) -> list[Replica]:
         return [

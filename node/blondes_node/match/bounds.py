@@ -7,3 +7,5 @@ SEATS = MIN_PLAYERS, MAX_PLAYERS
 ROUNDS = 1, 99
 CLOCK_SECONDS = 0.0, 3600.0
 PACE = 0.0, 60.0
+# Of a party: half as many again as it is meant for. Every change to a table tells its viewers of all of them.
+MAX_GUESTS = 60

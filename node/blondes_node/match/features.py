@@ -6,7 +6,7 @@ needs none is what 1.0.0 expects: on the wire, on disk and in its record.
 
 from collections.abc import Collection, Iterable
 
-from blondes.v1 import game_pb2
+from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1.table_pb2 import REASON_MISSING_FEATURE
 from blondes_node.rules.house import NEWER_FIELDS, HouseRules
 from blondes_node.wire.refusal import Refused
@@ -14,7 +14,10 @@ from blondes_node.wire.refusal import Refused
 ANY = "*"
 """Listed by a client that only follows `legal`, and judges nothing."""
 
-KNOWN = [rule.replace("_", "-") for rule in NEWER_FIELDS]
+CHANGING_COMPANY = "changing-company"
+"""Needed from the first deal at which a latecomer is dealt in, or a place is dropped."""
+
+KNOWN = [CHANGING_COMPANY, *(rule.replace("_", "-") for rule in NEWER_FIELDS)]
 """Every feature of this version. A new house rule is one by itself; add any other kind here."""
 
 
@@ -36,8 +39,13 @@ class TooOld(Refused):
 
 
 def needed_by(settings: game_pb2.Settings) -> list[str]:
-    """The one place that says what a match needs. That is fixed as it starts, so a setting turns each feature on."""
+    """What a match needs from its start."""
     return among(settings.house_rules)
+
+
+def needed_from(entry: journal_pb2.Entry) -> list[str]:
+    """What a match needs from that entry on."""
+    return [CHANGING_COMPANY] if entry.deal.arrivals or entry.deal.departures else list(entry.opening.features)
 
 
 def among(house: HouseRules | game_pb2.HouseRules) -> list[str]:

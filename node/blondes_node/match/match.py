@@ -4,6 +4,7 @@ from blondes.v1 import game_pb2 as pb
 from blondes.v1 import journal_pb2
 from blondes_node import deal, rules
 from blondes_node.deal.seal import BrokenSeal, open_gift
+from blondes_node.match import features
 from blondes_node.match.answers import CALL, Answer, Answers
 from blondes_node.match.audit import AuditFault, Fault, audited_move
 from blondes_node.wire import convert
@@ -19,11 +20,15 @@ class Match:
         self.members = {member.id: member for member in opening.members}
         self.owner_id = opening.owner_id
         self.removed = list(opening.removed)
-        self.ticket = opening.ticket
+        self.order = opening.order
+        self.features = list(opening.features)
+        """Those that it needs so far."""
+        self.leavers = {member.id for member in opening.members if member.vacated}
+        """The places whose first players have left for good."""
         self.results: list[pb.RoundResult] = []
         self.last_finish: tuple[str, ...] = ()
         """The players in the order in which they went out of the last finished round."""
-        self.scores = dict.fromkeys(self.members, 0)
+        self.scores: dict[str, int] = {}
         self.draws: list[tuple[str, rules.Cards]] = []
         self.paused_by: str | None = None
         """The id of the player who called the break that is on, if one is."""
@@ -51,8 +56,12 @@ class Match:
 
         for result in opening.carried:
             self._count(result)
+        self.scores |= rules.starting_scores(self.scores, self.company)
         if opening.carried:
-            self.draws = deal.opening_draw(bytes.fromhex(opening.carried[0].secret), list(self.members))
+            first = opening.carried[0]
+            self.draws = deal.opening_draw(
+                bytes.fromhex(first.secret), [m for m in self.members if m in first.player_ids]
+            )
 
     @property
     def paused(self) -> bool:
@@ -61,6 +70,11 @@ class Match:
     @property
     def over(self) -> bool:
         return self.finished or self.abandoned
+
+    @property
+    def company(self) -> list[str]:
+        """The ids of the places that have not been dropped."""
+        return [member.id for member in self.members.values() if not member.dropped]
 
     @property
     def has_phones(self) -> bool:
@@ -124,6 +138,7 @@ class Match:
             self._sealed.append((position, entry))
         elif kind == "deal":
             self._deal(position, entry.deal)
+            self.features = list(dict.fromkeys([*self.features, *features.needed_from(entry)]))
         elif kind == "reveal":
             return self._reveal(position, entry.reveal.secret)
         elif kind == "replacement":
@@ -132,8 +147,8 @@ class Match:
             self.paused_by = (entry.pause.player_id or self.owner_id) if entry.pause.paused else None
         elif kind == "takeover":
             self.taken_over_by = entry.takeover.host_pin
-        elif kind == "new_ticket":
-            self.ticket = entry.new_ticket.ticket
+        elif kind == "order":
+            self.order = entry.order
         elif kind == "abandon":
             self.abandoned = True
             return [pb.Event(match_ended=pb.MatchEnded(match_id=self.id, unfinished=True))]
@@ -144,14 +159,30 @@ class Match:
             raise AuditFault(Fault.CUT_SHORT if self.in_round else Fault.LENGTH, self.next_round)
         for player_id in self.awaited():
             self.answers.note(player_id, self.opened_at, Answer(0, CALL, dealt.actor))
+        if dealt.arrivals or dealt.departures:
+            self._change_company(dealt)
         self.promise, self.in_round, self.opened_at = dealt.promise, True, position
         self.round, self.secret, self.moves, self._sealed = None, b"", [], []
+
+    def _change_company(self, dealt: journal_pb2.Deal) -> None:
+        company, arrivals = self.company, {member.id: member for member in dealt.arrivals}
+        bots = {each for each in company if self.members[each].house_bot}
+        size = len(set(company) - set(dealt.departures)) + len(arrivals)
+        allowed = self.rounds_played and bots.issuperset(dealt.departures) and self.members.keys().isdisjoint(arrivals)
+        if not allowed or size not in rules.TITLES or any(member.dropped for member in dealt.arrivals):
+            raise AuditFault(Fault.PLAYERS, self.next_round)
+        for player_id in dealt.departures:
+            place = journal_pb2.Member()
+            place.CopyFrom(self.members[player_id])
+            place.dropped, self.members[player_id] = True, place
+        self.members |= arrivals
+        self.scores |= rules.starting_scores(self.scores, self.company)
 
     def _unlock(self, secret: bytes) -> list[pb.Event]:
         if len(secret) != deal.SECRET_BYTES or not self.keeps_promise(secret):
             raise AuditFault(Fault.SECRET, self.next_round)
         if self.rounds_played:
-            self.seating = self.last_finish
+            self.seating = rules.regroup(self.last_finish, self.company)
         else:
             self.draws = deal.opening_draw(secret, list(self.members))
             self.seating = tuple(player_id for player_id, _ in self.draws)
@@ -219,17 +250,20 @@ class Match:
     def _count(self, result: pb.RoundResult) -> None:
         self.results.append(result)
         self.last_finish = rules.next_seating(result.player_ids, result.finish)
+        self.scores |= rules.starting_scores(self.scores, result.player_ids)
         for player_id, points in zip(result.player_ids, result.points, strict=True):
             self.scores[player_id] += points
         self.finished = rules.match_is_over(self.scores, self.rounds_played, self.opening.settings.rounds, self.rules)
 
     def _replace(self, replacement: journal_pb2.Replacement) -> None:
         before = self.members.get(replacement.member.id)
-        if before is None:
+        if before is None or before.dropped:
             raise AuditFault(Fault.PLAYERS, self.next_round)
         if replacement.removed and before.token_hash:
             self.removed.append(before.token_hash)
         self.members[before.id] = replacement.member
+        if replacement.member.vacated:
+            self.leavers.add(before.id)
         if before.id == self.owner_id and replacement.member.house_bot:
             self.owner_id = next((each.id for each in self.members.values() if not each.house_bot), "")
 

@@ -58,6 +58,9 @@ class Environment(Protocol):
     def addresses(self, pin: str) -> list[str]:
         """Where that node may be."""
 
+    def is_here(self, host: str) -> bool:
+        """Whether that IP address is this machine's."""
+
     def doors(self, pin: str) -> list[str]:
         """The origins at which that node's door may be, if it has one open."""
 

@@ -63,6 +63,9 @@ class Keeper(ABC):
         """Whether this node's latest match at that table carries on from it."""
         return replica in islice(self._lineage(self.latest(replica.match.opening.table_id)), 1, None)
 
+    def is_awake(self, replica: Replica) -> bool:
+        return replica.match.id in self._awake
+
     def resume(self, table_id: str) -> None:
         """Takes up this node's part in the table's last match."""
         if replica := self.latest(table_id):

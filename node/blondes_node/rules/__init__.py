@@ -25,7 +25,15 @@ from blondes_node.rules.refusals import (
     WrongCount,
 )
 from blondes_node.rules.round import Event, Exchange, Move, Round, TrickWon, WentOut
-from blondes_node.rules.scoring import DEFAULT_ROUNDS, match_is_over, next_seating, podium, points
+from blondes_node.rules.scoring import (
+    DEFAULT_ROUNDS,
+    match_is_over,
+    next_seating,
+    podium,
+    points,
+    regroup,
+    starting_scores,
+)
 from blondes_node.rules.titles import MAX_PLAYERS, MIN_PLAYERS, TITLES, Title, draw_for_titles
 from blondes_node.rules.tribute import begin_round, give_back, owed, tributes_due
 from blondes_node.rules.trick import check_play, move, pass_is_forced
@@ -75,7 +83,9 @@ __all__ = [
     "podium",
     "points",
     "ranks_that_beat",
+    "regroup",
     "split_deck",
+    "starting_scores",
     "tributes_due",
     "view_of",
 ]

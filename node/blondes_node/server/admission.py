@@ -4,15 +4,17 @@ import asyncio
 import re
 
 from blondes.v1 import table_pb2 as pb
+from blondes_node.evening import reception
+from blondes_node.evening.evening import Evening
 from blondes_node.hosting.manager import TableManager
 from blondes_node.match.features import lacking
 from blondes_node.runtime.token_bucket import TokenBucket
 from blondes_node.server.environment import SystemEnvironment
 from blondes_node.server.seating import Seating
+from blondes_node.table.order import check_entry, is_ticket
 from blondes_node.table.passphrase import is_right
-from blondes_node.table.roster import OfferedNode, hash_token
+from blondes_node.table.roster import OfferedNode, Traits, hash_token, person_with
 from blondes_node.table.table import Table
-from blondes_node.table.ticket import is_ticket
 from blondes_node.wire.addresses import Address, ip_of
 from blondes_node.wire.identity import public_key
 from blondes_node.wire.pin import pin_of
@@ -34,7 +36,8 @@ class Admission:
         self._manager = manager
         self._env = env
         self._local_keepers = local_keepers
-        self._seating = Seating(manager, lambda host: host in env.discovery.hosts)
+        self.evening: Evening | None = None
+        self._seating = Seating(manager)
         self._guesses = TokenBucket(GUESS_BURST, GUESSES_A_SECOND, too_many("wrong passphrases or tickets"))
         # scrypt takes 16 MB and a core, so guesses are checked one at a time.
         self._checking = asyncio.Lock()
@@ -59,21 +62,23 @@ class Admission:
             )
         offer = self._offer(request.keeper, host) if request.HasField("keeper") else None
         token_hash, name = hash_token(request.token), clean(request.name[: 4 * MAX_NAME_CHARACTERS])
+        traits = Traits(request.sleeps, request.moves, person_with(request.player_key))
         table = self._choose(request, token_hash)
-        if not table.roster.holder_of(token_hash):
+        evening = self._evening_of(table)
+        if evening and (before := evening.remembered(token_hash)):
+            name, traits = before.name, traits._replace(person=before.person)
+        elif not table.roster.holder_of(token_hash):
             if not 0 < len(name) <= MAX_NAME_CHARACTERS or len(request.name) > 4 * MAX_NAME_CHARACTERS:
                 raise Refused(pb.REASON_MALFORMED, f"a name has from 1 to {MAX_NAME_CHARACTERS} characters")
-            if request.ticket:
-                self._check_ticket(table, request.ticket, origin_of(host))
-            elif table.plan.passphrase:
-                # First, so that nobody goes to ask for a passphrase in vain.
-                table.check_features(request.features)
-                await self._check_passphrase(table, request.passphrase, origin_of(host))
-                # Anything may have happened meanwhile. One host's tables share their passphrase.
-                table = self._choose(request, token_hash, like=table)
-        if not table.roster.holder_of(token_hash) and not lacking(table.features, request.features):
-            self._seating.make_room(table, host, request.spectator)
-        viewer = table.join(name, token_hash, request.spectator, request.features, offer, request.sleeps)
+            if not (evening and token_hash == evening.record.organiser):
+                table = await self._vet(table, request, token_hash, name, traits, host)
+        if not table.roster.holder_of(token_hash):
+            if evening:
+                name = reception.name_for(evening, name, traits)
+                table = table if request.spectator else reception.table_for(evening, table, traits, host)
+            if not lacking(table.features, request.features):
+                self._seating.make_room(table, host, request.spectator)
+        viewer = table.join(name, token_hash, request.spectator, request.features, offer, traits)
         viewer.host = host
         if offer and offer.machine and offer.pin != self._manager.me:
             self._env.book.hint(offer.pin, [str(Address(host, request.keeper.port)), *request.keeper.addresses])
@@ -81,7 +86,34 @@ class Admission:
         self._manager.guarded(table.id, table.advance)
         return pb.JoinResponse(table_id=table.id, viewer_id=viewer.id, name=viewer.name, spectator=viewer.spectator)
 
+    def elsewhere(self, table: Table, token_hash: bytes) -> Table | None:
+        """The other table of its party at which that token now is. Raises Refused if it is dead at any."""
+        evening = self._evening_of(table)
+        return reception.table_of(evening, token_hash) if evening else None
+
+    def _evening_of(self, table: Table) -> Evening | None:
+        return self.evening if self.evening and table.policy in self.evening.hall.policies else None
+
+    async def _vet(
+        self, table: Table, request: pb.JoinRequest, token_hash: bytes, name: str, traits: Traits, host: str
+    ) -> Table:
+        """Raises Refused unless this newcomer may come in."""
+        check_entry(table.plan.order, token_hash, name, traits.person, host)
+        if request.ticket:
+            self._check_ticket(table, request.ticket, origin_of(host))
+        elif table.plan.passphrase:
+            # First, so that nobody goes to ask for a passphrase in vain.
+            table.check_features(request.features)
+            await self._check_passphrase(table, request.passphrase, origin_of(host))
+            # Anything may have happened meanwhile. One host's tables share their passphrase.
+            return self._choose(request, token_hash, like=table)
+        return table
+
     def _choose(self, request: pb.JoinRequest, token_hash: bytes, like: Table | None = None) -> Table:
+        table = self._named(request, token_hash, like)
+        return self.elsewhere(table, token_hash) or table
+
+    def _named(self, request: pb.JoinRequest, token_hash: bytes, like: Table | None) -> Table:
         if request.table:
             table = self.table(request.table)
             if like and table.plan.passphrase != like.plan.passphrase:
@@ -99,7 +131,7 @@ class Admission:
 
     def _check_ticket(self, table: Table, ticket: str, origin: str) -> None:
         self._guesses.check(origin, self._env.now())
-        if not is_ticket(ticket, table.plan.ticket):
+        if not is_ticket(ticket, table.plan.order):
             self._guesses.spend(origin, self._env.now())
             raise Refused(pb.REASON_WRONG_TICKET, "that is not this table's ticket, or no longer")
 

@@ -5,8 +5,7 @@ from urllib.parse import quote
 import grpc
 
 from blondes_node.hosting.manager import TableManager
-from blondes_node.server.address_book import Surroundings
-from blondes_node.wire.addresses import LOOPBACK, Address, peer_host, usable_hints
+from blondes_node.wire.addresses import Address, peer_host, usable_hints
 from blondes_node.wire.refusal import FOR_KEY, TABLE_KEY
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -17,8 +16,8 @@ def metadata_of(context: Context) -> dict[str, str]:
 
 
 class Callers:
-    def __init__(self, manager: TableManager, discovery: Surroundings) -> None:
-        self._manager, self._discovery = manager, discovery
+    def __init__(self, manager: TableManager) -> None:
+        self._manager = manager
 
     def peer(self, context: Context) -> str:
         """gRPC's name for the connection, or one like it for the phone that a door calls for."""
@@ -30,7 +29,7 @@ class Callers:
 
     def _may_be_a_door(self, host: str, table_id: str) -> bool:
         """A stranger could name any address, so only this machine and the table's nodes are believed."""
-        if host in (*self._discovery.hosts, LOOPBACK, "::1"):
+        if self._manager.env.is_here(host):
             return True
         if not (table := self._manager.tables.get(table_id)):
             return False

@@ -20,7 +20,7 @@ from blondes_node.storage.schema import FILE_NAME
 from blondes_node.storage.writer import JournalWriter, WriterFiles, open_for_writer
 from blondes_node.strategies.runner import StrategyRunner
 from blondes_node.strategies.strategy import Choice
-from blondes_node.wire.addresses import Address, door_origins
+from blondes_node.wire.addresses import LOOPBACK, Address, door_origins
 from blondes_node.wire.identity import Identity
 from blondes_node.wire.invite import Invite
 
@@ -98,6 +98,9 @@ class SystemEnvironment:
         if pin == self.identity.pin:
             return [str(Address(host, self.links.port)) for host in self.discovery.hosts]
         return self.book.addresses(pin)
+
+    def is_here(self, host: str) -> bool:
+        return host in (*self.discovery.hosts, LOOPBACK, "::1")
 
     def doors(self, pin: str) -> list[str]:
         if not (port := self.book.door_port(pin)):

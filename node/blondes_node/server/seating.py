@@ -1,11 +1,11 @@
 """An address may fill a table, but holds more than half of its seats, or of its spectators' places, only on loan."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from blondes.v1 import table_pb2 as pb
 from blondes_node.hosting.manager import TableManager
 from blondes_node.match.match import Match
-from blondes_node.table import actions
+from blondes_node.table import places
 from blondes_node.table.phase import Waiting
 from blondes_node.table.roster import MAX_SPECTATORS, Claim, Viewer
 from blondes_node.table.table import Table
@@ -19,9 +19,8 @@ CLAIM_SECONDS = 10.0
 class Seating:
     """Takes a lent place back when somebody from another address wants it."""
 
-    def __init__(self, manager: TableManager, is_here: Callable[[str], bool]) -> None:
+    def __init__(self, manager: TableManager) -> None:
         self._manager = manager
-        self._is_here = is_here
         manager.on_match_end.add(self._match_ended)
 
     def make_room(self, table: Table, host: str, spectator: bool) -> None:
@@ -29,7 +28,9 @@ class Seating:
         roster, now = table.roster, self._manager.env.now()
         if spectator:
             if len(roster.spectators) >= MAX_SPECTATORS and (borrower := _borrower(roster.spectators, host)):
-                actions.show_out(table, borrower, removed=False)
+                places.show_out(table, borrower, removed=False)
+        elif table.policy.admits_latecomers or table.bot_seats:
+            return
         elif not table.free_seats:
             if not self._free_a_seat(table, host) and self._seat_on_loan(table, host):
                 roster.claim = Claim(host, now + CLAIM_SECONDS)
@@ -44,13 +45,13 @@ class Seating:
         if table.policy.unattended:
             return None if any(each.free_seats for each in self._manager.listed()) else borrower
         # Whoever sits through the host's own machine is her guest, and the owner is there to decide.
-        return None if self._is_here(borrower.host) or borrower.id == table.roster.owner_id else borrower
+        return None if self._manager.env.is_here(borrower.host) or borrower.id == table.roster.owner_id else borrower
 
     def _free_a_seat(self, table: Table, host: str) -> bool:
         """Never in a match."""
         if not isinstance(table.phase, Waiting) or not (borrower := self._seat_on_loan(table, host)):
             return False
-        actions.show_out(table, borrower, removed=False)
+        places.show_out(table, borrower, removed=False)
         return True
 
     def _match_ended(self, match: Match) -> None:
@@ -69,7 +70,7 @@ class Seating:
             return
         for asker in [each for each in table.roster.spectators if each.wants_seat and not each.claims]:
             if self._free_a_seat(table, asker.host):
-                actions.ask_seat(table, asker, pb.Action())
+                places.ask_seat(table, asker, pb.Action())
         if self._manager.env.now() < table.roster.claim.until:
             self._free_a_seat(table, table.roster.claim.host)
 

@@ -99,8 +99,8 @@ class TableService:
         if TABLE_KEY not in metadata:
             raise Refused(pb.REASON_MALFORMED, f"the metadata have no {TABLE_KEY}")
         table = self._admission.table(metadata[TABLE_KEY])
-        if not (viewer := table.roster.holder_of(hash_token(metadata[TOKEN_KEY]))):
-            raise Refused(pb.REASON_UNKNOWN_TOKEN)
+        if not (viewer := table.roster.holder_of(token_hash := hash_token(metadata[TOKEN_KEY]))):
+            raise Refused(pb.REASON_MOVED if self._admission.elsewhere(table, token_hash) else pb.REASON_UNKNOWN_TOKEN)
         return table, viewer, metadata.get(RUN_KEY, "")[:MAX_RUN_CHARACTERS]
 
     async def _outcome(self, table: Table, ask: Callable[[Done], None]) -> None:

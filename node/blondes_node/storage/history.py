@@ -117,7 +117,7 @@ def record_of_match(match: Match, set_aside: bool = False) -> Record:
         match.id, opening.table_name, opening.started_at, opening.settings.rounds, match.finished, set_aside=set_aside
     )
     names, bots = {each.id: each.name for each in members}, {each.id: each.house_bot for each in members}
-    return record_of(match.results, names, match.rules, heading, bots, needed=opening.features)
+    return record_of(match.results, names, match.rules, heading, bots, needed=match.features)
 
 
 def _opening(match_id: str, entry: bytes) -> Opening:

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.match import features
 from blondes_node.storage.marks import Marks, note_losses
 from blondes_node.storage.saved import JournalError, Write
 from blondes_node.storage.schema import ADD_REMOVALS, SHUT_OLDER_VERSIONS_OUT, checkpoint, open_to_write, trouble_of
@@ -141,6 +143,7 @@ class JournalWriter:
         db.execute("COMMIT")
 
 
+_MOVE_BYTES = 32
 _KEY = "(SELECT key FROM matches WHERE id = ?)"
 # The key is looked up in one place, since SQLite would compile and keep that look-up once for each row.
 _INSERT = (
@@ -171,8 +174,9 @@ def _changes(write: Write) -> list[tuple[str, list[object]]]:
                 [write.match_id, opening.table_id, opening.table_name, opening.match_number, opening.dedicated_pin],
             )
         )
-        if opening.features:
-            statements.append((SHUT_OLDER_VERSIONS_OUT, []))
+    # Moves are shorter than any entry that can need a feature, and are not worth reading again.
+    if any(len(entry) > _MOVE_BYTES and features.needed_from(Entry.FromString(entry)) for entry in write.entries):
+        statements.append((SHUT_OLDER_VERSIONS_OUT, []))
     if write.drop_tail or write.discard:
         statements.append((f"DELETE FROM entries WHERE match = {_KEY} AND position > ?", [write.match_id, write.after]))
     if write.discard:

@@ -14,10 +14,12 @@ from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
 from blondes_node.strategies import LEVELS
 from blondes_node.strategies.strategy import Choice
+from blondes_node.table import company
 from blondes_node.table.policy import Policy
 from blondes_node.table.roster import AWAY_SECONDS, Roster, Viewer
 from blondes_node.wire import convert
 from blondes_node.wire.refusal import Refused
+from blondes_node.wire.text import unique_name
 
 Entry = journal_pb2.Entry
 
@@ -25,6 +27,12 @@ STAND_IN_STRATEGY = "casual"
 # Time to read the scores and to change chairs, at a pace of 1.
 CALL_SECONDS = 15.0
 TIME_OUTS_FOR_A_STAND_IN = 2
+# After this, any player may end a break.
+BREAK_SECONDS = 60.0
+# A match that was begun longer ago is another day's, and waits for every one of its players.
+OTHER_DAY_SECONDS = 6 * 3600
+# After a takeover most players are back sooner, and nobody need hear that they were missing.
+MISSED_AFTER_SECONDS = 3.0
 
 
 def choice_in(action: pb.Action) -> Choice | Literal["call"]:
@@ -71,6 +79,8 @@ class Dealer:
         self._settings = self.match.opening.settings
         self._paused_for = 0.0
         self._deserted_for = 0.0
+        self._gathering_for = 0.0 if self.match.round and policy.waits_when_resumed else None
+        """None once it no longer waits for its players to come back."""
         self._opened_at = -1
         self._waited = 0.0
         self._asked: dict[str, game_pb2.Actor.ValueType] = {}
@@ -80,7 +90,33 @@ class Dealer:
     @property
     def running(self) -> bool:
         """Clocks run and bots move. House bots do not finish a match alone."""
-        return not self.match.paused and not self.replica.stalled and self._attended()
+        return not (self.match.paused or self.replica.stalled or self.gathering) and self._attended()
+
+    @property
+    def gathering(self) -> bool:
+        """It was resumed, and waits for its players: for most of them or, on another day, for all."""
+        if self._gathering_for is not None:
+            absent = len(self._absent())
+            if not absent or not (self._is_of_another_day() or 2 * absent > len(self._roster.humans)):
+                self._gathering_for = None
+        return self._gathering_for is not None
+
+    @property
+    def missing(self) -> list[Viewer]:
+        return self._absent() if self.gathering and (self._gathering_for or 0) >= MISSED_AFTER_SECONDS else []
+
+    @property
+    def break_opens_in(self) -> float:
+        return max(0.0, BREAK_SECONDS - self._paused_for)
+
+    def stop_waiting(self) -> bool:
+        """Whether it was waiting. Stand-ins play for those who are missing."""
+        if not self.gathering:
+            return False
+        for player in self._absent():
+            player.stand_in = True
+        self._gathering_for = None
+        return True
 
     def awaited(self) -> dict[str, str]:
         """The decisions to put to the players now, by player id."""
@@ -95,6 +131,8 @@ class Dealer:
         return max(0.0, limit - self._waited_now())
 
     def tick(self, seconds: float) -> None:
+        if self._gathering_for is not None:
+            self._gathering_for += seconds
         self._deserted_for = 0.0 if self._attended() else self._deserted_for + seconds
         self._paused_for = self._paused_for + seconds if self.match.paused else 0.0
         self._waited = self._waited_now() + (seconds if self.running else 0.0)
@@ -119,6 +157,7 @@ class Dealer:
     def propose(self, entry: Entry) -> None:
         secret = None
         if entry.HasField("deal"):
+            self._change_company(entry.deal)
             secret = self._env.random_bytes(deal.SECRET_BYTES)
             entry.deal.promise = deal.promise_of(self.match.id, self.match.next_round, secret)
         self.replica.propose(entry, secret)
@@ -170,6 +209,25 @@ class Dealer:
                     player.time_outs += 1
                 return self._entry_for(player, self._chosen[decision_id], actor)
         return None
+
+    def _change_company(self, dealt: journal_pb2.Deal) -> None:
+        if self.match.round is None:
+            return
+        arrivals, departures = company.regrouping(self.match, self._roster, self._policy)
+        dealt.departures.extend(place.id for place in departures)
+        # A record knows its players by name, and still has those who were dropped.
+        names = [member.name for member in self.match.members.values()]
+        for member in (each.member() for each in arrivals if each.id not in self.match.members):
+            member.name = unique_name(member.name, names)
+            dealt.arrivals.append(member)
+            names.append(member.name)
+
+    def _absent(self) -> list[Viewer]:
+        awaited = (human for human in self._roster.humans if not human.arrived and not human.stand_in)
+        return [human for human in awaited if not human.sleeps or self._is_of_another_day()]
+
+    def _is_of_another_day(self) -> bool:
+        return self._env.date() - self.match.opening.started_at > OTHER_DAY_SECONDS
 
     def _must_outlast(self) -> bool:
         """Whether to show that the match is alive, to keepers that have left it. Any final entry would."""
@@ -253,12 +311,16 @@ class Dealer:
 
 def vacancy(place: Viewer, *, removed: bool) -> Entry:
     """Gives a player's place to a house bot."""
-    member = journal_pb2.Member(id=place.id, name=place.name, house_bot=STAND_IN_STRATEGY, vacated=True)
+    member = journal_pb2.Member(
+        id=place.id, name=place.name, house_bot=STAND_IN_STRATEGY, vacated=True, person=place.person
+    )
     return Entry(replacement=journal_pb2.Replacement(member=member, removed=removed))
 
 
 def gift_of_place(place: Viewer, spectator: Viewer) -> Entry:
     """A latecomer brings her own name to a bot's place; an absent player's new machine keeps hers."""
     member = spectator.member()
-    member.id, member.name = place.id, spectator.name if place.house_bot else place.name
+    member.id = place.id
+    if not place.house_bot:
+        member.name, member.person = place.name, place.person
     return Entry(replacement=journal_pb2.Replacement(member=member, removed=True))

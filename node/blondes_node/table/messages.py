@@ -10,6 +10,8 @@ from blondes_node import rules
 from blondes_node.match import features
 from blondes_node.match.match import Match
 from blondes_node.replication import quorum
+from blondes_node.table import company
+from blondes_node.table.order import is_muted
 from blondes_node.table.roster import Viewer
 from blondes_node.table.stream import Stream
 from blondes_node.wire import convert
@@ -63,7 +65,7 @@ def send_update(table: "Table", viewers: Sequence[Viewer], events: Sequence[pb.E
 
 
 def summary(table: "Table") -> table_pb2.TableSummary:
-    return table_pb2.TableSummary(
+    listed = table_pb2.TableSummary(
         id=table.id,
         number=table.number,
         name=table.plan.name,
@@ -74,6 +76,24 @@ def summary(table: "Table") -> table_pb2.TableSummary:
         has_passphrase=table.plan.passphrase is not None,
         dedicated=table.policy.unattended,
         features=table.features,
+        bot_seats=table.bot_seats,
+        locked=table.plan.order.locked,
+    )
+    table.policy.summarise(listed)
+    return listed
+
+
+def overview(table: "Table", number: int) -> pb.PartyTable:
+    """For the other tables of its party."""
+    match, people = table.match_on_show, pb.Table()
+    _fill_people(people, table, match)
+    on_podium = not all(human.ready for human in table.roster.humans)
+    return pb.PartyTable(
+        number=number,
+        phase=pb.PHASE_TRICKS if match else pb.PHASE_FINISHED if on_podium else pb.PHASE_WAITING,
+        round=match.round.number if match and match.round else 0,
+        players=[player for player in people.players if not player.dropped],
+        spectators=people.spectators,
     )
 
 
@@ -152,32 +172,18 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     env, roster = table.env, table.roster
     message.id, message.name, message.phase = table.id, table.plan.name, _phase(match)
     message.settings.CopyFrom(match.opening.settings if match else table.plan.settings)
-    message.dedicated, message.ticket = table.policy.unattended, table.plan.ticket
-    table.policy.describe(roster, message)
+    message.dedicated, message.ticket = table.policy.unattended, table.plan.order.ticket
+    message.locked, message.bars_somebody = table.plan.order.locked, bool(table.plan.order.barred)
     message.match_number = match.opening.match_number if match else table.match_number
     message.invite = env.invite(table.number)
     message.host.CopyFrom(_keeper(table, env.identity.pin, env.name, in_reach=True))
     message.standings.extend(table.standings)
-    message.features.extend(match.opening.features if match else table.features)
+    message.features.extend(match.features if match else table.features)
     message.host_features.extend(features.KNOWN)
     if owner := roster.acting_owner:
         message.owner_id = owner.id
-    for each in roster.spectators:
-        spectator = message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat)
-        spectator.promised_player_id = each.promised
-        if (claimed := roster.viewers.get(each.claims)) and not claimed.connected:
-            spectator.claimed_player_id = claimed.id
-
-    # The podium still shows those who have gone home.
-    for member in match.members.values() if match else map(Viewer.member, roster.players):
-        player = message.players.add(id=member.id, name=member.name, house_bot=member.house_bot)
-        player.score = match.scores[member.id] if match else 0
-        if (viewer := roster.viewers.get(member.id)) and not viewer.spectator:
-            player.connected, player.stand_in, player.sleeps = viewer.connected, viewer.stand_in, viewer.sleeps
-            player.ready = viewer.ready and (match is None or match.over)
-            player.missing_features.extend(
-                () if viewer.house_bot else features.lacking(features.KNOWN, viewer.features)
-            )
+    _fill_people(message, table, match)
+    table.policy.describe(message)
 
     # The waiting room is still on show until the first deal is final, and the table can stall before that.
     message.stalled = bool(table.dealer and table.dealer.replica.stalled)
@@ -185,6 +191,7 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
     if replica := table.replica:
         for pin, keeper in zip(replica.pins, replica.match.opening.keepers, strict=True):
             message.keepers.append(_keeper(table, pin, keeper.name, pin in replica.in_reach))
+            message.keepers[-1].left = keeper.player_id in replica.match.leavers
     for pin in dict.fromkeys([env.identity.pin, *(replica.pins if replica else ())]):
         message.doors.extend(env.doors(pin))
     if match and replica:
@@ -193,10 +200,39 @@ def _fill_table(message: pb.Table, table: "Table", match: Match | None) -> None:
         message.podium.extend(match.podium)
         message.continues_match_id = match.opening.parent_id if match.opening.continues else ""
         if not match.over:
-            message.paused = match.paused
+            message.paused, message.paused_by_id = match.paused, match.paused_by or ""
+            if dealer := table.dealer:
+                message.break_opens_in_ms = int(1000 * dealer.break_opens_in) if match.paused else 0
+                message.missing_player_ids.extend(player.id for player in dealer.missing)
             message.margin = max(0, len(replica.in_reach) - quorum.to_elect(len(replica.pins)))
             if replica.offered:
                 message.successor.CopyFrom(replica.offered)
+
+
+def _fill_people(message: pb.Table, table: "Table", match: Match | None) -> None:
+    roster, order, under_way = table.roster, table.plan.order, table.dealer.match if table.dealer else None
+    coming = company.regrouping(under_way, roster, table.policy) if under_way else company.Regrouping([], [])
+    for each in roster.spectators:
+        spectator = message.spectators.add(id=each.id, name=each.name, wants_seat=each.wants_seat)
+        spectator.promised_player_id, spectator.muted = each.promised, is_muted(order, each)
+        spectator.wait = company.wait_of(each, under_way, roster, coming)
+        if (claimed := roster.viewers.get(each.claims)) and not claimed.connected:
+            spectator.claimed_player_id = claimed.id
+    # The podium still shows those who have gone home.
+    for member in match.members.values() if match else map(Viewer.member, roster.players):
+        player = message.players.add(id=member.id, name=member.name, house_bot=member.house_bot)
+        player.score, player.left, player.dropped = (
+            match.scores[member.id] if match else 0,
+            member.vacated,
+            member.dropped,
+        )
+        if (viewer := roster.viewers.get(member.id)) and not viewer.spectator:
+            player.connected, player.stand_in, player.sleeps = viewer.connected, viewer.stand_in, viewer.sleeps
+            player.ready = viewer.ready and (match is None or match.over)
+            player.dropping = viewer in coming.departures
+            if not viewer.house_bot:
+                player.muted = is_muted(order, viewer)
+                player.missing_features.extend(features.lacking(features.KNOWN, viewer.features))
 
 
 def _keeper(table: "Table", pin: str, name: str, in_reach: bool) -> pb.Keeper:

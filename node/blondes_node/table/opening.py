@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from blondes.v1.game_pb2 import JournalEnd
 from blondes.v1.journal_pb2 import KeeperIdentity, Opening
+from blondes_node.match.features import KNOWN
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import Environment
 from blondes_node.replication.replica import Replica
@@ -55,7 +56,8 @@ class Start:
 def next_opening(table: "Table") -> Opening:
     """For a table's first match, or a rematch. Its keepers are the host and at most one node a machine."""
     env, roster, needed = table.env, table.roster, table.features
-    keepers = [KeeperIdentity(certificate=env.identity.certificate, name=env.name)]
+    own = next((each.id for each in roster.humans if each.offer and each.offer.pin == env.identity.pin), "")
+    keepers = [KeeperIdentity(certificate=env.identity.certificate, name=env.name, features=KNOWN, player_id=own)]
     taken = {"", env.identity.pin}
     for player in roster.humans:
         offer = player.offer
@@ -63,7 +65,10 @@ def next_opening(table: "Table") -> Opening:
             continue
         if taken.isdisjoint((offer.machine, offer.pin)):
             taken.update((offer.machine, offer.pin))
-            keepers.append(KeeperIdentity(certificate=offer.certificate, name=player.name))
+            known = sorted(offer.features.intersection(KNOWN))
+            keepers.append(
+                KeeperIdentity(certificate=offer.certificate, name=player.name, features=known, player_id=player.id)
+            )
     return Opening(
         table_id=table.id,
         table_name=table.plan.name,
@@ -78,8 +83,8 @@ def next_opening(table: "Table") -> Opening:
         dedicated_pin=table.policy.dedicated_pin,
         removed=roster.removed,
         features=needed,
-        ticket=table.plan.ticket,
-        party=table.policy.party,
+        order=table.plan.order,
+        party=table.policy.next_party_match(),
     )
 
 
@@ -92,7 +97,8 @@ def continuation(
     opening.match_number += 1
     opening.parent_id, opening.continues, opening.owner_id = stalled.id, True, stalled.owner_id
     opening.base.CopyFrom(base)
-    opening.ticket = stalled.ticket
+    opening.order.CopyFrom(stalled.order)
+    opening.features[:] = stalled.features
     del opening.members[:], opening.keepers[:], opening.removed[:], opening.carried[:]
     opening.members.extend(stalled.members.values())
     opening.removed.extend([*stalled.removed, *removed][-MAX_REMOVED:])

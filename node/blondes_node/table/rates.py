@@ -5,8 +5,9 @@ from blondes_node.wire.refusal import too_many
 
 CHAT_BURST, CHAT_LINES_A_SECOND = 10, 1.0
 NUDGE_BURST, NUDGES_A_SECOND = 2, 0.2
-# Each pause, and each new ticket, is an entry in the journal.
+# Each pause, and each change to a table's order, is an entry in the journal.
 PAUSE_BURST, PAUSES_A_SECOND = 10, 0.1
+ORDER_BURST, ORDERS_A_SECOND = 20, 0.5
 # A hint waits for the process where the house bots think, and they for it.
 HINT_BURST, HINTS_A_SECOND = 10, 1.0
 
@@ -16,5 +17,5 @@ class Rates:
         self.speech = TokenBucket(CHAT_BURST, CHAT_LINES_A_SECOND, too_many("chat lines"))
         self.nudges = TokenBucket(NUDGE_BURST, NUDGES_A_SECOND, too_many("nudges"))
         self.pauses = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("pauses"))
-        self.renewals = TokenBucket(PAUSE_BURST, PAUSES_A_SECOND, too_many("new tickets"))
+        self.orders = TokenBucket(ORDER_BURST, ORDERS_A_SECOND, too_many("tickets, locks and mutes"))
         self.hints = TokenBucket(HINT_BURST, HINTS_A_SECOND, too_many("hints"))

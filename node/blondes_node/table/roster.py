@@ -49,6 +49,18 @@ class Claim(NamedTuple):
     until: float = -math.inf
 
 
+class Traits(NamedTuple):
+    """What a client says of itself in Join."""
+
+    sleeps: bool = False
+    moves: bool = False
+    person: str = ""
+
+
+def person_with(player_key: str) -> str:
+    return hashlib.sha256(player_key.encode()).hexdigest()[:24] if player_key else ""
+
+
 @dataclass(eq=False)
 class Viewer:
     """A player, a house bot or a spectator."""
@@ -63,6 +75,12 @@ class Viewer:
     """Those that her client listed."""
     sleeps: bool = False
     """Her client drops its stream whenever her phone is locked."""
+    moves: bool = False
+    """Her client can follow her to another table."""
+    person: str = ""
+    """Who she is in the standings, if her client says."""
+    came_at: float = math.inf
+    """When she joined, if that was at this node."""
 
     host: str = ""
     """The IP address that she last called from."""
@@ -81,6 +99,10 @@ class Viewer:
     stand_in: bool = False
     time_outs: int = 0
     wants_seat: bool = False
+    admitted: bool = False
+    """She is to play as soon as she can."""
+    dropping: bool = False
+    """The owner wants this house bot's place taken away."""
     claims: str = ""
     """The id of the absent player who she says that she is."""
     promised: str = ""
@@ -104,7 +126,8 @@ class Viewer:
     @classmethod
     def of(cls, member: journal_pb2.Member) -> "Viewer":
         viewer = cls(member.id, member.name, member.token_hash, member.house_bot, member.vacated)
-        viewer.features, viewer.sleeps = frozenset(member.features), member.sleeps
+        viewer.features, viewer.person = frozenset(member.features), member.person
+        viewer.sleeps, viewer.moves = member.sleeps, member.moves
         return viewer
 
     def member(self) -> journal_pb2.Member:
@@ -116,10 +139,12 @@ class Viewer:
             vacated=self.vacated,
             features=sorted(self.features),
             sleeps=self.sleeps,
+            moves=self.moves,
+            person=self.person,
         )
 
-    def stop_watching(self) -> None:
-        self.spectator, self.wants_seat, self.claims, self.promised = False, False, "", ""
+    def forget_wishes(self) -> None:
+        self.wants_seat, self.admitted, self.claims, self.promised = False, False, "", ""
 
     def change_run(self, run: str) -> None:
         """Raises Refused for a run of her program that a later one has replaced."""
@@ -144,8 +169,6 @@ class Roster:
         """By id, longest seated first."""
         self.owner_id = ""
         self.claim = Claim()
-        self.asked_for: float | None = None
-        """Seconds since a player first asked for the next match, if one has."""
         self.removed: deque[bytes] = deque(maxlen=MAX_REMOVED)
         self.reseat_bots(bots)
 
@@ -153,7 +176,7 @@ class Roster:
     def of(cls, random_bytes: Callable[[int], bytes], match: Match) -> "Roster":
         """A match's players, none of them connected yet."""
         roster = cls(random_bytes)
-        roster.viewers = {member.id: Viewer.of(member) for member in match.members.values()}
+        roster.viewers = {member.id: Viewer.of(member) for member in match.members.values() if not member.dropped}
         roster.owner_id = match.owner_id
         roster.removed.extend(match.removed)
         return roster
@@ -184,13 +207,13 @@ class Roster:
 
     def admit(self, name: str, token_hash: bytes = b"", *, spectator: bool = False, house_bot: str = "") -> Viewer:
         if spectator:
-            self._check_room_to_watch()
+            self.check_room_to_watch()
         name = unique_name(name, (viewer.name for viewer in self.viewers.values()))
         while (viewer_id := self._random_bytes(3).hex()) in self.viewers:
             pass
         viewer = self.viewers[viewer_id] = Viewer(viewer_id, name, token_hash, house_bot, spectator=spectator)
-        if not spectator and not house_bot and self.owner_id not in self.viewers:
-            self.owner_id = self.humans[0].id
+        if not spectator and not house_bot:
+            self.choose_owner()
         return viewer
 
     def readmit(self, player: Viewer) -> None:
@@ -204,18 +227,22 @@ class Roster:
         return self.admit(name, house_bot=strategy)
 
     def reseat_bots(self, strategies: Iterable[str]) -> None:
-        """At a table with no human player."""
         for bot in self.players:
-            self.dismiss(bot, removed=False)
+            if bot.house_bot:
+                self.dismiss(bot, removed=False)
         for strategy in strategies:
             self.admit_bot(strategy)
+
+    def choose_owner(self) -> None:
+        """The longest seated, unless the owner is still a player."""
+        if all(human.id != self.owner_id for human in self.humans):
+            self.owner_id = next((human.id for human in self.humans), "")
 
     def make_owner(self, player_id: str) -> None:
         self.owner_id = player_id or self.owner_id
 
     def end_match(self, finished: bool) -> None:
         """After a finished match, each player stays on its podium until she asks for another."""
-        self.asked_for = None
         for viewer in list(self.viewers.values()):
             if viewer.vacated:
                 self.dismiss(viewer, removed=False)
@@ -225,20 +252,44 @@ class Roster:
             elif not viewer.connected:
                 # She has slept through a whole desertion. If she kept her place, the next match would be the same.
                 viewer.sleeps = False
-            viewer.stand_in, viewer.time_outs, viewer.silent_for, viewer.promised = False, 0, 0.0, ""
+            # A phone that has slept through one match holds nobody up in the next.
+            viewer.stand_in &= viewer.sleeps and not viewer.connected
+            viewer.time_outs, viewer.silent_for, viewer.promised, viewer.dropping = 0, 0.0, "", False
 
     def seat(self, spectator: Viewer) -> None:
         """Makes a spectator the newest player."""
-        spectator.stop_watching()
-        spectator.ready = True
+        spectator.forget_wishes()
+        spectator.spectator, spectator.ready = False, True
         self.viewers[spectator.id] = self.viewers.pop(spectator.id)
 
     def unseat(self, player: Viewer) -> None:
         """Makes a player a spectator. Raises Refused."""
-        self._check_room_to_watch()
+        self.check_room_to_watch()
         player.spectator = player.ready = True
-        if player.id == self.owner_id:
-            self.owner_id = next((human.id for human in self.humans), "")
+        self.choose_owner()
+
+    def release(self, viewer: Viewer) -> None:
+        """She goes to another table, and her token with her."""
+        del self.viewers[viewer.id]
+
+    def receive(self, viewer: Viewer) -> None:
+        """From another table."""
+        while viewer.id in self.viewers:
+            viewer.id = self._random_bytes(3).hex()
+        viewer.name = unique_name(viewer.name, (each.name for each in self.viewers.values()))
+        # Her node expects no match of this table until she has joined it.
+        viewer.offer, viewer.ready, viewer.last_hand = None, True, None
+        self.viewers[viewer.id] = viewer
+
+    def regroup(self, dealt: journal_pb2.Deal) -> list[Viewer]:
+        """Follows a deal's changes of company. Returns the latecomers."""
+        for player_id in dealt.departures:
+            del self.viewers[player_id]
+        for member in dealt.arrivals:
+            latecomer = self.viewers.setdefault(member.id, Viewer.of(member))
+            latecomer.name = member.name
+            self.seat(latecomer)
+        return [self.viewers[member.id] for member in dealt.arrivals]
 
     def dismiss(self, viewer: Viewer, *, removed: bool) -> None:
         self._revoke(viewer, removed)
@@ -252,14 +303,15 @@ class Roster:
         place = next((each for each in self.spectators if each.token_hash == member.token_hash), None)
         if place:
             del self.viewers[place.id]
-            place.id, place.name = member.id, member.name
-            place.stop_watching()
+            place.id, place.name, place.person, place.spectator = member.id, member.name, member.person, False
+            place.forget_wishes()
         else:
             place = Viewer.of(member)
         self.viewers[member.id], self.owner_id = place, owner_id
         return place
 
-    def _check_room_to_watch(self) -> None:
+    def check_room_to_watch(self) -> None:
+        """Raises Refused."""
         if len(self.spectators) >= MAX_SPECTATORS:
             raise Refused(pb.REASON_TOO_MANY, f"a table has at most {MAX_SPECTATORS} spectators")
 

@@ -5,26 +5,29 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Final, NamedTuple
 
-from blondes.v1 import game_pb2
+from blondes.v1 import game_pb2, journal_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_node import rules
 from blondes_node.match import features
 from blondes_node.match.match import Match
 from blondes_node.replication.environment import TICK_SECONDS
-from blondes_node.table import actions, messages
+from blondes_node.table import actions, messages, order, places
 from blondes_node.table.dealer import STAND_IN_STRATEGY, TIME_OUTS_FOR_A_STAND_IN, Dealer, Entry
 from blondes_node.table.opening import Host, Start, next_opening
 from blondes_node.table.phase import Held, Lifecycle, Phase, Reserved, Retired, Starting, Waiting
 from blondes_node.table.plan import TablePlan
 from blondes_node.table.policy import Policy
 from blondes_node.table.rates import Rates
-from blondes_node.table.roster import MAX_REMOVED, OfferedNode, Roster, Viewer
+from blondes_node.table.roster import MAX_REMOVED, OfferedNode, Roster, Traits, Viewer
+from blondes_node.table.settings import changed
 from blondes_node.table.stream import Stream
 from blondes_node.wire.refusal import Refused
 
 HEARTBEAT_SECONDS = 1.0 - 1.5 * TICK_SECONDS
 # A player has one decision at a time, so this many actions waiting are never play.
 MAX_WAITING_ACTIONS = 16
+
+_PLAIN_CLIENT = Traits()
 
 Done = Callable[[Refused | None], None]
 
@@ -68,13 +71,25 @@ class Table(Lifecycle):
     def features(self) -> list[str]:
         """Those that a viewer must have."""
         if dealer := self.dealer:
-            return list(dealer.match.opening.features)
+            return list(dealer.match.features)
         return features.needed_by(self._plan.settings)
 
     @property
     def free_seats(self) -> int:
         seats_newcomers = self.in_waiting_room and not isinstance(self.phase, Retired)
-        return self._plan.settings.seats - len(self.roster.players) if seats_newcomers else 0
+        return max(0, self._plan.settings.seats - len(self.roster.players)) if seats_newcomers else 0
+
+    @property
+    def bot_seats(self) -> int:
+        """Those that house bots would give up to people. At an unattended table they are part of what is on offer."""
+        if not self.in_waiting_room or self.policy.unattended:
+            return 0
+        return max(0, self._plan.settings.seats - len(self.roster.humans) - self.free_seats)
+
+    @property
+    def everybody(self) -> list[Viewer]:
+        """At this table, and at the others of its party."""
+        return [*self.roster.viewers.values(), *self.policy.neighbours()]
 
     @property
     def match_on_show(self) -> Match | None:
@@ -94,8 +109,8 @@ class Table(Lifecycle):
     def awaited(self) -> dict[str, str]:
         return dealer.awaited() if (dealer := self.dealer) else {}
 
-    def announce(self, *events: game_pb2.Event, with_table: bool = True, but: Viewer | None = None) -> None:
-        viewers = [viewer for viewer in self.roster.viewers.values() if viewer is not but]
+    def announce(self, *events: game_pb2.Event, with_table: bool = True, but: Collection[Viewer] = ()) -> None:
+        viewers = [viewer for viewer in self.roster.viewers.values() if viewer not in but]
         messages.send_update(self, viewers, events, with_table)
 
     # What viewers do.
@@ -112,24 +127,30 @@ class Table(Lifecycle):
         spectator: bool,
         listed: Collection[str],
         node: OfferedNode | None,
-        sleeps: bool = False,
+        traits: Traits = _PLAIN_CLIENT,
     ) -> Viewer:
         """Admits a newcomer, or notes what the holder of that token now runs. Raises Refused."""
         self.check_features(listed)
         viewer, events = self.roster.holder_of(token_hash), []
-        changed = not viewer or (viewer.features, viewer.sleeps) != (frozenset(listed), sleeps)
+        is_news = not viewer or (viewer.features, viewer.sleeps) != (frozenset(listed), traits.sleeps)
         if not viewer:
-            if not spectator and not self.free_seats:
-                raise Refused(pb.REASON_TABLE_FULL if self.in_waiting_room else pb.REASON_MATCH_UNDER_WAY)
+            if waits := not spectator and not places.make_room(self):
+                if not self.policy.admits_latecomers:
+                    raise Refused(pb.REASON_TABLE_FULL if self.in_waiting_room else pb.REASON_MATCH_UNDER_WAY)
+                spectator = True
             # If her place was freed before she saw the podium, she comes back to it.
             late = (each for each in self._missed_the_end if each.token_hash == token_hash and not spectator)
             if viewer := next((each for each in late if each.id not in self.roster.viewers), None):
                 self.roster.readmit(viewer)
             else:
+                is_new = all(each.person != traits.person or each.vacated for each in self.everybody)
                 viewer = self.roster.admit(name, token_hash, spectator=spectator)
-            events = [] if spectator else [actions.joined(viewer)]
-        viewer.features, viewer.offer, viewer.sleeps = frozenset(listed), node, sleeps
-        if changed:
+                viewer.person, viewer.came_at = traits.person if is_new else "", self.env.now()
+                viewer.wants_seat = viewer.admitted = waits
+            events = [] if spectator else [places.joined(viewer)]
+        viewer.features, viewer.offer = frozenset(listed), node
+        viewer.sleeps, viewer.moves = traits.sleeps, traits.moves
+        if is_news:
             self.announce(*events)
         if isinstance(self.phase, Reserved):
             self._claim()
@@ -144,7 +165,7 @@ class Table(Lifecycle):
         self._missed_the_end.discard(viewer)
         messages.send_snapshot(self, viewer, stream)
         if others_see_a_change:
-            self.announce(but=viewer)
+            self.announce(but=[viewer])
         self.advance()
 
     def detach(self, viewer: Viewer, stream: Stream) -> None:
@@ -168,13 +189,14 @@ class Table(Lifecycle):
         if viewer.stand_in and kind not in ("", "stand_in"):
             viewer.stand_in = False
             self.announce()
-        if handler := actions.IN_TURN.get(kind):
-            self._enqueue(_Job(viewer, lambda: handler(self, viewer, action), done))
-        elif at_once := actions.AT_ONCE.get(kind):
-            self._run(_Job(viewer, lambda: at_once(self, viewer, action), done))
-            self.advance()
-        else:
+        handler = self.policy.handlers.get(kind) or actions.IN_TURN.get(kind) or actions.AT_ONCE.get(kind)
+        if not handler:
             done(Refused(pb.REASON_MALFORMED, "the action has no kind that this table knows"))
+        elif kind in actions.IN_TURN:
+            self._enqueue(_Job(viewer, lambda: handler(self, viewer, action), done))
+        else:
+            self._run(_Job(viewer, lambda: handler(self, viewer, action), done))
+            self.advance()
 
     def hint(self, viewer: Viewer, decision_id: str, advise: Callable[[pb.Action], None]) -> None:
         """Raises Refused."""
@@ -183,16 +205,21 @@ class Table(Lifecycle):
         self.rates.hints.spend(viewer.id, self.env.now())
         self.dealer.hint(viewer, decision_id, advise)
 
-    def leave(self, viewer: Viewer, done: Done) -> None:
+    def leave(self, viewer: Viewer, done: Done, removed: bool = False) -> None:
         viewer.leaving = True
         self._missed_the_end.discard(viewer)
-        self._enqueue(_Job(viewer, lambda: actions.show_out(self, viewer, removed=False), done))
+        self._enqueue(_Job(viewer, lambda: places.show_out(self, viewer, removed=removed), done))
 
-    def configure(self, settings: game_pb2.Settings) -> None:
-        """Raises TooOld if a player lacks a feature that they need. A spectator who does is shown out."""
+    def check_settings(self, settings: game_pb2.Settings) -> None:
+        """Raises TooOld if a player lacks a feature that they need."""
         needed = features.needed_by(settings)
         if too_old := [human.name for human in self.roster.humans if features.lacking(needed, human.features)]:
             raise features.TooOld(too_old, needed)
+
+    def configure(self, settings: game_pb2.Settings) -> None:
+        """Raises TooOld. A spectator who lacks a feature that they need is shown out."""
+        self.check_settings(settings)
+        needed = features.needed_by(settings)
         for spectator in self.roster.spectators:
             if features.lacking(needed, spectator.features):
                 spectator.show_out(pb.REASON_MISSING_FEATURE)
@@ -200,14 +227,24 @@ class Table(Lifecycle):
         self._plan = replace(self._plan, settings=settings)
         self.announce()
 
-    def use_ticket(self, ticket: str) -> None:
-        self._plan = replace(self._plan, ticket=ticket)
+    def decide(self, decided: journal_pb2.Order) -> None:
+        """For this table, and for the others of its party."""
+        self.follow(decided)
+        self.policy.decided(decided)
+
+    def follow(self, decided: journal_pb2.Order) -> None:
+        """It holds at once. A match under way stores it as its next duty."""
+        if decided != self._plan.order:
+            self._plan = replace(self._plan, order=decided)
+            self.announce()
+
+    def bar(self, viewer: Viewer) -> None:
+        self.decide(order.barring(self._plan.order, viewer, self.everybody, self.env.is_here(viewer.host)))
 
     def start(self) -> None:
         # Only a start that the policy chose can be short of players.
         while len(self.roster.players) < rules.MIN_PLAYERS:
-            self.announce(actions.joined(self.roster.admit_bot(next(iter(self._plan.bots), STAND_IN_STRATEGY))))
-        self.roster.asked_for = None
+            self.announce(places.joined(self.roster.admit_bot(next(iter(self._plan.bots), STAND_IN_STRATEGY))))
         self._begin(Start(self._host, next_opening(self)))
 
     # What the node does.
@@ -216,24 +253,29 @@ class Table(Lifecycle):
         """Shows an entry that has become final, and only then acknowledges it."""
         dealer, kind = self.dealer, entry.WhichOneof("kind")
         assert dealer
-        match, with_table, newcomer = dealer.match, kind != "move", None
+        match, with_table, newcomers = dealer.match, kind != "move", list[Viewer]()
         if kind == "deal" and match.rounds_played == len(match.opening.carried):
             self._forget_last_match()
             events.insert(0, game_pb2.Event(match_started=game_pb2.MatchStarted(match_id=match.id)))
+        elif kind == "deal":
+            newcomers = self.roster.regroup(entry.deal)
+            events[:0] = map(places.joined, newcomers)
         elif kind == "replacement":
-            newcomer = self.roster.replace(entry.replacement, match.owner_id)
-            events.append(actions.left(newcomer) if newcomer.house_bot else actions.joined(newcomer))
-        elif kind == "new_ticket":
-            self.use_ticket(match.ticket)
+            newcomers = [place := self.roster.replace(entry.replacement, match.owner_id)]
+            events.append(places.left(place) if place.house_bot else places.joined(place))
         elif game_pb2.ACTOR_CLOCK in (entry.move.actor, entry.gift.actor):
             player = self.roster.viewers[match.seating[entry.move.seat or entry.gift.seat]]
             if player.time_outs >= TIME_OUTS_FOR_A_STAND_IN:
                 player.stand_in = with_table = True
         if match.over:
             self._conclude(dealer)
-        if newcomer and newcomer.stream:
-            messages.send_snapshot(self, newcomer, newcomer.stream)
-        self.announce(*events, with_table=with_table, but=newcomer)
+        for newcomer in newcomers:
+            if newcomer.stream:
+                messages.send_snapshot(self, newcomer, newcomer.stream)
+        self.announce(*events, with_table=with_table, but=newcomers)
+        for spectator in self.roster.spectators if match.over else ():
+            if spectator.admitted:
+                places.seat(self, spectator)
         if job := self._in_flight:
             self._in_flight = None
             job.done(None)
@@ -249,7 +291,7 @@ class Table(Lifecycle):
             if not (viewer := self.roster.holder_of(token_hash)):
                 self.roster.removed.append(token_hash)
             elif viewer.spectator or self.in_waiting_room:
-                actions.show_out(self, viewer, removed=True)
+                places.show_out(self, viewer, removed=True)
 
     def tick(self, seconds: float) -> None:
         """`seconds` leaves out any time that the host spent asleep."""
@@ -264,10 +306,11 @@ class Table(Lifecycle):
                     stream.send(heartbeat)
             if not viewer.house_bot and not (stream and (viewer.ready or dealer)):
                 self._time_absence(viewer, seconds)
-        if self.roster.asked_for is not None:
-            self.roster.asked_for = self.roster.asked_for + seconds if self.roster.humans else None
         if dealer:
+            missing = dealer.missing
             dealer.tick(seconds)
+            if dealer.missing != missing:
+                self.announce()
         elif isinstance(self.phase, Held) and self.env.now() >= self.phase.until:
             self._release()
         elif self.policy.unattended and self.policy.plan and self.in_waiting_room and not self.roster.humans:
@@ -304,6 +347,8 @@ class Table(Lifecycle):
             return False
         if dealer and (entry := dealer.duty()):
             dealer.propose(entry)
+        elif dealer and dealer.match.order != self._plan.order:
+            dealer.propose(Entry(order=self._plan.order))
         elif self._jobs:
             job = self._jobs.popleft()
             job.viewer.waiting_actions -= 1
@@ -327,11 +372,14 @@ class Table(Lifecycle):
         }
         self._finish(self.policy.rest_after(dealer.replica), self.env.now())
         self.roster.end_match(dealer.match.finished)
+        # Latecomers may have made the table larger than it was meant to be.
+        if (players := len(self.roster.players)) > self._plan.settings.seats:
+            self._plan = replace(self._plan, settings=changed(self._plan.settings, game_pb2.Settings(seats=players)))
 
     def _go_back_to(self, plan: TablePlan) -> None:
         """Undoes what the last owner changed. A ticket that she renewed stays dead."""
-        if plan.ticket != self._plan.ticket:
-            plan = replace(plan, ticket=self._plan.ticket)
+        if plan.order.ticket != self._plan.order.ticket:
+            plan = replace(plan, order=journal_pb2.Order(ticket=self._plan.order.ticket))
         if self._plan != plan or [bot.house_bot for bot in self.roster.players] != list(plan.bots):
             self._plan = plan
             self.roster.reseat_bots(plan.bots)
@@ -369,7 +417,7 @@ class Table(Lifecycle):
         if not gone or isinstance(self.phase, Starting):
             return
         if viewer.spectator or not self.dealer:
-            actions.show_out(self, viewer, removed=False)
-        elif not viewer.stand_in:
+            places.show_out(self, viewer, removed=False)
+        elif not viewer.stand_in and not self.dealer.gathering:
             viewer.stand_in = True
             self.announce()

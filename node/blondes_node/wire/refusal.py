@@ -26,6 +26,8 @@ _REASONS_BY_STATUS = {
         pb.REASON_WRONG_PASSPHRASE,
         pb.REASON_WRONG_TICKET,
         pb.REASON_REMOVED,
+        pb.REASON_LOCKED,
+        pb.REASON_MUTED,
         pb.REASON_NOT_OWNER,
         pb.REASON_NOT_A_PLAYER,
     ),
@@ -41,7 +43,7 @@ _REASONS_BY_STATUS = {
         pb.REASON_MISSING_FEATURE,
     ),
     "ABORTED": (pb.REASON_REPLACED, pb.REASON_LEFT, pb.REASON_TABLE_CLOSED),
-    "UNAVAILABLE": (pb.REASON_NOT_HOST,),
+    "UNAVAILABLE": (pb.REASON_NOT_HOST, pb.REASON_MOVED),
 }
 STATUS = {reason: status for status, reasons in _REASONS_BY_STATUS.items() for reason in reasons}
 """The name of each reason's gRPC status."""

@@ -135,6 +135,34 @@ A newcomer is never shown this phase for a match that ended before she came.
 """
 global___Phase = Phase
 
+class _Wait:
+    ValueType = typing.NewType("ValueType", builtins.int)
+    V: typing_extensions.TypeAlias = ValueType
+
+class _WaitEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_Wait.ValueType], builtins.type):
+    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
+    WAIT_UNSPECIFIED: _Wait.ValueType  # 0
+    """She has not been let in."""
+    WAIT_NEXT_ROUND: _Wait.ValueType  # 1
+    """She is dealt in at the next round."""
+    WAIT_NEXT_MATCH: _Wait.ValueType  # 2
+    """At the next match: this one has six people, or is in its last round."""
+    WAIT_OLD_COPY: _Wait.ValueType  # 3
+    """At the next match: a copy of the game at this table, perhaps hers, is too old for the company to change."""
+
+class Wait(_Wait, metaclass=_WaitEnumTypeWrapper):
+    """When a spectator who has been let in is to play."""
+
+WAIT_UNSPECIFIED: Wait.ValueType  # 0
+"""She has not been let in."""
+WAIT_NEXT_ROUND: Wait.ValueType  # 1
+"""She is dealt in at the next round."""
+WAIT_NEXT_MATCH: Wait.ValueType  # 2
+"""At the next match: this one has six people, or is in its last round."""
+WAIT_OLD_COPY: Wait.ValueType  # 3
+"""At the next match: a copy of the game at this table, perhaps hers, is too old for the company to change."""
+global___Wait = Wait
+
 @typing.final
 class Play(google.protobuf.message.Message):
     """A set of cards of one rank."""
@@ -285,6 +313,10 @@ class Player(google.protobuf.message.Message):
     SCORE_FIELD_NUMBER: builtins.int
     MISSING_FEATURES_FIELD_NUMBER: builtins.int
     SLEEPS_FIELD_NUMBER: builtins.int
+    LEFT_FIELD_NUMBER: builtins.int
+    DROPPING_FIELD_NUMBER: builtins.int
+    DROPPED_FIELD_NUMBER: builtins.int
+    MUTED_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Public, and hers for as long as she is at the table. It proves nothing."""
     name: builtins.str
@@ -301,6 +333,14 @@ class Player(google.protobuf.message.Message):
     """Her points in this match, from the rounds that have a result."""
     sleeps: builtins.bool
     """As in her `JoinRequest`. While she is not `connected`, her phone is asleep: wake her if she is waited for."""
+    left: builtins.bool
+    """She has left this match for good, and a house bot minds her place."""
+    dropping: builtins.bool
+    """This place is to be dropped at the next deal."""
+    dropped: builtins.bool
+    """This place was dropped: it is in no more rounds and not on the podium, and is listed for its score alone."""
+    muted: builtins.bool
+    """The owner has muted her."""
     @property
     def missing_features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Those of `Table.host_features` that her client lacks. None of them can be turned on while she is seated."""
@@ -317,8 +357,12 @@ class Player(google.protobuf.message.Message):
         score: builtins.int = ...,
         missing_features: collections.abc.Iterable[builtins.str] | None = ...,
         sleeps: builtins.bool = ...,
+        left: builtins.bool = ...,
+        dropping: builtins.bool = ...,
+        dropped: builtins.bool = ...,
+        muted: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["connected", b"connected", "house_bot", b"house_bot", "id", b"id", "missing_features", b"missing_features", "name", b"name", "ready", b"ready", "score", b"score", "sleeps", b"sleeps", "stand_in", b"stand_in"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["connected", b"connected", "dropped", b"dropped", "dropping", b"dropping", "house_bot", b"house_bot", "id", b"id", "left", b"left", "missing_features", b"missing_features", "muted", b"muted", "name", b"name", "ready", b"ready", "score", b"score", "sleeps", b"sleeps", "stand_in", b"stand_in"]) -> None: ...
 
 global___Player = Player
 
@@ -333,6 +377,8 @@ class Spectator(google.protobuf.message.Message):
     WANTS_SEAT_FIELD_NUMBER: builtins.int
     PROMISED_PLAYER_ID_FIELD_NUMBER: builtins.int
     CLAIMED_PLAYER_ID_FIELD_NUMBER: builtins.int
+    WAIT_FIELD_NUMBER: builtins.int
+    MUTED_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Public, like a player's."""
     name: builtins.str
@@ -343,6 +389,10 @@ class Spectator(google.protobuf.message.Message):
     """The house bot whose place she takes when this round ends, if the owner has given her one."""
     claimed_player_id: builtins.str
     """The absent player who she says that she is, as in `AskSeat.player_id`."""
+    wait: global___Wait.ValueType
+    """Set once she has been let in: at a party as soon as she asks, and elsewhere by the owner."""
+    muted: builtins.bool
+    """The owner has muted her."""
     def __init__(
         self,
         *,
@@ -351,8 +401,10 @@ class Spectator(google.protobuf.message.Message):
         wants_seat: builtins.bool = ...,
         promised_player_id: builtins.str = ...,
         claimed_player_id: builtins.str = ...,
+        wait: global___Wait.ValueType = ...,
+        muted: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["claimed_player_id", b"claimed_player_id", "id", b"id", "name", b"name", "promised_player_id", b"promised_player_id", "wants_seat", b"wants_seat"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["claimed_player_id", b"claimed_player_id", "id", b"id", "muted", b"muted", "name", b"name", "promised_player_id", b"promised_player_id", "wait", b"wait", "wants_seat", b"wants_seat"]) -> None: ...
 
 global___Spectator = Spectator
 
@@ -389,10 +441,13 @@ class Keeper(google.protobuf.message.Message):
     NODE_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
     IN_REACH_FIELD_NUMBER: builtins.int
+    LEFT_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The name of the player on that machine. Empty for a dedicated host."""
     in_reach: builtins.bool
     """The host has heard from it lately."""
+    left: builtins.bool
+    """Its player has left the match for good, so nobody waits for it."""
     @property
     def node(self) -> global___Node:
         """How to reach it."""
@@ -403,9 +458,10 @@ class Keeper(google.protobuf.message.Message):
         node: global___Node | None = ...,
         name: builtins.str = ...,
         in_reach: builtins.bool = ...,
+        left: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["node", b"node"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["in_reach", b"in_reach", "name", b"name", "node", b"node"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["in_reach", b"in_reach", "left", b"left", "name", b"name", "node", b"node"]) -> None: ...
 
 global___Keeper = Keeper
 
@@ -444,6 +500,7 @@ class Standing(google.protobuf.message.Message):
     MATCHES_FIELD_NUMBER: builtins.int
     WINS_FIELD_NUMBER: builtins.int
     POINTS_FIELD_NUMBER: builtins.int
+    PERSON_FIELD_NUMBER: builtins.int
     player_id: builtins.str
     """Her id when she last played."""
     name: builtins.str
@@ -454,6 +511,8 @@ class Standing(google.protobuf.message.Message):
     """Matches won."""
     points: builtins.int
     """Points in all of them."""
+    person: builtins.str
+    """Who she is, whatever her name and id: a hash of `JoinRequest.player_key`. Empty if she gave none."""
     def __init__(
         self,
         *,
@@ -462,8 +521,9 @@ class Standing(google.protobuf.message.Message):
         matches: builtins.int = ...,
         wins: builtins.int = ...,
         points: builtins.int = ...,
+        person: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["matches", b"matches", "name", b"name", "player_id", b"player_id", "points", b"points", "wins", b"wins"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["matches", b"matches", "name", b"name", "person", b"person", "player_id", b"player_id", "points", b"points", "wins", b"wins"]) -> None: ...
 
 global___Standing = Standing
 
@@ -531,23 +591,151 @@ class Successor(google.protobuf.message.Message):
 global___Successor = Successor
 
 @typing.final
-class Party(google.protobuf.message.Message):
-    """What a party's table has besides."""
+class PartyTable(google.protobuf.message.Message):
+    """One of a party's tables, as the others see it. It may be half a second out of date."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: builtins.int
+    PHASE_FIELD_NUMBER: builtins.int
+    ROUND_FIELD_NUMBER: builtins.int
+    PLAYERS_FIELD_NUMBER: builtins.int
+    SPECTATORS_FIELD_NUMBER: builtins.int
+    number: builtins.int
+    """From 1."""
+    phase: global___Phase.ValueType
+    """PHASE_WAITING or PHASE_FINISHED between matches. Unspecified while another laptop hosts it, or none does."""
+    round: builtins.int
+    """The round in play, from 1. 0 between matches."""
+    @property
+    def players(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Player]:
+        """Those who have a place there."""
+
+    @property
+    def spectators(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Spectator]:
+        """Those who watch there, sit a match out, or wait for a seat."""
+
+    def __init__(
+        self,
+        *,
+        number: builtins.int = ...,
+        phase: global___Phase.ValueType = ...,
+        round: builtins.int = ...,
+        players: collections.abc.Iterable[global___Player] | None = ...,
+        spectators: collections.abc.Iterable[global___Spectator] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["number", b"number", "phase", b"phase", "players", b"players", "round", b"round", "spectators", b"spectators"]) -> None: ...
+
+global___PartyTable = PartyTable
+
+@typing.final
+class PartyStanding(google.protobuf.message.Message):
+    """One person's evening so far."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    MATCHES_FIELD_NUMBER: builtins.int
+    WINS_FIELD_NUMBER: builtins.int
+    POINTS_FIELD_NUMBER: builtins.int
+    RANKED_FIELD_NUMBER: builtins.int
+    player_id: builtins.str
+    """Her id when she last played."""
+    name: builtins.str
+    """Her name."""
+    matches: builtins.int
+    """Matches finished."""
+    wins: builtins.int
+    """Matches won."""
+    points: builtins.float
+    """Her mean evening points, from 0 to 100."""
+    ranked: builtins.bool
+    """She has played at least half the matches. Those who have not come after all who have."""
+    def __init__(
+        self,
+        *,
+        player_id: builtins.str = ...,
+        name: builtins.str = ...,
+        matches: builtins.int = ...,
+        wins: builtins.int = ...,
+        points: builtins.float = ...,
+        ranked: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["matches", b"matches", "name", b"name", "player_id", b"player_id", "points", b"points", "ranked", b"ranked", "wins", b"wins"]) -> None: ...
+
+global___PartyStanding = PartyStanding
+
+@typing.final
+class Party(google.protobuf.message.Message):
+    """The evening that a table is part of. Ids and names are unique across all its tables."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class PlacedEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.int
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.int = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
 
     ORGANISER_ID_FIELD_NUMBER: builtins.int
     GUESTS_FIELD_NUMBER: builtins.int
     NEXT_MATCH_IN_MS_FIELD_NUMBER: builtins.int
     OVER_FIELD_NUMBER: builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: builtins.int
+    TABLES_FIELD_NUMBER: builtins.int
+    STANDINGS_FIELD_NUMBER: builtins.int
+    MATCH_NUMBER_FIELD_NUMBER: builtins.int
+    MATCHES_FIELD_NUMBER: builtins.int
+    FINAL_FIELD_NUMBER: builtins.int
+    ADRIFT_FIELD_NUMBER: builtins.int
+    PLACED_FIELD_NUMBER: builtins.int
     organiser_id: builtins.str
-    """Whoever threw the party, if she is at the table. Seated or watching, she may do all that the owner may."""
+    """Who steers the evening, at whichever table: whoever threw it, seated or not, or else the first guest who is there.
+    She may do all that an owner may. With several tables, only she starts, configures, locks and renews the ticket.
+    """
     guests: builtins.int
     """The first match starts by itself once this many people are seated. 0 if it waits to be started."""
     next_match_in_ms: builtins.int
-    """Set once somebody has asked for the next match: it starts this long after this was sent, or when all have asked."""
+    """Set once every table has finished and somebody has asked for the next match: it starts this long after this was
+    sent, or when all have asked.
+    """
     over: builtins.bool
     """It has played all its matches, and is about to close."""
+    table_number: builtins.int
+    """That of this table."""
+    match_number: builtins.int
+    """The evening's match that is under way, or else the next, from 1."""
+    matches: builtins.int
+    """How many matches it is to have. 0 if nobody has said."""
+    final: builtins.bool
+    """Match number `matches` is a final, with the leaders at table 1."""
+    adrift: builtins.bool
+    """The organiser's laptop is gone, and a keeper hosts this table: it knows nothing more of the evening, and waits for
+    that laptop after the match. Its owner may send `Start` to go on without.
+    """
+    @property
+    def tables(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartyTable]:
+        """The tables that have somebody at them."""
+
+    @property
+    def standings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___PartyStanding]:
+        """Best first. Once it is over, the first is the Brune of the evening, and the last who is `ranked` its Blonde."""
+
+    @property
+    def placed(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
+        """By player id, the tables at which the organiser has put people for the next match."""
+
     def __init__(
         self,
         *,
@@ -555,9 +743,17 @@ class Party(google.protobuf.message.Message):
         guests: builtins.int = ...,
         next_match_in_ms: builtins.int | None = ...,
         over: builtins.bool = ...,
+        table_number: builtins.int = ...,
+        tables: collections.abc.Iterable[global___PartyTable] | None = ...,
+        standings: collections.abc.Iterable[global___PartyStanding] | None = ...,
+        match_number: builtins.int = ...,
+        matches: builtins.int = ...,
+        final: builtins.bool = ...,
+        adrift: builtins.bool = ...,
+        placed: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_next_match_in_ms", b"_next_match_in_ms", "next_match_in_ms", b"next_match_in_ms"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_next_match_in_ms", b"_next_match_in_ms", "guests", b"guests", "next_match_in_ms", b"next_match_in_ms", "organiser_id", b"organiser_id", "over", b"over"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_next_match_in_ms", b"_next_match_in_ms", "adrift", b"adrift", "final", b"final", "guests", b"guests", "match_number", b"match_number", "matches", b"matches", "next_match_in_ms", b"next_match_in_ms", "organiser_id", b"organiser_id", "over", b"over", "placed", b"placed", "standings", b"standings", "table_number", b"table_number", "tables", b"tables"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_next_match_in_ms", b"_next_match_in_ms"]) -> typing.Literal["next_match_in_ms"] | None: ...
 
 global___Party = Party
@@ -595,6 +791,11 @@ class Table(google.protobuf.message.Message):
     PARTY_FIELD_NUMBER: builtins.int
     DOORS_FIELD_NUMBER: builtins.int
     TICKET_FIELD_NUMBER: builtins.int
+    LOCKED_FIELD_NUMBER: builtins.int
+    BARS_SOMEBODY_FIELD_NUMBER: builtins.int
+    PAUSED_BY_ID_FIELD_NUMBER: builtins.int
+    BREAK_OPENS_IN_MS_FIELD_NUMBER: builtins.int
+    MISSING_PLAYER_IDS_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Random, and the same through takeovers and rematches."""
     name: builtins.str
@@ -604,7 +805,7 @@ class Table(google.protobuf.message.Message):
     owner_id: builtins.str
     """Who may start and configure the table now: its owner or, while she is away, the longest seated."""
     paused: builtins.bool
-    """The owner has called a break: no clock runs and no move is taken."""
+    """Somebody has called a break: no clock runs and no move is taken."""
     dedicated: builtins.bool
     """It starts by itself when its seats are full and everybody is ready."""
     match_id: builtins.str
@@ -623,13 +824,21 @@ class Table(google.protobuf.message.Message):
     """The stalled match whose finished rounds and scores this one carries on. Empty for any other."""
     ticket: builtins.str
     """Lets a newcomer in without the passphrase, until the owner renews it. Empty if the host runs 1.0.0."""
+    locked: builtins.bool
+    """No newcomer is let in."""
+    bars_somebody: builtins.bool
+    """Somebody is barred, until the owner sends `Pardon`."""
+    paused_by_id: builtins.str
+    """While `paused`: the id of whoever called the break."""
+    break_opens_in_ms: builtins.int
+    """While `paused`: milliseconds until any player may end the break, when this was sent."""
     @property
     def settings(self) -> global___Settings:
         """What the owner chose."""
 
     @property
     def players(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Player]:
-        """In the order in which they joined. `Round.player_ids` gives the seats."""
+        """In the order in which they joined, any that were `dropped` among them. `Round.player_ids` gives the seats."""
 
     @property
     def spectators(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Spectator]:
@@ -659,7 +868,7 @@ class Table(google.protobuf.message.Message):
 
     @property
     def standings(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Standing]:
-        """Totals over the finished matches, best first."""
+        """Totals over the finished matches, best first. A party has `Party.standings` instead."""
 
     @property
     def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -680,6 +889,12 @@ class Table(google.protobuf.message.Message):
     def doors(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Where the host and the other keepers relay this service over HTTP, as origins such as http://192.168.1.20:8000.
         Only hints: some may be out of reach.
+        """
+
+    @property
+    def missing_player_ids(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The match was resumed, and waits for these players: no clock runs, and no bot or stand-in moves, until they are
+        back or the owner sends `Start`.
         """
 
     def __init__(
@@ -712,9 +927,14 @@ class Table(google.protobuf.message.Message):
         party: global___Party | None = ...,
         doors: collections.abc.Iterable[builtins.str] | None = ...,
         ticket: builtins.str = ...,
+        locked: builtins.bool = ...,
+        bars_somebody: builtins.bool = ...,
+        paused_by_id: builtins.str = ...,
+        break_opens_in_ms: builtins.int = ...,
+        missing_player_ids: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["host", b"host", "party", b"party", "settings", b"settings", "successor", b"successor"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "doors", b"doors", "draws", b"draws", "epoch", b"epoch", "features", b"features", "host", b"host", "host_features", b"host_features", "id", b"id", "invite", b"invite", "keepers", b"keepers", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "name", b"name", "owner_id", b"owner_id", "party", b"party", "paused", b"paused", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor", "ticket", b"ticket"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bars_somebody", b"bars_somebody", "break_opens_in_ms", b"break_opens_in_ms", "continues_match_id", b"continues_match_id", "dedicated", b"dedicated", "doors", b"doors", "draws", b"draws", "epoch", b"epoch", "features", b"features", "host", b"host", "host_features", b"host_features", "id", b"id", "invite", b"invite", "keepers", b"keepers", "locked", b"locked", "margin", b"margin", "match_id", b"match_id", "match_number", b"match_number", "missing_player_ids", b"missing_player_ids", "name", b"name", "owner_id", b"owner_id", "party", b"party", "paused", b"paused", "paused_by_id", b"paused_by_id", "phase", b"phase", "players", b"players", "podium", b"podium", "settings", b"settings", "spectators", b"spectators", "stalled", b"stalled", "standings", b"standings", "successor", b"successor", "ticket", b"ticket"]) -> None: ...
 
 global___Table = Table
 

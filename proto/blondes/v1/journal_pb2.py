@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from blondes.v1 import game_pb2 as blondes_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62londes/v1/journal.proto\x12\nblondes.v1\x1a\x15\x62londes/v1/game.proto\"|\n\x06Member\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\thouse_bot\x18\x03 \x01(\t\x12\x12\n\ntoken_hash\x18\x04 \x01(\x0c\x12\x0f\n\x07vacated\x18\x05 \x01(\x08\x12\x10\n\x08\x66\x65\x61tures\x18\x06 \x03(\t\x12\x0e\n\x06sleeps\x18\x07 \x01(\x08\"3\n\x0eKeeperIdentity\x12\x13\n\x0b\x63\x65rtificate\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\"2\n\x12PassphraseVerifier\x12\x0c\n\x04salt\x18\x01 \x01(\x0c\x12\x0e\n\x06\x64igest\x18\x02 \x01(\x0c\"\xa3\x04\n\x07Opening\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ntable_name\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x14\n\x0cmatch_number\x18\x04 \x01(\r\x12\x11\n\tparent_id\x18\x05 \x01(\t\x12&\n\x08settings\x18\x06 \x01(\x0b\x32\x14.blondes.v1.Settings\x12\x10\n\x08owner_id\x18\x07 \x01(\t\x12#\n\x07members\x18\x08 \x03(\x0b\x32\x12.blondes.v1.Member\x12+\n\x07keepers\x18\t \x03(\x0b\x32\x1a.blondes.v1.KeeperIdentity\x12\'\n\tstandings\x18\n \x03(\x0b\x32\x14.blondes.v1.Standing\x12\x32\n\npassphrase\x18\x0b \x01(\x0b\x32\x1e.blondes.v1.PassphraseVerifier\x12\x15\n\rdedicated_pin\x18\x0c \x01(\t\x12\x0f\n\x07removed\x18\r \x03(\x0c\x12\x11\n\tcontinues\x18\x0e \x01(\x08\x12(\n\x07\x63\x61rried\x18\x0f \x03(\x0b\x32\x17.blondes.v1.RoundResult\x12\x12\n\nstarted_at\x18\x10 \x01(\x03\x12\x10\n\x08\x66\x65\x61tures\x18\x11 \x03(\t\x12$\n\x04\x62\x61se\x18\x12 \x01(\x0b\x32\x16.blondes.v1.JournalEnd\x12\x0e\n\x06ticket\x18\x13 \x01(\t\x12\r\n\x05party\x18\x14 \x01(\x08\"\x1c\n\x08Takeover\x12\x10\n\x08host_pin\x18\x01 \x01(\t\"I\n\x04\x44\x65\x61l\x12\x0f\n\x07promise\x18\x01 \x01(\x0c\x12\x0e\n\x06shares\x18\x02 \x03(\x0c\x12 \n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x11.blondes.v1.Actor\"Z\n\nSealedGift\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06sealed\x18\x02 \x01(\x0c\x12 \n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x11.blondes.v1.ActorB\x07\n\x05_seat\"\x18\n\x06Reveal\x12\x0e\n\x06secret\x18\x01 \x01(\x0c\"B\n\x0bReplacement\x12\"\n\x06member\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Member\x12\x0f\n\x07removed\x18\x02 \x01(\x08\"*\n\x05\x42reak\x12\x0e\n\x06paused\x18\x01 \x01(\x08\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\t\n\x07\x41\x62\x61ndon\"\x1b\n\tNewTicket\x12\x0e\n\x06ticket\x18\x01 \x01(\t\"\xab\x03\n\x05\x45ntry\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12&\n\x07opening\x18\x02 \x01(\x0b\x32\x13.blondes.v1.OpeningH\x00\x12(\n\x08takeover\x18\x03 \x01(\x0b\x32\x14.blondes.v1.TakeoverH\x00\x12 \n\x04\x64\x65\x61l\x18\x04 \x01(\x0b\x32\x10.blondes.v1.DealH\x00\x12&\n\x04gift\x18\x05 \x01(\x0b\x32\x16.blondes.v1.SealedGiftH\x00\x12 \n\x04move\x18\x06 \x01(\x0b\x32\x10.blondes.v1.MoveH\x00\x12$\n\x06reveal\x18\x07 \x01(\x0b\x32\x12.blondes.v1.RevealH\x00\x12.\n\x0breplacement\x18\x08 \x01(\x0b\x32\x17.blondes.v1.ReplacementH\x00\x12\"\n\x05pause\x18\t \x01(\x0b\x32\x11.blondes.v1.BreakH\x00\x12&\n\x07\x61\x62\x61ndon\x18\n \x01(\x0b\x32\x13.blondes.v1.AbandonH\x00\x12+\n\nnew_ticket\x18\x0b \x01(\x0b\x32\x15.blondes.v1.NewTicketH\x00\x42\x06\n\x04kindB?\n\nblondes.v1B\x0cJournalProtoP\x01Z\x14\x62londes/v1;blondesv1\xaa\x02\nBlondes.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x62londes/v1/journal.proto\x12\nblondes.v1\x1a\x15\x62londes/v1/game.proto\"\xac\x01\n\x06Member\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\thouse_bot\x18\x03 \x01(\t\x12\x12\n\ntoken_hash\x18\x04 \x01(\x0c\x12\x0f\n\x07vacated\x18\x05 \x01(\x08\x12\x10\n\x08\x66\x65\x61tures\x18\x06 \x03(\t\x12\x0e\n\x06sleeps\x18\x07 \x01(\x08\x12\x0e\n\x06person\x18\x08 \x01(\t\x12\r\n\x05moves\x18\t \x01(\x08\x12\x0f\n\x07\x64ropped\x18\n \x01(\x08\"X\n\x0eKeeperIdentity\x12\x13\n\x0b\x63\x65rtificate\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08\x66\x65\x61tures\x18\x03 \x03(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\"2\n\x12PassphraseVerifier\x12\x0c\n\x04salt\x18\x01 \x01(\x0c\x12\x0e\n\x06\x64igest\x18\x02 \x01(\x0c\"X\n\x05Order\x12\x0e\n\x06ticket\x18\x01 \x01(\t\x12\x0e\n\x06locked\x18\x02 \x01(\x08\x12\x10\n\x08watching\x18\x03 \x03(\x0c\x12\r\n\x05muted\x18\x04 \x03(\x0c\x12\x0e\n\x06\x62\x61rred\x18\x05 \x03(\x0c\"L\n\nPartyMatch\x12\x12\n\nevening_id\x18\x01 \x01(\t\x12\x14\n\x0cmatch_number\x18\x02 \x01(\r\x12\x14\n\x0ctable_number\x18\x03 \x01(\r\"\xcd\x04\n\x07Opening\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x12\n\ntable_name\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x14\n\x0cmatch_number\x18\x04 \x01(\r\x12\x11\n\tparent_id\x18\x05 \x01(\t\x12&\n\x08settings\x18\x06 \x01(\x0b\x32\x14.blondes.v1.Settings\x12\x10\n\x08owner_id\x18\x07 \x01(\t\x12#\n\x07members\x18\x08 \x03(\x0b\x32\x12.blondes.v1.Member\x12+\n\x07keepers\x18\t \x03(\x0b\x32\x1a.blondes.v1.KeeperIdentity\x12\'\n\tstandings\x18\n \x03(\x0b\x32\x14.blondes.v1.Standing\x12\x32\n\npassphrase\x18\x0b \x01(\x0b\x32\x1e.blondes.v1.PassphraseVerifier\x12\x15\n\rdedicated_pin\x18\x0c \x01(\t\x12\x0f\n\x07removed\x18\r \x03(\x0c\x12\x11\n\tcontinues\x18\x0e \x01(\x08\x12(\n\x07\x63\x61rried\x18\x0f \x03(\x0b\x32\x17.blondes.v1.RoundResult\x12\x12\n\nstarted_at\x18\x10 \x01(\x03\x12\x10\n\x08\x66\x65\x61tures\x18\x11 \x03(\t\x12$\n\x04\x62\x61se\x18\x12 \x01(\x0b\x32\x16.blondes.v1.JournalEnd\x12 \n\x05order\x18\x13 \x01(\x0b\x32\x11.blondes.v1.Order\x12%\n\x05party\x18\x14 \x01(\x0b\x32\x16.blondes.v1.PartyMatch\"\x1c\n\x08Takeover\x12\x10\n\x08host_pin\x18\x01 \x01(\t\"\x83\x01\n\x04\x44\x65\x61l\x12\x0f\n\x07promise\x18\x01 \x01(\x0c\x12\x0e\n\x06shares\x18\x02 \x03(\x0c\x12 \n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x11.blondes.v1.Actor\x12$\n\x08\x61rrivals\x18\x04 \x03(\x0b\x32\x12.blondes.v1.Member\x12\x12\n\ndepartures\x18\x05 \x03(\t\"Z\n\nSealedGift\x12\x11\n\x04seat\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06sealed\x18\x02 \x01(\x0c\x12 \n\x05\x61\x63tor\x18\x03 \x01(\x0e\x32\x11.blondes.v1.ActorB\x07\n\x05_seat\"\x18\n\x06Reveal\x12\x0e\n\x06secret\x18\x01 \x01(\x0c\"B\n\x0bReplacement\x12\"\n\x06member\x18\x01 \x01(\x0b\x32\x12.blondes.v1.Member\x12\x0f\n\x07removed\x18\x02 \x01(\x08\"*\n\x05\x42reak\x12\x0e\n\x06paused\x18\x01 \x01(\x08\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\t\n\x07\x41\x62\x61ndon\"\xa2\x03\n\x05\x45ntry\x12\r\n\x05\x65poch\x18\x01 \x01(\r\x12&\n\x07opening\x18\x02 \x01(\x0b\x32\x13.blondes.v1.OpeningH\x00\x12(\n\x08takeover\x18\x03 \x01(\x0b\x32\x14.blondes.v1.TakeoverH\x00\x12 \n\x04\x64\x65\x61l\x18\x04 \x01(\x0b\x32\x10.blondes.v1.DealH\x00\x12&\n\x04gift\x18\x05 \x01(\x0b\x32\x16.blondes.v1.SealedGiftH\x00\x12 \n\x04move\x18\x06 \x01(\x0b\x32\x10.blondes.v1.MoveH\x00\x12$\n\x06reveal\x18\x07 \x01(\x0b\x32\x12.blondes.v1.RevealH\x00\x12.\n\x0breplacement\x18\x08 \x01(\x0b\x32\x17.blondes.v1.ReplacementH\x00\x12\"\n\x05pause\x18\t \x01(\x0b\x32\x11.blondes.v1.BreakH\x00\x12&\n\x07\x61\x62\x61ndon\x18\n \x01(\x0b\x32\x13.blondes.v1.AbandonH\x00\x12\"\n\x05order\x18\x0b \x01(\x0b\x32\x11.blondes.v1.OrderH\x00\x42\x06\n\x04kind\"?\n\x0c\x45veningPlace\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"w\n\rEveningResult\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x14\n\x0cmatch_number\x18\x02 \x01(\r\x12\x14\n\x0ctable_number\x18\x03 \x01(\r\x12(\n\x06podium\x18\x04 \x03(\x0b\x32\x18.blondes.v1.EveningPlace\"\xc2\x02\n\rEveningRecord\x12\x0e\n\x06\x66ormat\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x12\n\nstarted_at\x18\x04 \x01(\x03\x12\x12\n\nchanged_at\x18\x05 \x01(\x03\x12\x0c\n\x04over\x18\x06 \x01(\x08\x12\x11\n\ttable_ids\x18\x07 \x03(\t\x12*\n\x07results\x18\x08 \x03(\x0b\x32\x19.blondes.v1.EveningResult\x12\"\n\x06guests\x18\t \x03(\x0b\x32\x12.blondes.v1.Member\x12 \n\x05order\x18\n \x01(\x0b\x32\x11.blondes.v1.Order\x12\x12\n\nlast_match\x18\x0b \x01(\r\x12\r\n\x05\x66inal\x18\x0c \x01(\x08\x12\x11\n\torganiser\x18\r \x01(\x0c\x12\x16\n\x0ehas_passphrase\x18\x0e \x01(\x08\x42?\n\nblondes.v1B\x0cJournalProtoP\x01Z\x14\x62londes/v1;blondesv1\xaa\x02\nBlondes.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,30 +33,38 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'blondes.v1.journal_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\nblondes.v1B\014JournalProtoP\001Z\024blondes/v1;blondesv1\252\002\nBlondes.V1'
-  _globals['_MEMBER']._serialized_start=63
-  _globals['_MEMBER']._serialized_end=187
-  _globals['_KEEPERIDENTITY']._serialized_start=189
-  _globals['_KEEPERIDENTITY']._serialized_end=240
-  _globals['_PASSPHRASEVERIFIER']._serialized_start=242
-  _globals['_PASSPHRASEVERIFIER']._serialized_end=292
-  _globals['_OPENING']._serialized_start=295
-  _globals['_OPENING']._serialized_end=842
-  _globals['_TAKEOVER']._serialized_start=844
-  _globals['_TAKEOVER']._serialized_end=872
-  _globals['_DEAL']._serialized_start=874
-  _globals['_DEAL']._serialized_end=947
-  _globals['_SEALEDGIFT']._serialized_start=949
-  _globals['_SEALEDGIFT']._serialized_end=1039
-  _globals['_REVEAL']._serialized_start=1041
-  _globals['_REVEAL']._serialized_end=1065
-  _globals['_REPLACEMENT']._serialized_start=1067
-  _globals['_REPLACEMENT']._serialized_end=1133
-  _globals['_BREAK']._serialized_start=1135
-  _globals['_BREAK']._serialized_end=1177
-  _globals['_ABANDON']._serialized_start=1179
-  _globals['_ABANDON']._serialized_end=1188
-  _globals['_NEWTICKET']._serialized_start=1190
-  _globals['_NEWTICKET']._serialized_end=1217
-  _globals['_ENTRY']._serialized_start=1220
-  _globals['_ENTRY']._serialized_end=1647
+  _globals['_MEMBER']._serialized_start=64
+  _globals['_MEMBER']._serialized_end=236
+  _globals['_KEEPERIDENTITY']._serialized_start=238
+  _globals['_KEEPERIDENTITY']._serialized_end=326
+  _globals['_PASSPHRASEVERIFIER']._serialized_start=328
+  _globals['_PASSPHRASEVERIFIER']._serialized_end=378
+  _globals['_ORDER']._serialized_start=380
+  _globals['_ORDER']._serialized_end=468
+  _globals['_PARTYMATCH']._serialized_start=470
+  _globals['_PARTYMATCH']._serialized_end=546
+  _globals['_OPENING']._serialized_start=549
+  _globals['_OPENING']._serialized_end=1138
+  _globals['_TAKEOVER']._serialized_start=1140
+  _globals['_TAKEOVER']._serialized_end=1168
+  _globals['_DEAL']._serialized_start=1171
+  _globals['_DEAL']._serialized_end=1302
+  _globals['_SEALEDGIFT']._serialized_start=1304
+  _globals['_SEALEDGIFT']._serialized_end=1394
+  _globals['_REVEAL']._serialized_start=1396
+  _globals['_REVEAL']._serialized_end=1420
+  _globals['_REPLACEMENT']._serialized_start=1422
+  _globals['_REPLACEMENT']._serialized_end=1488
+  _globals['_BREAK']._serialized_start=1490
+  _globals['_BREAK']._serialized_end=1532
+  _globals['_ABANDON']._serialized_start=1534
+  _globals['_ABANDON']._serialized_end=1543
+  _globals['_ENTRY']._serialized_start=1546
+  _globals['_ENTRY']._serialized_end=1964
+  _globals['_EVENINGPLACE']._serialized_start=1966
+  _globals['_EVENINGPLACE']._serialized_end=2029
+  _globals['_EVENINGRESULT']._serialized_start=2031
+  _globals['_EVENINGRESULT']._serialized_end=2150
+  _globals['_EVENINGRECORD']._serialized_start=2153
+  _globals['_EVENINGRECORD']._serialized_end=2475
 # @@protoc_insertion_point(module_scope)

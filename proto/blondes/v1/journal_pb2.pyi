@@ -29,6 +29,9 @@ class Member(google.protobuf.message.Message):
     VACATED_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
     SLEEPS_FIELD_NUMBER: builtins.int
+    PERSON_FIELD_NUMBER: builtins.int
+    MOVES_FIELD_NUMBER: builtins.int
+    DROPPED_FIELD_NUMBER: builtins.int
     id: builtins.str
     """As `Player.id`."""
     name: builtins.str
@@ -41,6 +44,12 @@ class Member(google.protobuf.message.Message):
     """The bot only minds the place of somebody who left, and is not kept for the next match."""
     sleeps: builtins.bool
     """As in her `JoinRequest`."""
+    person: builtins.str
+    """As `Standing.person`."""
+    moves: builtins.bool
+    """As in her `JoinRequest`."""
+    dropped: builtins.bool
+    """As `Player.dropped`."""
     @property
     def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """As in her `JoinRequest`."""
@@ -55,8 +64,11 @@ class Member(google.protobuf.message.Message):
         vacated: builtins.bool = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
         sleeps: builtins.bool = ...,
+        person: builtins.str = ...,
+        moves: builtins.bool = ...,
+        dropped: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["features", b"features", "house_bot", b"house_bot", "id", b"id", "name", b"name", "sleeps", b"sleeps", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["dropped", b"dropped", "features", b"features", "house_bot", b"house_bot", "id", b"id", "moves", b"moves", "name", b"name", "person", b"person", "sleeps", b"sleeps", "token_hash", b"token_hash", "vacated", b"vacated"]) -> None: ...
 
 global___Member = Member
 
@@ -68,17 +80,27 @@ class KeeperIdentity(google.protobuf.message.Message):
 
     CERTIFICATE_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
+    FEATURES_FIELD_NUMBER: builtins.int
+    PLAYER_ID_FIELD_NUMBER: builtins.int
     certificate: builtins.bytes
     """Its certificate, in DER form."""
     name: builtins.str
     """The name of the player on that machine. Empty for a dedicated host."""
+    player_id: builtins.str
+    """The id of that player. 1.0.0 does not say."""
+    @property
+    def features(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The features that it knows. 1.0.0 does not say."""
+
     def __init__(
         self,
         *,
         certificate: builtins.bytes = ...,
         name: builtins.str = ...,
+        features: collections.abc.Iterable[builtins.str] | None = ...,
+        player_id: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["certificate", b"certificate", "name", b"name"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["certificate", b"certificate", "features", b"features", "name", b"name", "player_id", b"player_id"]) -> None: ...
 
 global___KeeperIdentity = KeeperIdentity
 
@@ -105,6 +127,72 @@ class PassphraseVerifier(google.protobuf.message.Message):
 global___PassphraseVerifier = PassphraseVerifier
 
 @typing.final
+class Order(google.protobuf.message.Message):
+    """What the owner has decided about who may come in and speak. It changes nothing in the game, so 1.0.0 may pass over it."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TICKET_FIELD_NUMBER: builtins.int
+    LOCKED_FIELD_NUMBER: builtins.int
+    WATCHING_FIELD_NUMBER: builtins.int
+    MUTED_FIELD_NUMBER: builtins.int
+    BARRED_FIELD_NUMBER: builtins.int
+    ticket: builtins.str
+    """As `Table.ticket`."""
+    locked: builtins.bool
+    """As `Table.locked`."""
+    @property
+    def watching(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """The token hashes of those who were watching when it was locked, since a new host knows no spectator."""
+
+    @property
+    def muted(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """Hashes of what tells those who are muted."""
+
+    @property
+    def barred(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
+        """Hashes of what tells those who are barred."""
+
+    def __init__(
+        self,
+        *,
+        ticket: builtins.str = ...,
+        locked: builtins.bool = ...,
+        watching: collections.abc.Iterable[builtins.bytes] | None = ...,
+        muted: collections.abc.Iterable[builtins.bytes] | None = ...,
+        barred: collections.abc.Iterable[builtins.bytes] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["barred", b"barred", "locked", b"locked", "muted", b"muted", "ticket", b"ticket", "watching", b"watching"]) -> None: ...
+
+global___Order = Order
+
+@typing.final
+class PartyMatch(google.protobuf.message.Message):
+    """A match's place in a party."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    EVENING_ID_FIELD_NUMBER: builtins.int
+    MATCH_NUMBER_FIELD_NUMBER: builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: builtins.int
+    evening_id: builtins.str
+    """Random."""
+    match_number: builtins.int
+    """As `Party.match_number`."""
+    table_number: builtins.int
+    """As `Party.table_number`."""
+    def __init__(
+        self,
+        *,
+        evening_id: builtins.str = ...,
+        match_number: builtins.int = ...,
+        table_number: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["evening_id", b"evening_id", "match_number", b"match_number", "table_number", b"table_number"]) -> None: ...
+
+global___PartyMatch = PartyMatch
+
+@typing.final
 class Opening(google.protobuf.message.Message):
     """The first entry."""
 
@@ -128,7 +216,7 @@ class Opening(google.protobuf.message.Message):
     STARTED_AT_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
     BASE_FIELD_NUMBER: builtins.int
-    TICKET_FIELD_NUMBER: builtins.int
+    ORDER_FIELD_NUMBER: builtins.int
     PARTY_FIELD_NUMBER: builtins.int
     table_id: builtins.str
     """As `Table.id`."""
@@ -148,10 +236,6 @@ class Opening(google.protobuf.message.Message):
     """This match carries on from its stalled parent, instead of being a rematch."""
     started_at: builtins.int
     """When it started, in seconds since 1970 by the first host's clock. Only ever shown."""
-    ticket: builtins.str
-    """As `Table.ticket`."""
-    party: builtins.bool
-    """The table is a party's, which belongs to the node that `dedicated_pin` names."""
     @property
     def settings(self) -> blondes.v1.game_pb2.Settings:
         """What the owner chose."""
@@ -188,6 +272,14 @@ class Opening(google.protobuf.message.Message):
     def base(self) -> blondes.v1.game_pb2.JournalEnd:
         """If it continues: as `Successor.base`."""
 
+    @property
+    def order(self) -> global___Order:
+        """As it stood at the start."""
+
+    @property
+    def party(self) -> global___PartyMatch:
+        """Set at a party's table, which belongs to the node that `dedicated_pin` names."""
+
     def __init__(
         self,
         *,
@@ -209,11 +301,11 @@ class Opening(google.protobuf.message.Message):
         started_at: builtins.int = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
         base: blondes.v1.game_pb2.JournalEnd | None = ...,
-        ticket: builtins.str = ...,
-        party: builtins.bool = ...,
+        order: global___Order | None = ...,
+        party: global___PartyMatch | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["base", b"base", "passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["base", b"base", "carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "owner_id", b"owner_id", "parent_id", b"parent_id", "party", b"party", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name", "ticket", b"ticket"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["base", b"base", "order", b"order", "party", b"party", "passphrase", b"passphrase", "settings", b"settings"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["base", b"base", "carried", b"carried", "continues", b"continues", "dedicated_pin", b"dedicated_pin", "features", b"features", "keepers", b"keepers", "match_id", b"match_id", "match_number", b"match_number", "members", b"members", "order", b"order", "owner_id", b"owner_id", "parent_id", b"parent_id", "party", b"party", "passphrase", b"passphrase", "removed", b"removed", "settings", b"settings", "standings", b"standings", "started_at", b"started_at", "table_id", b"table_id", "table_name", b"table_name"]) -> None: ...
 
 global___Opening = Opening
 
@@ -244,6 +336,8 @@ class Deal(google.protobuf.message.Message):
     PROMISE_FIELD_NUMBER: builtins.int
     SHARES_FIELD_NUMBER: builtins.int
     ACTOR_FIELD_NUMBER: builtins.int
+    ARRIVALS_FIELD_NUMBER: builtins.int
+    DEPARTURES_FIELD_NUMBER: builtins.int
     promise: builtins.bytes
     """The hash of the match, the round and the secret."""
     actor: blondes.v1.game_pb2.Actor.ValueType
@@ -252,14 +346,24 @@ class Deal(google.protobuf.message.Message):
     def shares(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.bytes]:
         """A Shamir share of the secret for each keeper, in order, encrypted to it. Empty with one keeper."""
 
+    @property
+    def arrivals(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Member]:
+        """Latecomers who are dealt in. With this or the next, the match needs the feature "changing-company" from here on."""
+
+    @property
+    def departures(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The ids of the places that are dropped."""
+
     def __init__(
         self,
         *,
         promise: builtins.bytes = ...,
         shares: collections.abc.Iterable[builtins.bytes] | None = ...,
         actor: blondes.v1.game_pb2.Actor.ValueType = ...,
+        arrivals: collections.abc.Iterable[global___Member] | None = ...,
+        departures: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["actor", b"actor", "promise", b"promise", "shares", b"shares"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["actor", b"actor", "arrivals", b"arrivals", "departures", b"departures", "promise", b"promise", "shares", b"shares"]) -> None: ...
 
 global___Deal = Deal
 
@@ -336,7 +440,7 @@ global___Replacement = Replacement
 
 @typing.final
 class Break(google.protobuf.message.Message):
-    """The owner calls a break, or ends it."""
+    """A break is called, or ended."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -369,24 +473,6 @@ class Abandon(google.protobuf.message.Message):
 global___Abandon = Abandon
 
 @typing.final
-class NewTicket(google.protobuf.message.Message):
-    """The owner renews the ticket. It changes nothing in the game, so 1.0.0 may pass over it."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    TICKET_FIELD_NUMBER: builtins.int
-    ticket: builtins.str
-    """As `Table.ticket`."""
-    def __init__(
-        self,
-        *,
-        ticket: builtins.str = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["ticket", b"ticket"]) -> None: ...
-
-global___NewTicket = NewTicket
-
-@typing.final
 class Entry(google.protobuf.message.Message):
     """One step of a match."""
 
@@ -402,7 +488,7 @@ class Entry(google.protobuf.message.Message):
     REPLACEMENT_FIELD_NUMBER: builtins.int
     PAUSE_FIELD_NUMBER: builtins.int
     ABANDON_FIELD_NUMBER: builtins.int
-    NEW_TICKET_FIELD_NUMBER: builtins.int
+    ORDER_FIELD_NUMBER: builtins.int
     epoch: builtins.int
     """The epoch of the host that wrote it."""
     @property
@@ -442,8 +528,8 @@ class Entry(google.protobuf.message.Message):
         """The match is given up."""
 
     @property
-    def new_ticket(self) -> global___NewTicket:
-        """The ticket changes."""
+    def order(self) -> global___Order:
+        """The owner's decisions change."""
 
     def __init__(
         self,
@@ -458,10 +544,147 @@ class Entry(google.protobuf.message.Message):
         replacement: global___Replacement | None = ...,
         pause: global___Break | None = ...,
         abandon: global___Abandon | None = ...,
-        new_ticket: global___NewTicket | None = ...,
+        order: global___Order | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "gift", b"gift", "kind", b"kind", "move", b"move", "new_ticket", b"new_ticket", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "epoch", b"epoch", "gift", b"gift", "kind", b"kind", "move", b"move", "new_ticket", b"new_ticket", "opening", b"opening", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["opening", "takeover", "deal", "gift", "move", "reveal", "replacement", "pause", "abandon", "new_ticket"] | None: ...
+    def HasField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "gift", b"gift", "kind", b"kind", "move", b"move", "opening", b"opening", "order", b"order", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["abandon", b"abandon", "deal", b"deal", "epoch", b"epoch", "gift", b"gift", "kind", b"kind", "move", b"move", "opening", b"opening", "order", b"order", "pause", b"pause", "replacement", b"replacement", "reveal", b"reveal", "takeover", b"takeover"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["opening", "takeover", "deal", "gift", "move", "reveal", "replacement", "pause", "abandon", "order"] | None: ...
 
 global___Entry = Entry
+
+@typing.final
+class EveningPlace(google.protobuf.message.Message):
+    """A place on the podium of one of an evening's matches."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: builtins.int
+    PLAYER_ID_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    person: builtins.str
+    """Who she is, all evening. Empty for a house bot."""
+    player_id: builtins.str
+    """Her id then."""
+    name: builtins.str
+    """Her name then."""
+    def __init__(
+        self,
+        *,
+        person: builtins.str = ...,
+        player_id: builtins.str = ...,
+        name: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["name", b"name", "person", b"person", "player_id", b"player_id"]) -> None: ...
+
+global___EveningPlace = EveningPlace
+
+@typing.final
+class EveningResult(google.protobuf.message.Message):
+    """One finished match of an evening."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: builtins.int
+    MATCH_NUMBER_FIELD_NUMBER: builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: builtins.int
+    PODIUM_FIELD_NUMBER: builtins.int
+    match_id: builtins.str
+    """As `Table.match_id`."""
+    match_number: builtins.int
+    """As `Party.match_number`."""
+    table_number: builtins.int
+    """As `Party.table_number`."""
+    @property
+    def podium(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___EveningPlace]:
+        """From the winner down."""
+
+    def __init__(
+        self,
+        *,
+        match_id: builtins.str = ...,
+        match_number: builtins.int = ...,
+        table_number: builtins.int = ...,
+        podium: collections.abc.Iterable[global___EveningPlace] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["match_id", b"match_id", "match_number", b"match_number", "podium", b"podium", "table_number", b"table_number"]) -> None: ...
+
+global___EveningResult = EveningResult
+
+@typing.final
+class EveningRecord(google.protobuf.message.Message):
+    """An evening, as the organiser's laptop stores it. Its file is this message as JSON."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FORMAT_FIELD_NUMBER: builtins.int
+    ID_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    STARTED_AT_FIELD_NUMBER: builtins.int
+    CHANGED_AT_FIELD_NUMBER: builtins.int
+    OVER_FIELD_NUMBER: builtins.int
+    TABLE_IDS_FIELD_NUMBER: builtins.int
+    RESULTS_FIELD_NUMBER: builtins.int
+    GUESTS_FIELD_NUMBER: builtins.int
+    ORDER_FIELD_NUMBER: builtins.int
+    LAST_MATCH_FIELD_NUMBER: builtins.int
+    FINAL_FIELD_NUMBER: builtins.int
+    ORGANISER_FIELD_NUMBER: builtins.int
+    HAS_PASSPHRASE_FIELD_NUMBER: builtins.int
+    format: builtins.str
+    """"blondes-evening/1"."""
+    id: builtins.str
+    """Random."""
+    name: builtins.str
+    """That of all its tables."""
+    started_at: builtins.int
+    """In seconds since 1970."""
+    changed_at: builtins.int
+    """When it last changed, likewise."""
+    over: builtins.bool
+    """As `Party.over`."""
+    last_match: builtins.int
+    """As `Party.matches`, if the organiser called the final or the end."""
+    final: builtins.bool
+    """As `Party.final`."""
+    organiser: builtins.bytes
+    """The hash of the organiser's token."""
+    has_passphrase: builtins.bool
+    """The party was thrown with one."""
+    @property
+    def table_ids(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Its tables' ids, by number from 1."""
+
+    @property
+    def results(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___EveningResult]:
+        """In the order in which they ended."""
+
+    @property
+    def guests(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Member]:
+        """Those who were there when it last changed."""
+
+    @property
+    def order(self) -> global___Order:
+        """For all its tables."""
+
+    def __init__(
+        self,
+        *,
+        format: builtins.str = ...,
+        id: builtins.str = ...,
+        name: builtins.str = ...,
+        started_at: builtins.int = ...,
+        changed_at: builtins.int = ...,
+        over: builtins.bool = ...,
+        table_ids: collections.abc.Iterable[builtins.str] | None = ...,
+        results: collections.abc.Iterable[global___EveningResult] | None = ...,
+        guests: collections.abc.Iterable[global___Member] | None = ...,
+        order: global___Order | None = ...,
+        last_match: builtins.int = ...,
+        final: builtins.bool = ...,
+        organiser: builtins.bytes = ...,
+        has_passphrase: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["order", b"order"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["changed_at", b"changed_at", "final", b"final", "format", b"format", "guests", b"guests", "has_passphrase", b"has_passphrase", "id", b"id", "last_match", b"last_match", "name", b"name", "order", b"order", "organiser", b"organiser", "over", b"over", "results", b"results", "started_at", b"started_at", "table_ids", b"table_ids"]) -> None: ...
+
+global___EveningRecord = EveningRecord

@@ -48,7 +48,9 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     REASON_WRONG_PASSPHRASE: _Reason.ValueType  # 4
     """PERMISSION_DENIED. The passphrase is missing or wrong."""
     REASON_REMOVED: _Reason.ValueType  # 5
-    """PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead."""
+    """PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead.
+    Also for the Join of somebody who is barred.
+    """
     REASON_NOT_OWNER: _Reason.ValueType  # 6
     """PERMISSION_DENIED. Only the owner may do that."""
     REASON_NOT_A_PLAYER: _Reason.ValueType  # 7
@@ -95,6 +97,12 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     """FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
     REASON_WRONG_TICKET: _Reason.ValueType  # 28
     """PERMISSION_DENIED. The ticket is not this table's present one, or this door lets no newcomer in without one."""
+    REASON_MOVED: _Reason.ValueType  # 29
+    """UNAVAILABLE. She is now at another table of the party. Join again, and go on with the `table_id` in the reply."""
+    REASON_LOCKED: _Reason.ValueType  # 30
+    """PERMISSION_DENIED. The owner has locked the table."""
+    REASON_MUTED: _Reason.ValueType  # 31
+    """PERMISSION_DENIED. The owner has muted her."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused or a stream ended. Each comment starts with the gRPC status that goes with it."""
@@ -110,7 +118,9 @@ REASON_UNKNOWN_TOKEN: Reason.ValueType  # 3
 REASON_WRONG_PASSPHRASE: Reason.ValueType  # 4
 """PERMISSION_DENIED. The passphrase is missing or wrong."""
 REASON_REMOVED: Reason.ValueType  # 5
-"""PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead."""
+"""PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead.
+Also for the Join of somebody who is barred.
+"""
 REASON_NOT_OWNER: Reason.ValueType  # 6
 """PERMISSION_DENIED. Only the owner may do that."""
 REASON_NOT_A_PLAYER: Reason.ValueType  # 7
@@ -157,6 +167,12 @@ REASON_MISSING_FEATURE: Reason.ValueType  # 27
 """FAILED_PRECONDITION. She lacks a feature that the table needs, or asks for one that a player or the host lacks."""
 REASON_WRONG_TICKET: Reason.ValueType  # 28
 """PERMISSION_DENIED. The ticket is not this table's present one, or this door lets no newcomer in without one."""
+REASON_MOVED: Reason.ValueType  # 29
+"""UNAVAILABLE. She is now at another table of the party. Join again, and go on with the `table_id` in the reply."""
+REASON_LOCKED: Reason.ValueType  # 30
+"""PERMISSION_DENIED. The owner has locked the table."""
+REASON_MUTED: Reason.ValueType  # 31
+"""PERMISSION_DENIED. The owner has muted her."""
 global___Reason = Reason
 
 @typing.final
@@ -187,6 +203,9 @@ class TableSummary(google.protobuf.message.Message):
     HAS_PASSPHRASE_FIELD_NUMBER: builtins.int
     DEDICATED_FIELD_NUMBER: builtins.int
     FEATURES_FIELD_NUMBER: builtins.int
+    BOT_SEATS_FIELD_NUMBER: builtins.int
+    PARTY_FIELD_NUMBER: builtins.int
+    LOCKED_FIELD_NUMBER: builtins.int
     id: builtins.str
     """As `Table.id`."""
     number: builtins.int
@@ -201,6 +220,12 @@ class TableSummary(google.protobuf.message.Message):
     """Join needs a passphrase."""
     dedicated: builtins.bool
     """As `Table.dedicated`."""
+    bot_seats: builtins.int
+    """How many more could join because a house bot would give way."""
+    party: builtins.bool
+    """It stands for a whole party, which takes players even in mid-match. The names and the free seats are the party's."""
+    locked: builtins.bool
+    """As `Table.locked`."""
     @property
     def settings(self) -> blondes.v1.game_pb2.Settings:
         """What the owner chose."""
@@ -226,9 +251,12 @@ class TableSummary(google.protobuf.message.Message):
         has_passphrase: builtins.bool = ...,
         dedicated: builtins.bool = ...,
         features: collections.abc.Iterable[builtins.str] | None = ...,
+        bot_seats: builtins.int = ...,
+        party: builtins.bool = ...,
+        locked: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["settings", b"settings"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["dedicated", b"dedicated", "features", b"features", "free_seats", b"free_seats", "has_passphrase", b"has_passphrase", "id", b"id", "name", b"name", "number", b"number", "phase", b"phase", "player_names", b"player_names", "settings", b"settings"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bot_seats", b"bot_seats", "dedicated", b"dedicated", "features", b"features", "free_seats", b"free_seats", "has_passphrase", b"has_passphrase", "id", b"id", "locked", b"locked", "name", b"name", "number", b"number", "party", b"party", "phase", b"phase", "player_names", b"player_names", "settings", b"settings"]) -> None: ...
 
 global___TableSummary = TableSummary
 
@@ -327,6 +355,8 @@ class JoinRequest(google.protobuf.message.Message):
     FEATURES_FIELD_NUMBER: builtins.int
     SLEEPS_FIELD_NUMBER: builtins.int
     TICKET_FIELD_NUMBER: builtins.int
+    MOVES_FIELD_NUMBER: builtins.int
+    PLAYER_KEY_FIELD_NUMBER: builtins.int
     table: builtins.str
     """The table's id, or its number on this node in decimal. Empty means any table with a free seat."""
     name: builtins.str
@@ -345,6 +375,14 @@ class JoinRequest(google.protobuf.message.Message):
     """
     ticket: builtins.str
     """`Table.ticket`, as a QR code carries it. It stands for the passphrase. A newcomer with a wrong one is refused."""
+    moves: builtins.bool
+    """This client follows REASON_MOVED, and `JoinResponse.table_id` when that is not the table that it named. At a party,
+    any other stays at the table that it joined.
+    """
+    player_key: builtins.str
+    """Optional, and secret: up to 128 characters that are the same whenever this person joins this table, even with a new
+    token, and differ at any other. Standings go by it. Without it they go by her name.
+    """
     @property
     def keeper(self) -> global___KeeperOffer:
         """Unset for a plain client."""
@@ -367,9 +405,11 @@ class JoinRequest(google.protobuf.message.Message):
         features: collections.abc.Iterable[builtins.str] | None = ...,
         sleeps: builtins.bool = ...,
         ticket: builtins.str = ...,
+        moves: builtins.bool = ...,
+        player_key: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["keeper", b"keeper"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["features", b"features", "keeper", b"keeper", "name", b"name", "passphrase", b"passphrase", "sleeps", b"sleeps", "spectator", b"spectator", "table", b"table", "ticket", b"ticket", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["features", b"features", "keeper", b"keeper", "moves", b"moves", "name", b"name", "passphrase", b"passphrase", "player_key", b"player_key", "sleeps", b"sleeps", "spectator", b"spectator", "table", b"table", "ticket", b"ticket", "token", b"token"]) -> None: ...
 
 global___JoinRequest = JoinRequest
 
@@ -384,13 +424,13 @@ class JoinResponse(google.protobuf.message.Message):
     NAME_FIELD_NUMBER: builtins.int
     SPECTATOR_FIELD_NUMBER: builtins.int
     table_id: builtins.str
-    """For the `blondes-table` metadata, and for Locate."""
+    """For the `blondes-table` metadata, and for Locate. With `moves`, it may be another table of the same party."""
     viewer_id: builtins.str
     """Her id, as a player or a spectator."""
     name: builtins.str
     """Her name at this table."""
     spectator: builtins.bool
-    """She watches without playing."""
+    """She watches without playing. At a party, a latecomer does until she is dealt in."""
     def __init__(
         self,
         *,
@@ -539,7 +579,9 @@ global___StandIn = StandIn
 
 @typing.final
 class AskSeat(google.protobuf.message.Message):
-    """Tells the owner that this spectator would like to play. In a waiting room with a free seat, it seats her."""
+    """Says that this spectator would like to play. In a waiting room with a free seat, or a house bot's, it seats her. A new
+    host has not heard it: send it again.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -557,7 +599,7 @@ global___AskSeat = AskSeat
 
 @typing.final
 class SitOut(google.protobuf.message.Message):
-    """Leaves her seat to watch, outside a match. `AskSeat` takes a free one again."""
+    """Leaves her seat to watch, outside a match, until she sends `AskSeat`. From a spectator, it takes that wish back."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -581,7 +623,7 @@ global___RenewTicket = RenewTicket
 
 @typing.final
 class Start(google.protobuf.message.Message):
-    """Starts the match, with three players or more."""
+    """Starts the match, with three players or more. In a resumed match, goes on without those who are missing."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -637,20 +679,184 @@ class Remove(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     ID_FIELD_NUMBER: builtins.int
+    BAR_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Whom."""
+    bar: builtins.bool
+    """She cannot come back with a new token either: her player key is refused, and her address or, if others at the
+    table share that, her name.
+    """
     def __init__(
         self,
         *,
         id: builtins.str = ...,
+        bar: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["bar", b"bar", "id", b"id"]) -> None: ...
 
 global___Remove = Remove
 
 @typing.final
+class Pardon(google.protobuf.message.Message):
+    """Lets in again all who are barred, with a new token."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___Pardon = Pardon
+
+@typing.final
+class Lock(google.protobuf.message.Message):
+    """Keeps newcomers out, or lets them in again."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    LOCKED_FIELD_NUMBER: builtins.int
+    locked: builtins.bool
+    """True keeps them out."""
+    def __init__(
+        self,
+        *,
+        locked: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["locked", b"locked"]) -> None: ...
+
+global___Lock = Lock
+
+@typing.final
+class Mute(google.protobuf.message.Message):
+    """Stops somebody's chat and nudges, or allows them again."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    ID_FIELD_NUMBER: builtins.int
+    MUTED_FIELD_NUMBER: builtins.int
+    id: builtins.str
+    """A player's or a spectator's."""
+    muted: builtins.bool
+    """True stops them."""
+    def __init__(
+        self,
+        *,
+        id: builtins.str = ...,
+        muted: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["id", b"id", "muted", b"muted"]) -> None: ...
+
+global___Mute = Mute
+
+@typing.final
+class Admit(google.protobuf.message.Message):
+    """Lets a spectator in: she is dealt in at the next round if she can be, and otherwise at the next match."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SPECTATOR_ID_FIELD_NUMBER: builtins.int
+    spectator_id: builtins.str
+    """Whom."""
+    def __init__(
+        self,
+        *,
+        spectator_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["spectator_id", b"spectator_id"]) -> None: ...
+
+global___Admit = Admit
+
+@typing.final
+class Drop(google.protobuf.message.Message):
+    """Takes a place away at the next deal, down to three: a house bot's, or that of somebody who has left."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: builtins.int
+    player_id: builtins.str
+    """Which."""
+    def __init__(
+        self,
+        *,
+        player_id: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["player_id", b"player_id"]) -> None: ...
+
+global___Drop = Drop
+
+@typing.final
+class Visit(google.protobuf.message.Message):
+    """Takes a spectator to another table of the party. She must have joined with `moves`."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TABLE_NUMBER_FIELD_NUMBER: builtins.int
+    table_number: builtins.int
+    """As `PartyTable.number`."""
+    def __init__(
+        self,
+        *,
+        table_number: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["table_number", b"table_number"]) -> None: ...
+
+global___Visit = Visit
+
+@typing.final
+class Place(google.protobuf.message.Message):
+    """Puts somebody at a table for the party's next match, whatever the draw."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: builtins.int
+    player_id: builtins.str
+    """Whom."""
+    table_number: builtins.int
+    """Where, from 1. 0 leaves her to the draw again."""
+    def __init__(
+        self,
+        *,
+        player_id: builtins.str = ...,
+        table_number: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["player_id", b"player_id", "table_number", b"table_number"]) -> None: ...
+
+global___Place = Place
+
+@typing.final
+class CallFinal(google.protobuf.message.Message):
+    """Makes the party's next match its last, with the leaders at one table."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    FINAL_FIELD_NUMBER: builtins.int
+    final: builtins.bool
+    """False takes that back."""
+    def __init__(
+        self,
+        *,
+        final: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["final", b"final"]) -> None: ...
+
+global___CallFinal = CallFinal
+
+@typing.final
+class EndParty(google.protobuf.message.Message):
+    """Ends the party: at once, or when the matches under way have finished."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___EndParty = EndParty
+
+@typing.final
 class Pause(google.protobuf.message.Message):
-    """Calls a break in a match, or ends it."""
+    """Calls a break in a match, or ends it. Any player may call one. She or the owner may end it, and after a minute anybody."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -712,6 +918,15 @@ class Action(google.protobuf.message.Message):
     GIVE_SEAT_FIELD_NUMBER: builtins.int
     SIT_OUT_FIELD_NUMBER: builtins.int
     RENEW_TICKET_FIELD_NUMBER: builtins.int
+    ADMIT_FIELD_NUMBER: builtins.int
+    DROP_FIELD_NUMBER: builtins.int
+    LOCK_FIELD_NUMBER: builtins.int
+    MUTE_FIELD_NUMBER: builtins.int
+    PARDON_FIELD_NUMBER: builtins.int
+    VISIT_FIELD_NUMBER: builtins.int
+    PLACE_FIELD_NUMBER: builtins.int
+    CALL_FINAL_FIELD_NUMBER: builtins.int
+    END_PARTY_FIELD_NUMBER: builtins.int
     decision_id: builtins.str
     """The `Decision.id` that `play`, `pass_turn`, `give_back` or `call_round` answers. Empty for the other kinds."""
     @property
@@ -768,7 +983,7 @@ class Action(google.protobuf.message.Message):
 
     @property
     def pause(self) -> global___Pause:
-        """The owner pauses the match, or lets it go on."""
+        """A player pauses the match, or lets it go on."""
 
     @property
     def give_seat(self) -> global___GiveSeat:
@@ -781,6 +996,42 @@ class Action(google.protobuf.message.Message):
     @property
     def renew_ticket(self) -> global___RenewTicket:
         """The owner replaces the ticket. Sent again, it makes another."""
+
+    @property
+    def admit(self) -> global___Admit:
+        """The owner lets a latecomer in."""
+
+    @property
+    def drop(self) -> global___Drop:
+        """The owner takes a place away."""
+
+    @property
+    def lock(self) -> global___Lock:
+        """The owner locks the table, or unlocks it."""
+
+    @property
+    def mute(self) -> global___Mute:
+        """The owner mutes somebody, or lets her speak."""
+
+    @property
+    def pardon(self) -> global___Pardon:
+        """The owner lifts every bar."""
+
+    @property
+    def visit(self) -> global___Visit:
+        """A spectator goes to another table of the party."""
+
+    @property
+    def place(self) -> global___Place:
+        """The organiser chooses somebody's next table."""
+
+    @property
+    def call_final(self) -> global___CallFinal:
+        """The organiser calls the final."""
+
+    @property
+    def end_party(self) -> global___EndParty:
+        """The organiser ends the party."""
 
     def __init__(
         self,
@@ -803,10 +1054,19 @@ class Action(google.protobuf.message.Message):
         give_seat: global___GiveSeat | None = ...,
         sit_out: global___SitOut | None = ...,
         renew_ticket: global___RenewTicket | None = ...,
+        admit: global___Admit | None = ...,
+        drop: global___Drop | None = ...,
+        lock: global___Lock | None = ...,
+        mute: global___Mute | None = ...,
+        pardon: global___Pardon | None = ...,
+        visit: global___Visit | None = ...,
+        place: global___Place | None = ...,
+        call_final: global___CallFinal | None = ...,
+        end_party: global___EndParty | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["add_bot", b"add_bot", "ask_seat", b"ask_seat", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "decision_id", b"decision_id", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "nudge", b"nudge", "pass_turn", b"pass_turn", "pause", b"pause", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["play", "pass_turn", "give_back", "call_round", "rematch", "chat", "nudge", "stand_in", "ask_seat", "start", "configure", "add_bot", "remove", "pause", "give_seat", "sit_out", "renew_ticket"] | None: ...
+    def HasField(self, field_name: typing.Literal["add_bot", b"add_bot", "admit", b"admit", "ask_seat", b"ask_seat", "call_final", b"call_final", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "drop", b"drop", "end_party", b"end_party", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "lock", b"lock", "mute", b"mute", "nudge", b"nudge", "pardon", b"pardon", "pass_turn", b"pass_turn", "pause", b"pause", "place", b"place", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start", "visit", b"visit"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["add_bot", b"add_bot", "admit", b"admit", "ask_seat", b"ask_seat", "call_final", b"call_final", "call_round", b"call_round", "chat", b"chat", "configure", b"configure", "decision_id", b"decision_id", "drop", b"drop", "end_party", b"end_party", "give_back", b"give_back", "give_seat", b"give_seat", "kind", b"kind", "lock", b"lock", "mute", b"mute", "nudge", b"nudge", "pardon", b"pardon", "pass_turn", b"pass_turn", "pause", b"pause", "place", b"place", "play", b"play", "rematch", b"rematch", "remove", b"remove", "renew_ticket", b"renew_ticket", "sit_out", b"sit_out", "stand_in", b"stand_in", "start", b"start", "visit", b"visit"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["kind", b"kind"]) -> typing.Literal["play", "pass_turn", "give_back", "call_round", "rematch", "chat", "nudge", "stand_in", "ask_seat", "start", "configure", "add_bot", "remove", "pause", "give_seat", "sit_out", "renew_ticket", "admit", "drop", "lock", "mute", "pardon", "visit", "place", "call_final", "end_party"] | None: ...
 
 global___Action = Action
 

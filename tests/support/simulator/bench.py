@@ -138,6 +138,9 @@ class Machine:
     def addresses(self, pin):
         return []
 
+    def is_here(self, host):
+        return False
+
     def doors(self, pin):
         return []
 

@@ -196,6 +196,9 @@ class Run(Process):
     def addresses(self, pin):
         return []
 
+    def is_here(self, host):
+        return False
+
     def doors(self, pin):
         return []
 

@@ -9,6 +9,7 @@ from blondes_client.cli.options import FOR_EVER, add_http_port, between
 from blondes_client.cli.screen import loading, on_screen
 from blondes_client.cli.table_options import add_table_options, check_bots, table_request
 from blondes_client.locale import _
+from blondes_node.match.bounds import MAX_GUESTS
 from blondes_node.rules import MAX_PLAYERS
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--guests",
-        type=between(1, MAX_PLAYERS),
+        type=between(1, MAX_GUESTS),
         default=0,
         metavar="N",
         help=_("start once N people are seated, you included (default: you start)"),
@@ -32,8 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_bots(args)
-    if args.guests + args.bots > args.seats:
-        args.wrong_usage(_("--guests and --bots come to more than the {seats} seats").format(seats=args.seats))
     if args.json:
         return run_async(_host_party(args))
 

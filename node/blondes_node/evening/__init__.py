@@ -1,0 +1,1 @@
+"""Several tables as one party: who sits where, when they start, and one ranking."""
