@@ -49,14 +49,13 @@ def framed(file: Path, width: int, radius: int) -> Image.Image:
 
 
 def cover(shots: Path) -> Image.Image:
-    """The TV, and three phones held up beside it."""
-    width, height = 1800, 760
+    """The TV, and two phones held up beside it."""
+    width, height = 1800, 700
     page = Image.new("RGBA", (width * SMOOTHING, height * SMOOTHING), "#14625e")
     devices = (
-        ("cover-tv/trick", 1040, 6, 0, (565, 380)),
-        ("cover-light/welcome", 240, 20, 6, (1235, 330)),
-        ("cover-light/seats", 240, 20, -6, (1640, 330)),
-        ("cover-light/trick", 290, 22, 0, (1420, 435)),
+        ("cover-tv/trick", 1060, 6, 0, (575, 350)),
+        ("cover-light/welcome", 276, 22, -4, (1615, 350)),
+        ("cover-light/trick", 306, 22, 2, (1300, 350)),
     )
     for name, screen_width, radius, degrees, (x, y) in devices:
         device = framed(shots / f"{name}.png", screen_width, radius).rotate(degrees, Image.Resampling.BICUBIC, True)

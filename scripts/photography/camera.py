@@ -26,6 +26,7 @@ PHONES = (
     Format("412", 412, 915, "dark", "en"),
 )
 TVS = (Format("tv-720", 1280, 720, "dark", "fr"), Format("tv-1080", 1920, 1080, "dark", "en"))
+UNDER_A_KEYBOARD = (Format("keyboard", 320, 250, "light", "fr"),)
 COVER_PHONES = (Format("cover-light", 390, 780, "light", "en"),)
 COVER_TVS = (Format("cover-tv", 1920, 1080, "dark", "en"),)
 
@@ -51,13 +52,14 @@ class Camera:
         page.devtools("Emulation.setScrollbarsHidden", hidden=True)
         self._adopt(formats[-1])
 
-    def take(self, scene: str) -> None:
+    def take(self, scene: str, formats: Sequence[Format] = ()) -> None:
         self.page.run("window.posing = true")
-        for each in self._formats:
+        for each in formats or self._formats:
             self._adopt(each)
             picture = base64.b64decode(self.page.devtools("Page.captureScreenshot")["data"])
             (self._folder / each.name).mkdir(parents=True, exist_ok=True)
             (self._folder / each.name / f"{scene}.png").write_bytes(picture)
+        self._adopt(self._formats[-1])
         self.page.run("window.posing = false")
         print(scene, flush=True)
 

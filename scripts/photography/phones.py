@@ -6,15 +6,22 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from photography.camera import COVER_PHONES, COVER_TVS, PHONES, TVS, Camera
+from photography.camera import COVER_PHONES, COVER_TVS, PHONES, TVS, UNDER_A_KEYBOARD, Camera
 from tests.support.browsers.evening import Evening, evening_on_a_lan
 from tests.support.browsers.friend import Friend
 
 TABLE = "Salon"
 LONG_NAME = "Marie-Antoinette d'Anjou"
-COVER_ROUNDS = 9
+COVER_ROUNDS = 20
+# A set of some colour to beat, and a full hand with a choice of answers.
+WORTH_A_PICTURE = """
+const count = (selector) => document.querySelectorAll(selector).length;
+const rank = Number(document.querySelector("#status").textContent.match(/\\d+/));
+const set = count(".pile:not(.won) .pile-top .card") > 1 && rank > 2;
+return set && count("#hand button") > 6 && count("#hand button:not(.useless)") > 3;
+"""
 # No bot plays, so the pace only says how long the Brune may take to call a round.
-SETTINGS = {"table": TABLE, "pace": 20, "clock": 90}
+SETTINGS = {"table": TABLE, "pace": 6, "clock": 90}
 
 
 class Extra(Friend):
@@ -74,6 +81,7 @@ def six_players(evening: Evening, folder: Path) -> None:
     ada.type("#name", "Ada")
     tv.sees(screen="waiting")
     both("welcome")
+    phone.take("welcome", UNDER_A_KEYBOARD)
     ada.tap()
     ada.sees(screen="waiting")
     extras = [invite(evening, name) for name in ("Bea", "Cléo", LONG_NAME)]
@@ -88,18 +96,25 @@ def six_players(evening: Evening, folder: Path) -> None:
     both("tribute")
     direct(extras, "pass")
     ada.play_until(screen="trick", turn=True)
+    ada.sees(go=True)
     phone.take("first-turn")
     ada.play_until(screen="between")
     direct(extras, None)
+    ada.sees(go=True)
     both("seats")
     direct(extras, "play")
     ada.play_until(round=2, screen="trick")
-    ada.play_until(lambda now: now["turn"] and now["go"] and now["moves"] > 2)
+    ada.play_until(lambda now: now["turn"] and now["moves"] > 2)
+    ada.sees(go=True)
     tv.until(lambda: tv.has(".board"))
     extras[1].act(chat={"text": "Who shuffled these?"})
     both("trick")
     for path in (["scores"], ["chat"], ["menu", "people"], ["menu", "leave"]):
         take_sheet(phone, *path)
+    ada.open("chat")
+    ada.type("#chat-text", "Not me!")
+    phone.take("chat", UNDER_A_KEYBOARD)
+    ada.close_sheet()
     ada.play_until(screen="podium")
     ada.sees(go=True)
     both("podium")
@@ -127,6 +142,7 @@ def three_players(evening: Evening, folder: Path) -> None:
     ada.tap()
     ada.play_until(round=2, screen="tribute")
     ada.until(lambda: ada.has(".board"))
+    ada.sees(go=True)
     phone.take("give-back")
     direct(extras, "play")
     ada.play_until(screen="trick", turn=True)
@@ -170,7 +186,7 @@ def three_players(evening: Evening, folder: Path) -> None:
 
 
 def shut_out(evening: Evening, folder: Path) -> None:
-    """The refusals, the endings, and a stall."""
+    """The refusals, the endings, a stall and a takeover."""
     evening.throw(**SETTINGS, seats=4, passphrase="bigoudi")
     ada = evening.phone("Ada")
     phone = Camera(ada, PHONES, folder)
@@ -208,6 +224,13 @@ def shut_out(evening: Evening, folder: Path) -> None:
         keeper.send_signal(signal.SIGSTOP)
     ada.sees(link="stalled")
     phone.take("stalled")
+    for keeper in keepers:
+        keeper.send_signal(signal.SIGCONT)
+    bea.until(lambda: bea.table.get("margin"))
+    ada.sees(link="live")
+    evening.strike("kill")
+    ada.until(lambda: ada.now.get("link") == "live" and ada.has(".notice.alarm"))
+    phone.take("taken-over")
 
 
 def cover(evening: Evening, folder: Path) -> None:
@@ -222,13 +245,9 @@ def cover(evening: Evening, folder: Path) -> None:
     ada.tap()
     ada.sees(screen="waiting")
     extras = [invite(evening, name) for name in ("Bea", "Cléo", "Dora", "Colette")]
-    direct(extras, "pass")
-    ada.tap()
-    ada.play_until(screen="between")
-    phone.take("seats")
     direct(extras, "play")
-    a_pair, picked = ".pile:not(.won) .pile-top .set > :nth-child(2)", "#hand [aria-pressed=true]"
-    while len(ada.play_until(turn=True, go=True)["hand"]) < 7 or not (ada.has(a_pair) and ada.has(picked)):
+    ada.tap()
+    while not (ada.play_until(turn=True) and ada.sees(go=True) and ada.run(WORTH_A_PICTURE)):
         if ada.now["round"] == COVER_ROUNDS:
             sys.exit("No trick was worth a picture: run it again.")
         ada.tap()

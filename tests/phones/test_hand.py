@@ -42,7 +42,8 @@ def last_play(friend):
 def ada_leads(ada_to_play):
     """As the Brune of the second round, with fifteen cards, and so with a set above her lowest rank."""
     ada, bea = ada_to_play(rounds=2)
-    ada.play_until(lambda now: "lead" in now["status"], round=2, screen="trick", go=True)
+    ada.play_until(lambda now: "lead" in now["status"], round=2, screen="trick")
+    ada.sees(go=True)
     at_rest(ada)
     hand = ada.now["hand"]
     return ada, bea, hand, max(rank for rank in hand if hand.count(rank) > 1)
@@ -141,3 +142,29 @@ def test_a_french_page_says_tu_to_a_guest_and_vous_to_the_brune(evening):
     evening.friend("Cléo", "pass")
 
     assert ada.play_until(round=2, screen="tribute", turn=True)["status"].startswith("À vous")
+
+
+def test_the_brune_gives_back_the_cards_that_she_taps_and_one_too_many_drops_the_oldest(ada_to_play):
+    ada, _bea = ada_to_play(rounds=2)
+    hand = ada.play_until(round=2, screen="tribute", turn=True)["hand"]
+    picks(ada, hand[:2])
+
+    at_rest(ada)
+    ada.touch(ada.run(CORNER, len(hand) - 1))
+    picks(ada, [hand[0], hand[-1]])
+    ada.tap()
+
+    ada.sees(hand=hand[1:-1])
+
+
+def test_with_the_option_on_the_page_passes_for_her_when_nothing_beats_the_trick(evening):
+    evening.throw(guests=3, rounds=20)
+    evening.friend("Bea")
+    evening.friend("Cléo")
+    ada = evening.phone("Ada").sit(evening.phone_url)
+    stuck = ada.play_until(lambda now: "nothing beats" in now["status"], turn=True)
+
+    ada.open("menu", "options")
+    ada.run("document.querySelectorAll('dialog [type=checkbox]')[1].click()")
+
+    ada.sees(lambda now: (now["round"], now["moves"]) > (stuck["round"], stuck["moves"]))

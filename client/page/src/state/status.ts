@@ -36,7 +36,7 @@ function herDecision(): string | undefined {
     if (missing)
       return ngettext("Pick {count} more card to give back.", "Pick {count} more cards to give back.", missing);
     const name = nameAt(link.hand.value?.exchange?.payer);
-    return _("Your turn: give {name} back {count}.", { name, count: words.cards(owed.value) });
+    return _("Your turn: give {count} back to {name}.", { name, count: words.cards(owed.value) });
   }
   if (!turn.value) return _("Your turn, Brune: call the next round.");
   if (!turn.value.legal.length) {
