@@ -96,6 +96,8 @@ def pause(table: "Table", viewer: Viewer, action: pb.Action) -> Entry | None:
     if not owns(table, viewer):
         must_play(viewer)
     dealer, paused = in_match(table), action.pause.paused
+    if not (paused or dealer.match.paused):
+        must_own(table, viewer)  # As 1.0.0 does, whose conformance kit checks it.
     if dealer.match.paused == paused:
         return None
     if paused:
