@@ -108,5 +108,5 @@ def test_a_match_with_a_target_score_ends_with_the_first_round_that_reaches_it(p
     for target in (1, 7, 20):
         record = match_record(target, players, rounds=2, house=rules.HouseRules(target_score=target))
         played = len(record.rounds)
-        assert max(record.scores_after(played - 1).values()) < target <= max(record.scores.values())
+        assert max(record.scores_at(played - 1, over=False).values()) < target <= max(record.scores.values())
         assert sum(record.scores.values()) == played * sum(range(players))

@@ -21,8 +21,11 @@ def id_of(number):
     return random.Random(number).randbytes(8).hex()
 
 
-def store_matches(folder, numbers, rounds=1, cut=0, **fields):
-    """Match N is the same in every folder, and started N seconds after LONG_AGO. `cut` entries lack at its end."""
+def store_matches(folder, numbers, rounds=1, cut=0, changes=None, **fields):
+    """Match N is the same in every folder, and started N seconds after LONG_AGO. `cut` entries lack at its end.
+
+    `changes` has, by round number, the `arrivals` and `departures` of its deal.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     with closing(open_to_write(folder / FILE_NAME)) as db:
         db.execute("BEGIN")
@@ -31,10 +34,15 @@ def store_matches(folder, numbers, rounds=1, cut=0, **fields):
                 match_id=id_of(number),
                 match_number=number,
                 settings=game_pb2.Settings(seats=3, rounds=rounds),
-                members=[Member(id=name, name=name) for name in NAMES[:3]],
-                **{"table_id": "salon", "table_name": "Salon", "started_at": LONG_AGO + number, **fields},
+                **{
+                    "members": [Member(id=name, name=name) for name in NAMES[:3]],
+                    "table_id": "salon",
+                    "table_name": "Salon",
+                    "started_at": LONG_AGO + number,
+                    **fields,
+                },
             )
-            entries = _play(opening, random.Random(number))[: -cut or None]
+            entries = play(opening, random.Random(number), changes)[: -cut or None]
             key = db.execute(
                 "INSERT INTO matches (id, table_id, table_name, number, dedicated_pin, final_length) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
@@ -45,7 +53,7 @@ def store_matches(folder, numbers, rounds=1, cut=0, **fields):
         db.execute("COMMIT")
 
 
-def _play(opening, rng):
+def play(opening, rng, changes=None):
     match, entries = Match(opening), [Entry(epoch=1, opening=opening)]
 
     def add(**kind):
@@ -55,7 +63,11 @@ def _play(opening, rng):
 
     while not match.over:
         secret = rng.randbytes(SECRET_BYTES)
-        add(deal=Deal(promise=promise_of(match.id, match.next_round, secret)))
+        add(
+            deal=Deal(
+                promise=promise_of(match.id, match.next_round, secret), **(changes or {}).get(match.next_round, {})
+            )
+        )
         match.unlock(secret)
         for exchange in match.round.exchanges:
             seat, nonce = exchange.receiver, rng.randbytes(NONCE_BYTES)

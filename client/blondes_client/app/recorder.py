@@ -46,7 +46,7 @@ class Recorder:
             state.results,
             {player.id: player.name for player in table.players},
             house,
-            Heading(table.match_id, table.name, self._started_at, length, finished=False),
+            Heading(table.match_id, table.name, self._started_at, length, False, table_number=table.party.table_number),
             {player.id: player.house_bot for player in table.players},
             needed=table.features,
         )

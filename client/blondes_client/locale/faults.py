@@ -30,6 +30,8 @@ _FAULTS = {
     Fault.SEEN_MOVES: N_("Round {round}: the result shows other moves than those that were seen here."),
     Fault.DRAW: N_("The draw for the first titles is missing, or is not the one that the first secret gives."),
     Fault.SEATING: N_("Round {round}: the players do not sit in the order in which they last finished."),
+    Fault.DROPPED: N_("Round {round}: {name} has no seat, though she is no house bot and had not left."),
+    Fault.RETURNED: N_("Round {round}: {name} has a seat again, though that place was dropped."),
     Fault.OTHER_MATCH: N_("Round {round} is out of place, or comes from another match."),
     Fault.LENGTH: N_("The match does not end where its settings say: a round is missing, or there is one too many."),
     Fault.SCORE: N_("The score of {name} is wrong: the rounds give {expected}, and the record says {claimed}."),

@@ -43,13 +43,17 @@ class Fault(Enum):
     DRAW = auto()
     """The first titles are not those that the first secret draws."""
     SEATING = auto()
-    """The players do not sit in the order in which they finished the round before."""
+    """The players do not sit in the order in which they finished the round before, with any latecomers last."""
+    DROPPED = auto()
+    """The place of `name` is gone, though no house bot had it."""
+    RETURNED = auto()
+    """The place of `name` is back after it was dropped."""
     OTHER_MATCH = auto()
     """The round was dealt in another match."""
     LENGTH = auto()
     """The match does not end where its settings say."""
     SCORE = auto()
-    """The score of `name` is not the sum of her points."""
+    """The score of `name` is not the sum of her points and of what she started with."""
 
 
 @dataclass

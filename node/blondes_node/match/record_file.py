@@ -80,6 +80,7 @@ def write_record(record: Record) -> bytes:
             "finished": heading.finished,
             "continues": list(heading.continues),
             **({"set_aside": True} if heading.set_aside else {}),
+            **({"table_number": heading.table_number} if heading.table_number else {}),
         }
     extras = {
         "features": list(record.features),
@@ -281,6 +282,7 @@ def _heading(value: _Value) -> Heading:
         value["finished"].flag(),
         tuple(value.get("continues", []).texts()),
         value.get("set_aside", False).flag(),
+        value.get("table_number", 0).number(),
     )
 
 

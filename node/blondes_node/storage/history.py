@@ -114,7 +114,13 @@ def _delete(db: sqlite3.Connection, match_id: str) -> None:
 def record_of_match(match: Match, set_aside: bool = False) -> Record:
     opening, members = match.opening, match.members.values()
     heading = Heading(
-        match.id, opening.table_name, opening.started_at, opening.settings.rounds, match.finished, set_aside=set_aside
+        match.id,
+        opening.table_name,
+        opening.started_at,
+        opening.settings.rounds,
+        match.finished,
+        set_aside=set_aside,
+        table_number=opening.party.table_number,
     )
     names, bots = {each.id: each.name for each in members}, {each.id: each.house_bot for each in members}
     return record_of(match.results, names, match.rules, heading, bots, needed=match.features)

@@ -90,7 +90,7 @@ def _facts(number: int, played: "Played", match: "Outcome") -> dict[str, object]
         "rounds": len(record.rounds),
         "finished": match.finished,
         "set_aside": match.set_aside,
-        "scores": {name: record.scores[name] for name in record.podium},
+        "scores": {name: record.scores[name] for name in (*record.podium, *record.scores)},
         "fault": match.fault and match.fault.kind.name.lower(),
     }
 

@@ -40,7 +40,7 @@ class Replay(Screen[None]):
         spaced = canvas.height >= 2 * len(names) + 9
         rows = len(names) * (1 + spaced) + spaced
         canvas = canvas.middle(100, rows + 10)
-        scores = self._record.scores_after(self._index + round.over)
+        scores = self._record.scores_at(self._index, round.over)
         mover = next((event.seat for event in step.events if isinstance(event, rules.Move)), None)
         narrow = canvas.width < 80
         for seat, name in enumerate(names):
@@ -140,7 +140,12 @@ class Replay(Screen[None]):
     def _told(self) -> list[str]:
         names, step = self._names, self._step
         if not self._place:
-            return [_("The cards are dealt.")]
+            earlier = self._record.rounds[max(0, self._index - 1)].player_ids
+            return [
+                *(_("The place of {name} is dropped.").format(name=name) for name in earlier if name not in names),
+                *(_("{name} is dealt in.").format(name=name) for name in names if name not in earlier),
+                _("The cards are dealt."),
+            ]
         before = self._steps[self._place - 1].round.exchanges
         gives = _("{name} gives {other} {cards}.")
         told = [
