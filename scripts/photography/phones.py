@@ -186,7 +186,7 @@ def three_players(evening: Evening, folder: Path) -> None:
 
 
 def shut_out(evening: Evening, folder: Path) -> None:
-    """The refusals, the endings, a stall and a takeover."""
+    """The refusals, the endings, and a stall."""
     evening.throw(**SETTINGS, seats=4, passphrase="bigoudi")
     ada = evening.phone("Ada")
     phone = Camera(ada, PHONES, folder)
@@ -224,10 +224,19 @@ def shut_out(evening: Evening, folder: Path) -> None:
         keeper.send_signal(signal.SIGSTOP)
     ada.sees(link="stalled")
     phone.take("stalled")
-    for keeper in keepers:
-        keeper.send_signal(signal.SIGCONT)
+
+
+def taken_over(evening: Evening, folder: Path) -> None:
+    """The laptop that served the page dies in mid-match."""
+    evening.throw(**SETTINGS, guests=4)
+    ada = evening.phone("Ada")
+    phone = Camera(ada, PHONES, folder)
+    ada.sit(evening.phone_url)
+    bea = invite(evening, "Bea")
+    for name in ("Cléo", "Dora"):
+        evening.keeper(name)
     bea.until(lambda: bea.table.get("margin"))
-    ada.sees(link="live")
+    ada.knows_doors(3)
     evening.strike("kill")
     ada.until(lambda: ada.now.get("link") == "live" and ada.has(".notice.alarm"))
     phone.take("taken-over")
@@ -256,6 +265,6 @@ def cover(evening: Evening, folder: Path) -> None:
 
 
 def photograph_parties(folder: Path) -> None:
-    for party in (six_players, three_players, shut_out, cover):
+    for party in (six_players, three_players, shut_out, taken_over, cover):
         with evening_on_a_lan() as evening:
             party(evening, folder)

@@ -6,6 +6,7 @@ import { armed, guestsMissing, mayPass, mayStart, offer, pressMain } from "../st
 import { inMatch, inRound, me } from "../state/players";
 import { partyOver, screen } from "../state/screen";
 
+import { turn } from "../state/selection";
 import { _ } from "../words";
 import { Button, IconButton } from "./buttons";
 
@@ -22,12 +23,13 @@ function MainButton() {
 
 export function Actions() {
   const playing = inRound.value && me.value;
+  const mustPass = turn.value?.legal.length === 0;
   const offline = link.status.value !== "live";
   if (partyOver.value) return null;
   return (
     <div class={`actions ${offer.value ? "" : "idle"}`}>
       {playing && (
-        <Button id="pass" disabled={!mayPass.value} onClick={pass}>
+        <Button id="pass" class={mustPass ? "button spare" : "button"} disabled={!mayPass.value} onClick={pass}>
           {_("Pass")}
         </Button>
       )}
