@@ -21,6 +21,8 @@ const ONCE_ONLY: Kind[] = ["chat", "nudge", "addBot", "renewTicket"];
 
 /** Two taps within this are one. */
 const BOUNCE_MS = 300;
+/** Most moves are back sooner, and drawing them as on their way would only hold up the frame that shows them. */
+const SLOW_ANSWER_MS = 100;
 const RETRY_MS = 300;
 /** Later than this, a pause or a chat line would come as a surprise. An answer holds as long as its decision. */
 const STALE_MS = 15_000;
@@ -58,13 +60,16 @@ export async function act(deed: Deed): Promise<Reason | undefined> {
 }
 
 async function sendAnswer(action: Action): Promise<Reason | undefined> {
-  if (answered.value === action.decisionId) return undefined;
-  answered.value = action.decisionId;
+  if (action.decisionId === answer?.decisionId || action.decisionId === answered.value) return undefined;
   answer = action;
+  const slow = setTimeout(() => {
+    if (answer === action) answered.value = action.decisionId;
+  }, SLOW_ANSWER_MS);
   const refusal = await send(action, () => decision.value?.id === action.decisionId);
+  clearTimeout(slow);
   if (answer !== action) return undefined;
   answer = undefined;
-  if (refusal) answered.value = "";
+  answered.value = refusal ? "" : action.decisionId;
   // The stream shows what became of a decision that closed while the reply was lost.
   return refusal && passes(refusal) ? undefined : refusal;
 }

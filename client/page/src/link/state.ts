@@ -86,7 +86,7 @@ export const results = computed(() => view.value.results);
 
 /** The id of the decision to which she has sent an answer that was not refused. */
 export const answered = signal("");
-/** Her answer to `decision` is on its way. */
+/** Her answer to `decision` has been on its way for long enough to show it. */
 export const answering = computed(() => answered.value === decision.value?.id);
 
 /** When the clock runs out, by `performance.now()`. */
