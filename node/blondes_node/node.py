@@ -36,7 +36,7 @@ from blondes_node.storage.evenings import Evenings
 from blondes_node.table.messages import summary
 from blondes_node.table.plan import TableRequest
 from blondes_node.table.roster import hash_token
-from blondes_node.wire.addresses import Address
+from blondes_node.wire.addresses import Address, ip_of
 from blondes_node.wire.refusal import Refused
 
 __all__ = ["Node", "TableRequest"]
@@ -153,9 +153,12 @@ class Node:
         return table.plan.order.ticket if table else ""
 
     def invites(self, table_id: str) -> list[tuple[str, str]]:
-        """A table's address and its invite on each interface, the LAN's first. Empty unless it is this node's."""
+        """Its own table's address and invite on each interface that a friend can use, if any, the LAN's first."""
         table = self._manager.tables.get(table_id) or self._manager.dedicated_tables.get(table_id)
         port, hosts = self.plaintext_port or self.port, self._discovery.hosts
+        # A link-local IPv6 address is no use without the name of her own interface.
+        ips = ((host, ip) for host in hosts if (ip := ip_of(host)))
+        hosts = [host for host, ip in ips if not (ip.is_loopback or (ip.version == 6 and ip.is_link_local))] or hosts
         return [(str(Address(host, port)), self._env.invite(table.number, host)) for host in hosts] if table else []
 
     # Hosting.

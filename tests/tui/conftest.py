@@ -4,10 +4,15 @@ from contextlib import ExitStack
 
 import pytest
 
+from blondes.v1 import game_pb2, table_pb2
+from blondes_client.app.party import PartyRequest
+from blondes_client.app.session import TableRequest
+from blondes_client.sdk.listing import Listing
+from blondes_client.tui import flows
 from tests.support.lan.network import PROGRAMS, Lan
 from tests.support.needs import need
 from tests.support.tables import eventually
-from tests.tui.onlooker import Onlooker
+from tests.tui.onlooker import NO_SCENES, Onlooker, opener
 
 
 @pytest.fixture
@@ -57,3 +62,19 @@ def lan():
     need(*PROGRAMS, root=True)
     with Lan() as lan:
         yield lan
+
+
+@pytest.fixture
+def throw(look_at, table_name):
+    """Ada's party, on a screen in this process."""
+
+    async def start(bots=0, seats=6, rounds=1, **options):
+        settings = game_pb2.Settings(seats=seats, rounds=rounds, pace=0, clock_seconds=0)
+        request = PartyRequest(TableRequest(table_name, settings, ["lowest"] * bots), **options)
+        ada = await look_at(None, flow=lambda shell: flows.party(shell, opener("Ada"), request), **NO_SCENES)
+        ada.client, ada.session = ada.sitting.client, ada.sitting.laptop.session
+        node, summary = ada.session.node, table_pb2.TableSummary(id=ada.sitting.table.id)
+        ada.listing = Listing(summary, node.pin, tuple(node.contact.addresses), "", "", "")
+        return ada
+
+    return start

@@ -2,14 +2,25 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
+from blondes_client.app.opener import Opener
+from blondes_client.app.session import NodeOptions
+from blondes_client.guests.sharing import sharing
 from blondes_client.home import Preferences
 from blondes_client.tui.frame import paint
 from blondes_client.tui.run import run_flow
 from blondes_client.tui.shell import BOUNCE_SECONDS, Shell
 from blondes_client.tui.style import Look
 from blondes_client.tui.table.screen import stay_at_table
-from tests.support.tables import eventually
+from tests.support.tables import LOOPBACK, eventually
+
+NO_SCENES = {"animations": False}
+
+
+def opener(name):
+    node = NodeOptions(port=0, local_keepers=True)
+    return Opener(name, LOOPBACK, node, Preferences(), partial(sharing, ssh_port=0, http_port=0))
 
 
 class Onlooker:

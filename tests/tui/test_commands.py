@@ -1,5 +1,6 @@
 """Getting to a table, and what is said when that fails."""
 
+import asyncio
 import re
 import subprocess
 
@@ -38,7 +39,7 @@ def test_playing_against_bots_starts_at_once_on_loopback_only_and_can_be_resumed
     (tmp_path / "settings.toml").write_text("pace = 0")
 
     def listening():
-        table = subprocess.run([*machine.prefix, "ss", "-Hltun"], capture_output=True, text=True, check=True).stdout
+        table = subprocess.run([*machine.prefix, "ss", "-Hltn"], capture_output=True, text=True, check=True).stdout
         return {line.split()[4].rpartition(":")[0].strip("[]").removeprefix("::ffff:") for line in table.splitlines()}
 
     with Terminal(home=tmp_path, prefix=machine.prefix) as ada:
@@ -62,10 +63,18 @@ def test_no_table_in_sight_and_a_wrong_address_each_get_one_sentence(processes, 
         fails_with_one_sentence(process, words)
 
 
-def test_a_full_table_gets_one_sentence_and_a_match_under_way_an_offer_to_watch(terminal, processes, table_name):
+async def test_a_table_full_of_people_gets_one_sentence(party, processes):
+    node = await party.node("Ada")
+    listing = await party.table(node)
+    for name in ("Ada", "Bea", "Cléo"):
+        await party.join(listing, name)
+    late = processes.start("join", node.invites(listing.summary.id)[0][0], *LOOPBACK)
+    await asyncio.to_thread(fails_with_one_sentence, late, "table is full")
+
+
+def test_a_match_under_way_gets_an_offer_to_watch(terminal, table_name):
     ada = terminal("host", "--table", table_name, "--passphrase", "perruque", *SMALL)
     address = address_on(ada)
-    fails_with_one_sentence(processes.start("join", address, "--passphrase", "perruque", *LOOPBACK), "table is full")
     ada.press_until(ENTER, *YOUR_TURN)
     zoe = terminal("join", address, "--name", "Zoé")
     zoe.wait_for("Passphrase")

@@ -3,48 +3,19 @@
 import asyncio
 import re
 from contextlib import aclosing
-from functools import partial
 
 import pytest
 
-from blondes.v1 import game_pb2, table_pb2
-from blondes_client.app.opener import Opener
-from blondes_client.app.party import PartyRequest
-from blondes_client.app.session import NodeOptions, TableRequest
-from blondes_client.guests.sharing import sharing
-from blondes_client.home import Preferences
+from blondes.v1 import table_pb2
 from blondes_client.locale import set_language
-from blondes_client.sdk.listing import Listing
 from blondes_client.tui import flows
 from blondes_client.tui.keys import DOWN, ENTER, ESCAPE
 from blondes_client.tui.table import sitting
 from tests.support import terminal as keys
 from tests.support.connect import Phone
 from tests.support.scanner import modules_in, modules_of, modules_on
-from tests.support.tables import LOOPBACK, eventually, finished, play_until, until
-
-NO_SCENES = {"animations": False}
-
-
-def opener(name):
-    node = NodeOptions(port=0, local_keepers=True)
-    return Opener(name, LOOPBACK, node, Preferences(), partial(sharing, ssh_port=0, http_port=0))
-
-
-@pytest.fixture
-def throw(look_at, table_name):
-    """Ada's party, on a screen in this process."""
-
-    async def start(bots=0, seats=6, rounds=1, **options):
-        settings = game_pb2.Settings(seats=seats, rounds=rounds, pace=0, clock_seconds=0)
-        request = PartyRequest(TableRequest(table_name, settings, ["lowest"] * bots), **options)
-        ada = await look_at(None, flow=lambda shell: flows.party(shell, opener("Ada"), request), **NO_SCENES)
-        ada.client, ada.session = ada.sitting.client, ada.sitting.laptop.session
-        node, summary = ada.session.node, table_pb2.TableSummary(id=ada.sitting.table.id)
-        ada.listing = Listing(summary, node.pin, tuple(node.contact.addresses), "", "", "")
-        return ada
-
-    return start
+from tests.support.tables import eventually, finished, play_until, until
+from tests.tui.onlooker import NO_SCENES, opener
 
 
 async def sleeping_phone(party, listing, name):
@@ -85,7 +56,7 @@ async def test_the_code_follows_a_renewed_ticket_and_can_be_shown_in_mid_match(t
     await ada.press_calmly(ENTER)
     await ada.sees("Played this round")
     await ada.press("i")
-    await ada.sees("Latecomers watch")
+    await ada.sees("Latecomers are dealt in")
     assert shows_the_code(ada, link)
 
 
@@ -124,9 +95,13 @@ async def test_the_podium_counts_down_and_the_last_match_ends_the_party_for_ever
     await until(bea, lambda state: state.round and not finished(state))
     await play_until([bea, ada.client], finished)
     await asyncio.wait_for(ada.task, 30)
-    assert [line[:3] for line in ada.shell.farewell.split("\n")[1:]] == ["1. ", "2. ", "3. "]
+    assert re.search(
+        r"\n1\. (\w+): .* in 2 matches\n2\. (\w+): .*\n\1 is the Brune of the evening!\n\2 is its", ada.shell.farewell
+    )
     await eventually(lambda: not guest.sitting.connected)
     assert "The party is over" in guest.text()
+    assert "is the Brune of the evening!" in guest.text()
+    await guest.press(ENTER)
     assert "Points, round by round" in guest.text()
 
 
@@ -234,7 +209,9 @@ def test_with_no_keyboard_an_organiser_and_her_guest_stay_for_every_match(proces
     assert (ada.wait(), bea.wait()) == (0, 0)
     assert re.search(r"Or send this link: http://127\.0\.0\.1:\d+/#\w+\.\w+\n", ada.stdout)
     assert "▄" not in ada.stdout
-    assert re.search(rf"\n{table_name}\n(\d\. \w+: \d wins?, \d pts?\n){{3}}$", ada.stdout)
+    assert re.search(
+        rf"\n{table_name}\n(\d\. \w+: \d+ pts?, \d wins? in 2 matches\n){{2}}.*Brune.*\n.*Blonde.\n$", ada.stdout
+    )
     assert (bea.stdout.count("the match!"), bea.stdout.count("The party is over")) == (2, 1)
 
 
@@ -243,7 +220,7 @@ def test_a_party_thrown_from_the_lobby_is_taken_up_by_resume_and_by_the_command(
     ada = terminal("--name", name, settings="guide = false\nanimations = false\nclock = 0")
     ada.wait_for("Throw a party")
     ada.press("p")
-    ada.wait_for("Who has come: 1/6")
+    ada.wait_for("Who has come: 1")
     ada.press("bb")
     ada.press_until(keys.ENTER, "Played this round")
     for arguments in ((), ("party",)):
@@ -272,5 +249,6 @@ async def test_resume_makes_her_the_organiser_again(throw, look_at, table_name, 
         next(choice for choice in again.shell.screens[0].tables() if choice.id == before.id).run()
     await again.sees("Round 1/1")
     table = again.sitting.table
-    assert (table.match_id, table.ticket, table.party) == (before.match_id, before.ticket, before.party)
+    assert (table.match_id, table.ticket) == (before.match_id, before.ticket)
+    assert again.sitting.organises
     assert again.sitting.inviting

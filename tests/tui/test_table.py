@@ -288,7 +288,6 @@ async def test_a_round_that_fails_its_audit_raises_a_loud_alarm(party, look_at, 
 async def test_the_owner_pauses_and_gives_an_idle_seat_to_a_stand_in(party, look_at):
     _, (ada, bea, _) = await party.match(3)
     owner, guest = await look_at(ada), await look_at(bea)
-    await guest.press("p")
     await owner.press("p")
     await guest.sees("The table is paused.")
     await owner.sees("press p to go on")
@@ -309,7 +308,7 @@ async def test_a_latecomer_sees_no_hand_and_takes_a_bots_seat_between_rounds(par
     owner, late = await look_at(clients[0]), await look_at(zoe)
     assert "the hands stay hidden" in late.text()
     await late.press("a")
-    await owner.sees("Zoé asks for a seat: press g")
+    await owner.sees("Zoé asks for a seat: press y")
     await owner.press("g")
     await owner.sees("easy bot")
     await owner.press(ENTER)
@@ -339,7 +338,7 @@ async def test_a_removed_player_is_told_why_her_screen_ends(party, look_at):
     ada, bea = await party.join(listing, "Ada"), await party.join(listing, "Bea")
     owner, guest = await look_at(ada), await look_at(bea)
     await owner.sees("Bea")
-    await owner.press("x", ENTER)
+    await owner.press("x", ENTER, ENTER)
     with pytest.raises(Refused, match="REMOVED"):
         await asyncio.wait_for(guest.task, 30)
     guest.task = asyncio.create_task(asyncio.sleep(0))

@@ -1,5 +1,6 @@
 """The ways through the screens: one for each command."""
 
+import math
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -16,14 +17,15 @@ from blondes_client.sdk.finder import AmbiguousTable, Listing
 from blondes_client.sdk.listing import with_free_seats
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.tui.laptop import Laptop, open_laptop
+from blondes_client.tui.lookout import looking_out
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
-from blondes_client.tui.screens.joining import choose_among, sit_down
+from blondes_client.tui.screens.joining import choose_among, sit_down, takes_a_player
 from blondes_client.tui.screens.lobby import Lobby
 from blondes_client.tui.screens.options import bot_level, pace
 from blondes_client.tui.shell import Shell
 from blondes_client.tui.table.party import final_standings
-from blondes_client.tui.table.screen import stay_at_table
+from blondes_client.tui.table.screen import Parting, stay_at_table
 from blondes_client.tui.widgets.choices import Choice
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS
 from blondes_node.runtime.tasks import first_of
@@ -42,17 +44,31 @@ Private = Callable[[Session], Awaitable[Client]]
 
 
 async def lobby(shell: Shell, opener: Opener) -> None:
+    onward: Parting | Listing | None = None
     while True:
         async with open_laptop(shell, opener) as laptop:
-            chosen = await shell.show(_HomeLobby(shell, laptop))
+            if isinstance(onward, Listing):
+                with shell.notifying():
+                    if client := await sit_down(shell, laptop.session, onward, False):
+                        await stay_at_table(shell, client, laptop)
+                onward, shell.farewell = None, ""
+                continue
+            screen = _HomeLobby(shell, laptop)
+            chosen = await shell.show(screen)
             if isinstance(chosen, Client):
-                await _stay_then_return(shell, chosen, laptop)
+                with shell.notifying():
+                    await stay_at_table(shell, chosen, laptop)
+                shell.farewell = ""
                 continue
         if chosen is None:
             return
-        async with open_laptop(shell, opener, private=True) as laptop:
+        async with (
+            open_laptop(shell, opener, private=True) as laptop,
+            looking_out(opener.interfaces, screen.passed_over) as lookout,
+        ):
             with shell.notifying():
-                await _stay_then_return(shell, await chosen(laptop.session), laptop)
+                onward = await stay_at_table(shell, await chosen(laptop.session), laptop, lookout=lookout)
+            shell.farewell = ""
 
 
 async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
@@ -61,14 +77,20 @@ async def host(shell: Shell, opener: Opener, request: TableRequest) -> None:
         request = replace(request, name=request.name or _usual_table_name(session))
         seat = next((seat for seat in session.unfinished() if _is_same_table(session, seat, request)), None)
         client = await (_take_up(laptop, seat) if seat else session.host(request))
-        await stay_at_table(shell, client, laptop)
+        parting = await stay_at_table(shell, client, laptop)
+    if parting is Parting.FOR_THE_LOBBY:
+        await lobby(shell, opener)
 
 
 async def party(shell: Shell, opener: Opener, request: PartyRequest) -> None:
     async with open_laptop(shell, opener) as laptop:
         client = await _throw(laptop, request)
-        await first_of(stay_at_table(shell, client, laptop), laptop.session.own_node.until_retired())
-        shell.farewell = "\n".join(filter(None, [*final_standings(client.state.table), shell.farewell]))
+        if request.matches == math.inf and not shell.piped:
+            # She ends it herself, and then wants the standings to stay on show.
+            await stay_at_table(shell, client, laptop)
+        else:
+            await first_of(stay_at_table(shell, client, laptop), laptop.session.own_node.until_retired())
+        _bid_farewell(shell, client)
 
 
 async def join(
@@ -93,8 +115,13 @@ async def join(
             client = await sit_down(shell, session, found, spectator, passphrase, watch_if_full=False, others=others)
         else:
             client = await _take_up(laptop, found) if found else None
-        if client:
-            await stay_at_table(shell, client, laptop)
+        if not client:
+            return
+        parting = await stay_at_table(shell, client, laptop)
+    if parting is Parting.FOR_THE_LOBBY:
+        await lobby(shell, opener)
+    elif not shell.plain:
+        _bid_farewell(shell, client)
 
 
 class _HomeLobby(Lobby[Private]):
@@ -105,6 +132,12 @@ class _HomeLobby(Lobby[Private]):
         self._laptop, self._session = laptop, laptop.session
         self._read_from: Seats | None = None
         self._unfinished: list[Seat] = []
+        self.passed_over: set[str] = set()
+        """The tables that would have had her, as she left the lobby."""
+
+    def finish(self, result: Client | Private | None) -> None:
+        self.passed_over = {each.summary.id for each in self._session.finder.tables if takes_a_player(each)}
+        super().finish(result)
 
     @property
     def _seats(self) -> list[Seat]:
@@ -250,10 +283,8 @@ async def _against_bots(shell: Shell, session: Session, *, guided: bool) -> Clie
     return client
 
 
-async def _stay_then_return(shell: Shell, client: Client, laptop: Laptop) -> None:
-    with shell.notifying():
-        await stay_at_table(shell, client, laptop)
-    shell.farewell = ""
+def _bid_farewell(shell: Shell, client: Client) -> None:
+    shell.farewell = "\n".join(filter(None, [*final_standings(client.state.table), shell.farewell]))
 
 
 def _usual_table_name(session: Session) -> str:

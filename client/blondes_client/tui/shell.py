@@ -12,7 +12,7 @@ from blondes_client.home import Preferences
 from blondes_client.locale.errors import explain
 from blondes_client.locale.formality import formal
 from blondes_client.tui.canvas import Canvas
-from blondes_client.tui.pane import Pane
+from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.style import Look
 from blondes_client.tui.text import Span
 from blondes_node.runtime.private_files import saves_done
@@ -65,6 +65,10 @@ class Screen(Pane, Generic[Result]):
 
     def window_title(self) -> str:
         return GAME
+
+    def urgent_shortcuts(self) -> list[Shortcut]:
+        """Those that work through any dialog over this screen, unless she is typing in it."""
+        return []
 
     def needs_a_key(self) -> bool:
         """Whether nothing more can happen here once her input has ended."""

@@ -64,6 +64,18 @@ def points(count: int) -> str:
     return ngettext("{count} pt", "{count} pts", count).format(count=count)
 
 
+def wins(count: int) -> str:
+    return ngettext("{count} win", "{count} wins", count).format(count=count)
+
+
+def table(number: int) -> str:
+    return _("Table {number}").format(number=number)
+
+
+def is_bot(somebody: pb.Player | pb.Spectator) -> bool:
+    return isinstance(somebody, pb.Player) and bool(somebody.house_bot)
+
+
 def level(strategy: str) -> str:
     named = {
         "lowest": pgettext("level", "easy"),
@@ -79,6 +91,8 @@ def asleep(player: pb.Player) -> bool:
 
 
 def absence(player: pb.Player) -> Span | None:
+    if player.left:
+        return _("gone"), "bad"
     if player.connected:
         return None
     return (_("asleep"), "info") if player.sleeps else (_("away"), "bad")

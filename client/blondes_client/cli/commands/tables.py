@@ -60,6 +60,9 @@ def _facts(listing: "Listing") -> dict[str, object]:
         "players": list(summary.player_names),
         "seats": summary.settings.seats,
         "free_seats": summary.free_seats,
+        "bot_seats": summary.bot_seats,
+        "party": summary.party,
+        "locked": summary.locked,
         "playing": summary.phase != game_pb2.PHASE_WAITING,
         "passphrase": summary.has_passphrase,
         "dedicated": summary.dedicated,
@@ -71,8 +74,14 @@ def _state(listing: "Listing") -> str:
     from blondes.v1 import game_pb2
 
     summary, free = listing.summary, listing.summary.free_seats
-    if summary.phase != game_pb2.PHASE_WAITING:
+    if summary.locked:
+        notes = [_("locked")]
+    elif summary.party:
+        notes = [_("party: come any time")]
+    elif summary.phase != game_pb2.PHASE_WAITING:
         notes = [_("match under way")]
+    elif summary.bot_seats and not free:
+        notes = [_("a bot gives way")]
     else:
         notes = [ngettext("{count} free seat", "{count} free seats", free).format(count=free) if free else _("full")]
     if summary.has_passphrase:

@@ -49,7 +49,8 @@ class Dialog(Screen[Result | None]):
         return [self.title, self.text]
 
     def shortcuts(self) -> list[Shortcut]:
-        return [Shortcut(keys.ESCAPE, _("back"), self.finish)]
+        urgent = (shortcut for screen in self.shell.screens for shortcut in screen.urgent_shortcuts())
+        return [*urgent, Shortcut(keys.ESCAPE, _("back"), self.finish)]
 
 
 class Menu(Dialog[Result]):
@@ -117,7 +118,7 @@ class Ask(Dialog[str]):
         return _("Type it, or Enter alone for “{value}”.").format(value=self.value) if self.value else self.prompt()[0]
 
     def shortcuts(self) -> list[Shortcut]:
-        return [Shortcut(keys.ENTER, _("confirm"), self.confirm), *super().shortcuts()]
+        return [Shortcut(keys.ENTER, _("confirm"), self.confirm), Shortcut(keys.ESCAPE, _("back"), self.finish)]
 
     def confirm(self) -> None:
         self.finish(clean(self.value)[: self._limit])

@@ -23,7 +23,10 @@ def _paragraphs() -> list[Span]:
         ("h   f", _("a hint; play for me, while I go to the fridge")),
         ("t   n", _("talk; nudge a slow player")),
         ("s   i", _("the scores; invite friends with the QR code")),
-        ("p   g", _("for the owner: pause; give a seat to a spectator")),
+        ("p   e", _("a break; at a party, all the tables and the standings")),
+        ("a   w", _("ask for a seat; at a party, sit a match out")),
+        ("y   g", _("for the owner: let a spectator in; give her somebody's seat")),
+        ("b   k", _("for the owner: drop a place; lock, mute or remove")),
         ("m   q", _("the menu, with everything else; quit")),
     )
     lines: list[Span] = [(rulebook.summary(), "bold"), ("", ""), (_("Keys"), "gold bold")]

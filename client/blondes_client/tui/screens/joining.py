@@ -29,13 +29,25 @@ class Joiner(Protocol):
     async def join(self, listing: Listing, passphrase: str = "", spectator: bool = False) -> Client: ...
 
 
+def takes_a_player(listing: Listing) -> bool:
+    """With no question asked."""
+    summary = listing.summary
+    return not summary.locked and bool(summary.free_seats or summary.bot_seats or summary.party)
+
+
 def seats_taken(listing: Listing) -> str:
     summary = listing.summary
     seats = min(summary.settings.seats, len(Title))
-    free = min(summary.free_seats, seats)
-    state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
-    locked = (_("passphrase") + "  ") * summary.has_passphrase
-    return locked + (state if summary.phase == game_pb2.PHASE_WAITING else _("playing"))
+    free = min(summary.free_seats + summary.bot_seats, seats)
+    if summary.locked:
+        state = _("locked")
+    elif summary.party:
+        state = _("party: come any time")
+    elif summary.phase != game_pb2.PHASE_WAITING:
+        state = _("playing")
+    else:
+        state = f"{'●' * (seats - free)}{'○' * free} {seats - free}/{seats}"
+    return (_("passphrase") + "  ") * summary.has_passphrase + state
 
 
 async def choose_among(shell: Shell, listings: list[Listing]) -> Listing | None:

@@ -16,7 +16,7 @@ from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Shortcut, roomy
 from blondes_client.tui.screens.dialogs import Ask
 from blondes_client.tui.screens.help import show_help
-from blondes_client.tui.screens.joining import Joiner, seats_taken, sit_down
+from blondes_client.tui.screens.joining import Joiner, seats_taken, sit_down, takes_a_player
 from blondes_client.tui.screens.options import Options, cycled, switch_language
 from blondes_client.tui.shell import GAME, Screen, Shell
 from blondes_client.tui.style import badge, tint
@@ -173,7 +173,7 @@ class Lobby(Screen[Client | Result | None]):
 
     def _listings(self) -> list[Listing]:
         """Those with a free seat first. Every address has its part of the list, even if its tables are full."""
-        free_first = partial(sorted, key=lambda each: not each.summary.free_seats)
+        free_first = partial(sorted, key=lambda each: not takes_a_player(each))
         return free_first(take_turns(free_first(self.joiner.finder.tables))[:MAX_TABLES_LISTED])
 
     def _players(self) -> list[str]:
@@ -185,7 +185,13 @@ class Lobby(Screen[Client | Result | None]):
 
     def _table_choice(self, listing: Listing) -> Choice:
         summary = listing.summary
-        if summary.free_seats:
+        if summary.locked:
+            hint = _("Its owner has locked it: only those who have a place can come back.")
+        elif summary.party:
+            hint = _("Press Enter to join the party: you are dealt in as soon as can be.")
+        elif summary.bot_seats and not summary.free_seats:
+            hint = _("Press Enter to sit down: a bot gives you its seat.")
+        elif summary.free_seats:
             hint = _("Press Enter to sit down.")
             if summary.player_names:
                 hint = _("Press Enter to sit down with {names}.").format(

@@ -8,7 +8,6 @@ from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.poster import Poster
 from blondes_client.tui.screens.dialogs import Dialog, Page, Pick, wait_for
 from blondes_client.tui.style import CALL_TO_ACT
-from blondes_client.tui.table.claims import claim_shortcuts
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
 from blondes_node.wire.addresses import door_origins
@@ -57,7 +56,13 @@ class PosterScreen(Dialog[None]):
         else:
             side = shown.draw(canvas)
             side = side.area(2, 0, side.width - 2, side.height)
-            y = side.paragraph(1, _("Latecomers watch, and can ask for a seat.")) if self._sitting.in_match else 0
+            at_party = self._sitting.at_party
+            late = (
+                _("Latecomers are dealt in as soon as can be.")
+                if at_party
+                else _("Latecomers watch, and can ask for a seat.")
+            )
+            y = side.paragraph(1, late) if self._sitting.in_match else 0
             self._sitting.story.draw(side.area(0, y + 1, side.width, side.height - y - 1))
 
     def describe(self) -> list[str]:
@@ -71,7 +76,7 @@ class PosterScreen(Dialog[None]):
     def shortcuts(self) -> list[Shortcut]:
         sitting = self._sitting
         laptops = Shortcut("i", _("friends on laptops"), sitting.run(show_laptop_ways))
-        return [Shortcut(keys.ENTER, _("close"), self.finish), *claim_shortcuts(sitting), laptops, *super().shortcuts()]
+        return [Shortcut(keys.ENTER, _("close"), self.finish), laptops, *super().shortcuts()]
 
 
 async def invite(sitting: Sitting) -> None:
@@ -80,8 +85,12 @@ async def invite(sitting: Sitting) -> None:
         if not await wait_for(sitting.shell, _("Opening the door…"), laptop.share()):
             return
         sitting.stay_awake()
-    if not (sitting.inviting and sitting.table.phase == game_pb2.PHASE_WAITING):
+    if not shows_poster(sitting):
         await sitting.shell.show(PosterScreen(sitting))
+
+
+def shows_poster(sitting: Sitting) -> bool:
+    return sitting.inviting and sitting.table.phase == game_pb2.PHASE_WAITING and not sitting.in_hall
 
 
 async def show_laptop_ways(sitting: Sitting) -> None:

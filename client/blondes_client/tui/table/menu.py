@@ -10,8 +10,8 @@ from blondes_client.tui.pane import Shortcut
 from blondes_client.tui.screens.dialogs import Menu, Page, Pick
 from blondes_client.tui.screens.help import show_help
 from blondes_client.tui.screens.options import Options
-from blondes_client.tui.table import inviting, owner
-from blondes_client.tui.table.claims import claim_shortcuts
+from blondes_client.tui.table import holds, inviting, order, owner
+from blondes_client.tui.table.evening import show_evening
 from blondes_client.tui.table.scores import score_sheet
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.talk import talk
@@ -23,18 +23,30 @@ def table_shortcuts(
 ) -> list[Shortcut]:
     shell, table, me, run = sitting.shell, sitting.table, sitting.me, sitting.run
     live, public = sitting.connected, not sitting.private
-    playing, steers = live and sitting.in_match, live and sitting.owner and sitting.in_match
-    waiting = table.phase == game_pb2.PHASE_WAITING
+    playing, owns = live and sitting.in_match, live and sitting.owner and not table.party.over
     fridge = pb.StandIn(active=not (me and me.stand_in))
-    pause = pb.Pause(paused=not table.paused)
-    asked = any(each.wants_seat for each in table.spectators)
-    may_ask = live and not me and not table.party.over
+    wish = sitting.client.state.wish
+    may_ask = live and not (me or wish or table.party.over)
+    may_sit_out = live and not table.party.over and (wish or (me and sitting.at_party and not sitting.in_match))
+    sit_out = Shortcut("w", _("sit out") if me else _("only watch"), partial(sitting.act, sit_out=pb.SitOut()))
     may_invite = table.id and public and not table.party.over and (sitting.laptop or table.doors)
+    to_drop = owner.places_to_drop(sitting)
+    # A host that runs 1.0.0 lists no features, and has no other way to seat a latecomer.
+    only_by_gift = not table.host_features and any(each.wants_seat for each in table.spectators)
     offered = [
         (table.HasField("successor"), Shortcut("j", _("join the others"), join_successor)),
         (may_ask, Shortcut("a", _("ask for a seat"), partial(sitting.act, ask_seat=pb.AskSeat()), not sitting.owner)),
-        (steers and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat), asked)),
-        (may_invite and sitting.inviting and not waiting, Shortcut("i", _("QR code"), run(inviting.invite))),
+        (owns and table.spectators, Shortcut("g", _("give a seat"), run(owner.give_seat), only_by_gift)),
+        (owns and to_drop, Shortcut("b", _("drop a place"), run(owner.drop), any(each.left for each in to_drop))),
+        (
+            sitting.at_party and not table.party.over,
+            Shortcut("e", _("the evening"), run(show_evening), sitting.steers or not sitting.in_hall),
+        ),
+        (may_sit_out, sit_out),
+        (
+            may_invite and sitting.inviting and not inviting.shows_poster(sitting),
+            Shortcut("i", _("QR code"), run(inviting.invite)),
+        ),
         (live and public, Shortcut("t", _("talk"), run(talk))),
         (
             playing and me,
@@ -42,17 +54,17 @@ def table_shortcuts(
         ),
         (table.id, Shortcut("s", _("scores"), run(_show_scores))),
         (playing and public, Shortcut("n", _("nudge"), partial(sitting.act, nudge=pb.Nudge()))),
-        (steers, Shortcut("p", _("pause") if pause.paused else _("go on"), partial(sitting.act, pause=pause))),
-        (steers and public, Shortcut("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
-        (steers and public, Shortcut("", _("remove somebody"), run(owner.remove))),
+        *((True, shortcut) for shortcut in holds.break_shortcuts(sitting)),
+        (owns and playing and public, Shortcut("", _("give an idle seat to a stand-in"), run(owner.call_stand_in))),
+        (owns and public, Shortcut("k", _("keep order"), run(order.keep_order), False)),
         (may_invite and not sitting.inviting, Shortcut("i", _("invite friends"), run(inviting.invite), False)),
-        (live and sitting.owner and public and table.ticket, Shortcut("", _("new QR code"), run(owner.renew_ticket))),
-        (sitting.inviting, Shortcut("u", _("stop inviting"), run(inviting.stop_inviting), not sitting.organises)),
+        (owns and sitting.steers and public and table.ticket, Shortcut("", _("new QR code"), run(owner.renew_ticket))),
+        (sitting.inviting, Shortcut("u", _("stop inviting"), run(inviting.stop_inviting), not sitting.throws)),
         (True, Shortcut("o", _("options"), run(_show_options), False)),
         (True, Shortcut("q", _("quit"), leave)),
         (True, Shortcut("?", _("help"), lambda: sitting.spawn(show_help(shell)))),
     ]
-    return [*claim_shortcuts(sitting), *(shortcut for able, shortcut in offered if able)]
+    return [*holds.go_on_shortcuts(sitting), *(shortcut for able, shortcut in offered if able)]
 
 
 class TableMenu(Menu[Callable[[], object]]):
@@ -76,21 +88,25 @@ async def confirm_leaving(sitting: Sitting) -> bool | None:
     options: list[tuple[str, str, bool | None]]
     if not sitting.table.id:
         return False
-    if sitting.in_match and hosting:
+    if sitting.throws and hosting:
+        notes.append(_("The evening waits while this laptop is away: throw the party again to carry it on."))
+    elif sitting.in_match and hosting:
         notes.append(_("You host this table: another laptop takes it over if it can."))
     if sitting.in_match and sitting.me:
         options = [
             (_("Step away"), _("your seat is kept"), False),
-            (_("Leave for good"), _("a bot takes your seat"), True),
+            (_("Go home") if sitting.at_party else _("Leave for good"), _("a bot takes your seat"), True),
         ]
         if sitting.alone:
             options = [(_("Stop for now"), _("you can resume later"), False), (_("Give this match up"), "", True)]
     else:
-        if hosting and sitting.table.phase == game_pb2.PHASE_WAITING:
+        if sitting.at_party and not sitting.throws and sitting.standings:
+            notes.append(_("Your results stay in the standings."))
+        elif hosting and not sitting.throws and sitting.table.phase == game_pb2.PHASE_WAITING:
             notes.append(_("You host this table: it closes when you leave."))
         if not notes:
             return True
-        options = [(_("Leave"), "", True)]
+        options = [(_("Go home") if sitting.at_party else _("Leave"), "", True)]
     pick = Pick(sitting.shell, _("Leave the table?"), [*options, (_("Stay"), "", None)], " ".join(notes))
     return await sitting.shell.show(pick)
 

@@ -9,7 +9,7 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import CALL_TO_ACT
-from blondes_client.tui.table import coach, scores
+from blondes_client.tui.table import coach, latecomer, scores
 from blondes_client.tui.table.board import Board
 from blondes_client.tui.table.selection import GiftSelection
 from blondes_client.tui.table.sitting import Sitting
@@ -78,7 +78,7 @@ class PlayStage(Pane):
     def describe(self) -> list[str]:
         view = self._sitting.client.state.view
         if not (view and self.turn):
-            return []
+            return [latecomer.wait_in_words(self._sitting)]
         # Spoken again at each turn, since the front forgets a line as soon as it is not described.
         counts = ", ".join(f"{name} {left}" for name, left in zip(view.names, view.cards_left, strict=True))
         return [
@@ -150,7 +150,7 @@ class PlayStage(Pane):
         return bool(story.news(Weight.LOUD, LOUD_SECONDS) if self.turn else story.news())
 
     def _draw_side(self, side: Canvas) -> None:
-        rows = len(self._sitting.table.players) + 2
+        rows = min(len(self._sitting.table.players) + 2, side.height // 2)
         scores.draw_scores(side.area(0, 0, side.width, rows).frame(_("Scores")), self._sitting)
         self._sitting.story.draw(side.area(0, rows, side.width, side.height - rows).frame(_("At the table")))
 
@@ -158,6 +158,7 @@ class PlayStage(Pane):
         if not view.hand:
             if self._sitting.me is None:
                 area.centre(area.height // 2, _("You are watching: the hands stay hidden."), "dim")
+                area.paragraph(area.height // 2 - 2, latecomer.wait_in_words(self._sitting), "gold bold", centred=True)
             return
         turn = self.turn
         marks = dict.fromkeys(_received(view, self._sitting.client.state.moves), ("+", "good bold"))
@@ -176,7 +177,9 @@ class PlayStage(Pane):
     def _draw_compact(self, canvas: Canvas, board: Board, view: View) -> None:
         board.draw_compact(canvas)
         y = view.players + 1
-        if canvas.height - y >= 7 and canvas.width >= 3 * len(view.hand) + 2:
+        if wait := latecomer.wait_in_words(self._sitting):
+            y = canvas.paragraph(y, wait, "gold bold")
+        elif canvas.height - y >= 7 and canvas.width >= 3 * len(view.hand) + 2:
             self._draw_hand(canvas.area(0, y, canvas.width, 5), view)
             y += 5
         else:

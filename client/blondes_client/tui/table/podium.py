@@ -1,5 +1,6 @@
 """The end of a match: the podium, the chart of the scores, the evening's standings, and the rematch."""
 
+import math
 import time
 
 from blondes.v1 import table_pb2
@@ -8,7 +9,7 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import CALL_TO_ACT, badge, tint
-from blondes_client.tui.table import party, scores
+from blondes_client.tui.table import latecomer, party, scores, standings
 from blondes_client.tui.table.scenes import columns_for
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span
@@ -25,10 +26,14 @@ _CONFETTI = "·*•·♦·★"
 class PodiumStage(Pane):
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
-        self._admired_at = 0.0
+        self._opened_at = -math.inf
 
     def open(self) -> None:
-        self._admired_at = time.monotonic() + ADMIRE_SECONDS * min(1.0, self._sitting.show_time)
+        self._opened_at = time.monotonic()
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self._opened_at
 
     def draw(self, canvas: Canvas) -> None:
         if not roomy(canvas):
@@ -45,12 +50,16 @@ class PodiumStage(Pane):
         canvas.centre(air, f"★ {self._headline()} ★", "gold bold")
         self._draw_steps(canvas.area(0, 1 + 2 * air, canvas.width, steps_rows), order, tall)
         y = steps_rows + 1 + 2 * air
-        aside = _STANDINGS_COLUMNS if sitting.table.match_number > 1 and sitting.table.standings else 0
+        more_than_this_match = sitting.table.match_number > 1 or sitting.several_tables
+        aside = _STANDINGS_COLUMNS if more_than_this_match and (sitting.table.standings or sitting.standings) else 0
         chart = canvas.area(0, y, canvas.width - aside, chart_rows).frame(_("Points, round by round"))
         scores.draw_chart(chart, sitting, order)
         if aside:
             box = canvas.area(canvas.width - aside, y, aside, chart_rows).frame(_("The evening so far"))
-            scores.draw_standings(box, sitting.table.standings)
+            if sitting.standings:
+                standings.draw_leaders(box, sitting)
+            else:
+                scores.draw_standings(box, sitting.table.standings)
         y += chart_rows
         sitting.story.draw(canvas.area(1, y, canvas.width - 2, canvas.height - y), since=sitting.story.round_ended)
 
@@ -58,13 +67,14 @@ class PodiumStage(Pane):
         sitting, order = self._sitting, self._sitting.table.podium
         lines = [
             f"{place}. {words.TITLES[title]}: {sitting.player(player).name}, {words.points(self._score(player))}"
+            + f" ({_('gone')})" * sitting.player(player).left
             for place, (title, player) in enumerate(zip(TITLES[len(order)], order, strict=True), 1)
         ]
         return [self._headline(), *lines]
 
     def prompt(self) -> Span:
-        if self._sitting.table.party.over:
-            return party.farewell_prompt(self._sitting)
+        if self._sitting.table.party.adrift or (self._sitting.at_party and self._sitting.client.stalled):
+            return party.adrift(), "info"
         if self._must_host:
             return _("The host has gone. Press Enter to host the rematch here, or q to leave."), CALL_TO_ACT
         if not (self._sitting.connected or self._sitting.client.stalled or self._sitting.client.ending):
@@ -75,22 +85,32 @@ class PodiumStage(Pane):
             return _("The host has gone, and the table with it. Press q to leave."), "info"
         if not self._sitting.connected:
             return _("The host has gone. Wait for a friend to host the rematch, or press q to leave."), "info"
+        if wait := latecomer.wait_in_words(self._sitting):
+            return f"{party.still_playing(self._sitting) or party.countdown(self._sitting)} {wait}".strip(), "info"
+        if others := party.still_playing(self._sitting):
+            text = _("Press Enter to wait with the standings.") if self._sitting.me else _("Press e to see them all.")
+            return f"{others} {text}", CALL_TO_ACT
         if countdown := party.countdown(self._sitting):
             if self._sitting.me is None:
                 return countdown, "info"
             return _("{countdown} Press Enter if you are ready.").format(countdown=countdown), CALL_TO_ACT
         if self._sitting.me is None and self._sitting.organises:
-            return _("The match is over. Press Enter for the waiting room and its QR code."), "info"
+            return _("The match is over. Press Enter for the waiting room."), "info"
+        if self._sitting.me is None and self._sitting.at_party:
+            return _("You sit out: press a to play the next match."), "info"
         if self._sitting.me is None:
             return _("The match is over. Stay to watch the next, or press q to leave."), "info"
+        if self._sitting.at_party:
+            return _("Press Enter for the next match, w to sit it out, or q to go home."), CALL_TO_ACT
         return _("Press Enter for a rematch, or q to leave."), CALL_TO_ACT
 
     def shortcuts(self) -> list[Shortcut]:
         sitting = self._sitting
-        if sitting.table.party.over:
-            return []
+        if self._must_host and sitting.at_party:
+            # Not Enter: a match played without the organiser does not count in the evening.
+            return [Shortcut("c", _("go on without her"), self._again)]
         if self._must_host or (sitting.connected and sitting.me):
-            return [Shortcut(keys.ENTER, _("rematch"), self._again)]
+            return [Shortcut(keys.ENTER, _("next match") if sitting.at_party else _("rematch"), self._again)]
         # A spectator's wish starts no countdown: it only takes her off the podium.
         return [Shortcut(keys.ENTER, _("waiting room"), self._again)] if sitting.connected and sitting.organises else []
 
@@ -100,7 +120,8 @@ class PodiumStage(Pane):
         return sitting.client.stalled and not sitting.connected and sitting.keeps
 
     def _again(self) -> None:
-        if self._sitting.shell.pressed_at >= self._admired_at and self._sitting.shell.commit():
+        admired_at = self._opened_at + ADMIRE_SECONDS * min(1.0, self._sitting.show_time)
+        if self._sitting.shell.pressed_at >= admired_at and self._sitting.shell.commit():
             self._sitting.spawn(self._rematch())
 
     async def _rematch(self) -> None:
@@ -112,7 +133,7 @@ class PodiumStage(Pane):
             await sitting.client.act(table_pb2.Action(start=table_pb2.Start()))
 
     def _score(self, player_id: str) -> int:
-        return sum(scores.by_round(self._sitting.client.state.results, player_id))
+        return self._sitting.player(player_id).score
 
     def _headline(self) -> str:
         winner = self._sitting.table.podium[0]
@@ -142,5 +163,7 @@ class PodiumStage(Pane):
             mine = player_id == sitting.client.state.viewer_id
             step.centre(1, sitting.player(player_id).name, f"{tint(title)} bold" + " underline" * mine)
             step.centre(2, [(f"{words.place(place + 1)} ", "dim"), (words.points(self._score(player_id)), "bold")])
-            if words.asleep(sitting.player(player_id)):
+            if sitting.player(player_id).left:
+                column.centre(top + rows - 1, f" {_('gone')} ", "bad on back")
+            elif words.asleep(sitting.player(player_id)):
                 column.right(top, "zZ", "info bold")

@@ -8,6 +8,7 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut, roomy
 from blondes_client.tui.style import CALL_TO_ACT, badge, tint
+from blondes_client.tui.table import latecomer
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, clip
 from blondes_client.tui.widgets import portraits
@@ -25,6 +26,7 @@ class Scene(Pane):
 
     def __init__(self, sitting: Sitting, *, animated: bool = True) -> None:
         self._sitting = sitting
+        self.table_id = sitting.table.id
         self._started = time.monotonic()
         self._pace = sitting.show_time * animated
 
@@ -151,8 +153,9 @@ class SeatsScene(Scene):
                 moved = ("▲", "good") if place < seat else ("▼", "bad") if place > seat else ("=", "dim")
                 column.centre(10, [moved, (f" {words.place(place + 1)}  ", "dim"), (f"+{result.points[seat]}", "bold")])
                 column.centre(11, f"★ {words.points(player.score)}", "gold bold")
-                if words.asleep(sitting.player(player.id)):
-                    column.centre(9, _("asleep"), "info")
+                if absence := words.absence(sitting.player(player.id)):
+                    column.centre(9, *absence)
+        canvas.centre(17, latecomer.next_company(sitting.table) if self.current else "", "info")
         if walked == 1 and (mine := sitting.title):
             canvas.centre(16, fate(mine), "bold")
 
@@ -161,7 +164,7 @@ class SeatsScene(Scene):
             f"{words.TITLES[title]}: {player.name}, +{self.result.points[seat]}, {words.points(player.score)}"
             for title, seat, player in zip(self._titles, self.result.finish, self._players, strict=True)
         ]
-        return [self._headline(), *lines, self._audit()[0]]
+        return [self._headline(), *lines, self._audit()[0], latecomer.next_company(self._sitting.table)]
 
     def prompt(self) -> Span:
         if self._to_call:

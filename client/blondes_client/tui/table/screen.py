@@ -2,27 +2,34 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from enum import Enum, auto
+from functools import partial
 
 from blondes.v1 import game_pb2 as pb
 from blondes.v1 import table_pb2
 from blondes_client.locale import rulebook
 from blondes_client.locale.formality import _, formal
 from blondes_client.sdk.client import Change, Client
+from blondes_client.sdk.finder import Listing
 from blondes_client.sdk.follower import MOVED_ON
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.laptop import Laptop
+from blondes_client.tui.lookout import Lookout
 from blondes_client.tui.pane import Pane, Shortcut
 from blondes_client.tui.shell import GAME, Screen, Shell
-from blondes_client.tui.table import party, trouble
+from blondes_client.tui.table import holds, trouble
 from blondes_client.tui.table.audits import Audits
-from blondes_client.tui.table.claims import CLAIM_KEY, Claims
+from blondes_client.tui.table.finale import FinaleStage
+from blondes_client.tui.table.hall import HallStage
 from blondes_client.tui.table.menu import TableMenu, confirm_leaving, table_shortcuts
 from blondes_client.tui.table.play import PlayStage
 from blondes_client.tui.table.podium import PodiumStage
+from blondes_client.tui.table.requests import SeatRequests, request_shortcuts
 from blondes_client.tui.table.scenes import DrawScene, Scene, SeatsScene
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.table.story import Weight
+from blondes_client.tui.table.usher import Usher
 from blondes_client.tui.table.waiting import WaitingStage
 from blondes_client.tui.text import Span
 from blondes_node.rules import COPIES, Title
@@ -31,32 +38,45 @@ from blondes_node.rules import COPIES, Title
 HURRY_SECONDS = 15
 
 
-async def stay_at_table(shell: Shell, client: Client, laptop: Laptop | None, code: str = "") -> None:
-    """Until she leaves. Raises the reason if the table lets her go first."""
+class Parting(Enum):
+    FOR_NOW = auto()
+    FOR_GOOD = auto()
+    FOR_THE_LOBBY = auto()
+
+
+async def stay_at_table(
+    shell: Shell, client: Client, laptop: Laptop | None, code: str = "", lookout: Lookout | None = None
+) -> Parting | Listing:
+    """Until she leaves, perhaps for a table that the lookout saw. Raises the reason if she is let go first."""
     async with client:
-        screen = TableScreen(shell, client, laptop, code)
+        screen = TableScreen(shell, client, laptop, code, lookout)
         try:
             with screen.following():
-                for_good = await shell.show(screen)
+                parting = await shell.show(screen)
         finally:
             screen.sitting.adviser.close()
             shell.formal = False
             formal.set(False)
-        if for_good:
+        if parting is Parting.FOR_THE_LOBBY:
+            # There is no host to wait for and say goodbye to.
+            await client.close()
+        if parting in (Parting.FOR_GOOD, Parting.FOR_THE_LOBBY):
             await client.leave()
         elif client.seat.in_match:
             shell.farewell = _("Your seat is kept: start the game again to take it back.")
+        return parting
 
 
-class TableScreen(Screen[bool]):
-    """It ends with whether she gives her place up."""
-
-    def __init__(self, shell: Shell, client: Client, laptop: Laptop | None, code: str) -> None:
+class TableScreen(Screen[Parting | Listing]):
+    def __init__(self, shell: Shell, client: Client, laptop: Laptop | None, code: str, lookout: Lookout | None) -> None:
         super().__init__(shell)
         sitting = self.sitting = Sitting(self, client, laptop, code)
         self._waiting, self._play, self._podium = (WaitingStage(sitting), PlayStage(sitting), PodiumStage(sitting))
-        self._trouble, self._audits = trouble.TroubleStage(sitting), Audits(sitting)
-        self._claims = Claims(sitting)
+        self._hall, self._finale = HallStage(sitting), FinaleStage(sitting, self._podium)
+        self._trouble = trouble.TroubleStage(sitting, partial(self.finish, Parting.FOR_THE_LOBBY))
+        self._audits, self._requests, self._usher = Audits(sitting), SeatRequests(sitting), Usher(sitting)
+        self._lookout = lookout
+        self._tables_told: set[str] = set()
         self._scene: Scene | None = None
         self._drawn_for = self._rung_for = self._given_up = ""
         self._lost = self._stalled = False
@@ -66,7 +86,10 @@ class TableScreen(Screen[bool]):
             if node := laptop.session.node:
                 node.on_recovery.add(self._node_recovered)
         elif code:
-            text = _("If you are cut off, the code {code} gives your seat back.")
+            text = _(
+                "If you are cut off, the code {code} gives your seat back, "
+                "through this laptop or any other that shares."
+            )
             sitting.story.add(text.format(code=code), "gold", Weight.LOUD)
         if shell.plain and shell.wants("guide"):
             shell.front.tell(rulebook.summary())
@@ -76,6 +99,9 @@ class TableScreen(Screen[bool]):
     def following(self) -> Iterator[None]:
         with ExitStack() as stack:
             stack.callback(self.sitting.client.subscribe(self.changed))
+            if self._lookout:
+                stack.callback(self._lookout.finder.subscribe(self._tables_changed))
+                self._tables_changed()
             if laptop := self.sitting.laptop:
                 door = laptop.session.door
                 stack.callback(door.on_opened_for_phones.add(self._door_opened))
@@ -97,7 +123,11 @@ class TableScreen(Screen[bool]):
         sitting, state = self.sitting, self.sitting.client.state
         table = state.table
         left: list[Span] = [(table.name or sitting.client.seat.table_name, "bold")]
+        if sitting.several_tables or table.party.table_number > 1:
+            left.insert(0, (f"{words.table(table.party.table_number)} · ", "gold bold"))
         right: list[Span] = []
+        if table.locked:
+            right += [(_("locked") + "  ", "info")]
         if table.spectators:
             right += [(_("{count} watching").format(count=len(table.spectators)) + "  ", "dim")]
         if sitting.in_match and not sitting.alone and sitting.connected:
@@ -139,7 +169,7 @@ class TableScreen(Screen[bool]):
     def needs_a_key(self) -> bool:
         """With no keyboard, the clock and the stand-in see her to the end of the match, or of the party."""
         sitting = self.sitting
-        if sitting.organises:
+        if sitting.throws:
             return False
         goes_on = sitting.at_party and not (sitting.client.stalled or sitting.client.ending)
         return sitting.table.party.over or (sitting.table.phase == pb.PHASE_FINISHED and not goes_on)
@@ -157,11 +187,21 @@ class TableScreen(Screen[bool]):
             self._given_up = table.match_id
             sitting.spawn(sitting.client.rematch())
 
+    def urgent_shortcuts(self) -> list[Shortcut]:
+        real = self._lookout.table if self._lookout else None
+        go = (
+            [Shortcut("j", _("join {table}").format(table=real.summary.name), partial(self.finish, real))]
+            if real
+            else []
+        )
+        return [*request_shortcuts(self.sitting), *go]
+
     def shortcuts(self) -> list[Shortcut]:
-        return [*self._stage.shortcuts(), *self._table_shortcuts(), Shortcut("m", _("menu"), self._open_menu)]
+        menu = Shortcut("m", _("menu"), self._open_menu)
+        return [*self.urgent_shortcuts(), *self._stage.shortcuts(), *self._table_shortcuts(), menu]
 
     def press(self, key: str) -> bool:
-        if self._scene and not self._trouble.active and key != CLAIM_KEY:
+        if self._scene and not self._trouble.active and all(key != each.key for each in self.urgent_shortcuts()):
             covering = self._scene_on and not self._scene.current
             self._scene.skip()
             if covering:
@@ -197,7 +237,11 @@ class TableScreen(Screen[bool]):
         if self.sitting.in_match:
             return self._play
         table = self.sitting.table
-        return self._podium if table.phase == pb.PHASE_FINISHED and table.podium else self._waiting
+        if table.party.over:
+            return self._finale
+        if table.phase == pb.PHASE_FINISHED and table.podium:
+            return self._podium
+        return self._hall if self.sitting.in_hall else self._waiting
 
     @property
     def _stage(self) -> Pane:
@@ -205,14 +249,11 @@ class TableScreen(Screen[bool]):
 
     def _overriding_prompt(self) -> Span | None:
         sitting = self.sitting
-        if self._trouble.active or sitting.table.phase == pb.PHASE_FINISHED:
+        if self._trouble.active or sitting.table.phase == pb.PHASE_FINISHED or sitting.table.party.over:
             return None
-        if sitting.table.party.over:
-            return party.farewell_prompt(sitting)
         if not sitting.connected:
             return _("The connection is lost. Reconnecting…"), "white bold on alarm"
-        if sitting.table.paused:
-            text = _("The table is paused: press p to go on.") if sitting.owner else _("The table is paused.")
+        if text := holds.hold_prompt(sitting):
             return text, "info bold on select"
         if sitting.in_match and sitting.me and sitting.me.stand_in:
             return _("A stand-in plays for you. Press Enter to take your cards back."), "info bold on select"
@@ -237,7 +278,15 @@ class TableScreen(Screen[bool]):
 
     async def _leave(self) -> None:
         if (for_good := await confirm_leaving(self.sitting)) is not None:
-            self.finish(for_good)
+            self.finish(Parting.FOR_GOOD if for_good else Parting.FOR_NOW)
+
+    def _tables_changed(self) -> None:
+        with self.shell.in_callback():
+            if self._lookout and (real := self._lookout.table) and real.summary.id not in self._tables_told:
+                self._tables_told.add(real.summary.id)
+                self.sitting.proclaim(_("“{table}” has opened: press j to go there.").format(table=real.summary.name))
+                self.shell.ring()
+        self.shell.refresh()
 
     def _door_opened(self) -> None:
         if laptop := self.sitting.laptop:
@@ -274,7 +323,8 @@ class TableScreen(Screen[bool]):
             self._follow_link(change)
             sitting.story.follow(change, state)
             self._audits.follow()
-            self._claims.follow()
+            self._usher.follow()
+            self._requests.follow()
             self._play.follow()
             self._trouble.follow()
             self._follow_scenes(change)
@@ -288,7 +338,7 @@ class TableScreen(Screen[bool]):
         if change.snapshot and not sitting.connected and sitting.table.podium:
             text = _("The match ended while you were away, and {name} won it.")
             sitting.story.add(text.format(name=sitting.player(sitting.table.podium[0]).name), "gold")
-        elif change.old_host:
+        elif change.old_host and not self._usher.explains_new_host():
             sitting.story.add(trouble.takeover(sitting, change.old_host), "gold bold", Weight.LOUD)
         elif self._lost and sitting.connected:
             sitting.story.add(_("The connection is back."), "good")
@@ -296,6 +346,8 @@ class TableScreen(Screen[bool]):
 
     def _follow_scenes(self, change: Change) -> None:
         sitting, state = self.sitting, self.sitting.client.state
+        if self._scene and self._scene.table_id != state.table.id:
+            self._scene = None
         if state.table.draws and self._drawn_for != state.table.match_id:
             self._drawn_for = state.table.match_id
             if state.round and state.round.number == 1 and not state.moves and sitting.in_match:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
 from blondes.v1 import game_pb2 as pb
@@ -15,6 +15,11 @@ from blondes_client.tui.shell import Screen, Shell
 from blondes_client.tui.table.story import Story, Weight, title_order
 from blondes_node.rules import TITLES, Title
 from blondes_node.strategies.runner import StrategyRunner
+
+Person = pb.Player | pb.Spectator
+
+# Longer than a move to another table takes, and short enough for a frozen host to be named within five seconds.
+BLINK_SECONDS = 2.0
 
 
 class Sitting:
@@ -31,12 +36,24 @@ class Sitting:
         self.story = Story(self.shell)
         self.adviser = StrategyRunner()
         """Thinks out her hints."""
+        self.standings: Sequence[pb.PartyStanding] = ()
+        """The party's, as last heard: a table that is adrift has none."""
+        self._lost_at: float | None = None
+        self._may_be_moving = False
         self._heard = self.table, time.monotonic()
         self._awake: asyncio.Task[object] | None = None
 
     def follow(self) -> None:
         if self.table is not self._heard[0]:
             self._heard = self.table, time.monotonic()
+        if not self.table.party.adrift:
+            self.standings = self.table.party.standings
+        if self.client.link is not Link.SEARCHING:
+            self._lost_at = None
+        elif self._lost_at is None:
+            self._lost_at = time.monotonic()
+        if self.client.link is Link.CONNECTED:
+            self._may_be_moving = self.at_party and not (self.in_match and self.me)
 
     @property
     def table(self) -> pb.Table:
@@ -48,7 +65,20 @@ class Sitting:
 
     @property
     def connected(self) -> bool:
+        """On her way to another of a party's tables, she still is."""
+        if self.client.link is Link.SEARCHING:
+            return self._may_be_moving and not self.cut_off
         return self.client.link is Link.CONNECTED
+
+    @property
+    def cut_off(self) -> bool:
+        """The host has been out of reach for more than a blink."""
+        if self._lost_at is None or self.client.link is not Link.SEARCHING:
+            return False
+        if (left := self._lost_at + BLINK_SECONDS - time.monotonic()) > 0:
+            self.shell.refresh_in(left)
+        has_arrived_elsewhere = self.table.id not in ("", self.client.seat.table_id)
+        return self.client.stalled or (left <= 0 and not has_arrived_elsewhere)
 
     @property
     def owner(self) -> bool:
@@ -58,6 +88,53 @@ class Sitting:
     @property
     def organises(self) -> bool:
         return "" != self.table.party.organiser_id == self.client.state.viewer_id
+
+    @property
+    def steers(self) -> bool:
+        """She may decide for the whole party, or for a table that is part of none."""
+        return self.organises or (self.owner and not self.several_tables)
+
+    @property
+    def throws(self) -> bool:
+        """The party is her laptop's."""
+        node = self.laptop.session.node if self.laptop else None
+        return self.at_party and node is not None and self.client.seat.table_id in node.own_tables
+
+    @property
+    def several_tables(self) -> bool:
+        return len(self.table.party.tables) > 1
+
+    @property
+    def in_hall(self) -> bool:
+        """She waits among several tables. Until the first match, a laptop that invites shows its QR code instead."""
+        begun = bool(self.standings) or any(each.round for each in self.tables)
+        return self.table.phase == pb.PHASE_WAITING and self.several_tables and (begun or not self.inviting)
+
+    @property
+    def tables(self) -> Sequence[pb.PartyTable]:
+        """The party's, or else this one alone."""
+        table, round = self.table, self.client.state.round
+        if self.several_tables:
+            return table.party.tables
+        this = pb.PartyTable(number=table.party.table_number, phase=table.phase, spectators=table.spectators)
+        this.round = round.number if round and self.in_match else 0
+        watching = {each.id for each in table.spectators}
+        this.players.extend(each for each in table.players if not each.dropped and each.id not in watching)
+        return [this]
+
+    @property
+    def everybody(self) -> list[tuple[int, Person]]:
+        """The people at all those tables, each with its number."""
+        people: list[tuple[int, Person]] = []
+        for table in self.tables:
+            people += [(table.number, each) for each in table.players if not each.house_bot]
+            people += [(table.number, each) for each in table.spectators]
+        return people
+
+    @property
+    def guests(self) -> list[tuple[int, Person]]:
+        """Those of them who are to play the next match."""
+        return [(number, each) for number, each in self.everybody if isinstance(each, pb.Player) or each.wait]
 
     @property
     def at_party(self) -> bool:
@@ -70,6 +147,12 @@ class Sitting:
         if not (table.party.HasField("next_match_in_ms") and self.connected):
             return None
         return max(0.0, heard_at + table.party.next_match_in_ms / 1000 - time.monotonic())
+
+    @property
+    def break_opens_in(self) -> float:
+        """Seconds until any player may end the break."""
+        table, heard_at = self._heard
+        return max(0.0, heard_at + table.break_opens_in_ms / 1000 - time.monotonic())
 
     @property
     def inviting(self) -> bool:
@@ -98,7 +181,7 @@ class Sitting:
     @property
     def alone(self) -> bool:
         """Only house bots keep her company."""
-        return sum(not player.house_bot for player in self.table.players) + len(self.table.spectators) == 1
+        return len(self.everybody) == 1
 
     @property
     def pace(self) -> float:
@@ -121,6 +204,12 @@ class Sitting:
                 return player
         name = next((each.name for each in self.table.standings if each.player_id == player_id), "?")
         return pb.Player(id=player_id, name=name)
+
+    def proclaim(self, text: str) -> None:
+        """For what she must not miss, on a stage that may have no room for the story."""
+        self.story.add(text, "gold", Weight.LOUD)
+        if not self.shell.plain:
+            self.shell.notify(text, "gold")
 
     def stay_awake(self) -> None:
         """From now until she leaves the table."""

@@ -14,6 +14,7 @@ from blondes_client.sdk.state import IN_MATCH, State
 from blondes_client.tui import words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.shell import Shell
+from blondes_client.tui.table.differences import Differences
 from blondes_client.tui.text import wrap
 from blondes_node.rules import COPIES, Play
 from blondes_node.wire.convert import play_from
@@ -67,8 +68,7 @@ class Story:
         """How many lines had been told when the last round ended."""
         self._seating: list[str] = []
         self._names: dict[str, str] = {}
-        self._missed: set[str] = set()
-        self._left: set[str] = set()
+        self._differences = Differences()
         self._table = pb.Table()
         self._tribute_told: set[tuple[str, int, bool]] = set()
 
@@ -115,8 +115,11 @@ class Story:
             self._event(event, state)
         self._tribute(state)
         if state.table != self._table:
-            if self._table.id:
-                self._differences(self._table, state.table, state.viewer_id, change.old_host)
+            if self._table.id == state.table.id:
+                for text, ink, loud in self._differences.between(
+                    self._table, state.table, state.viewer_id, change.old_host
+                ):
+                    self.add(text, ink, Weight.LOUD if loud else Weight.NEWS)
             self._table.CopyFrom(state.table)
 
     def _on_board(self, text: str, ink: str = "dim") -> None:
@@ -129,8 +132,8 @@ class Story:
         match event.WhichOneof("kind"):
             case "player_joined":
                 self.add(_("{name} sits down.").format(name=event.player_joined.name))
-            case "player_left":
-                self._left.add(event.player_left.player_id)
+            case "player_left" if state.table.phase not in IN_MATCH:
+                self._differences.left.add(event.player_left.player_id)
                 stays = any(each.id == event.player_left.player_id for each in state.table.spectators)
                 text = _("{name} is watching.") if stays else _("{name} leaves the table.")
                 self.add(text.format(name=event.player_left.name))
@@ -196,41 +199,3 @@ class Story:
             if cards and (told := (state.table.match_id, state.round.number, done)) not in self._tribute_told:
                 self._tribute_told.add(told)
                 self.add(text.format(name=other, cards=words.ranks(cards)), "info")
-
-    def _differences(self, before: pb.Table, now: pb.Table, viewer: str, old_host: pb.Keeper | None) -> None:
-        """What no event tells: it shows as a difference between two tables."""
-        were = {player.id: player for player in before.players}
-        if now.phase != pb.PHASE_FINISHED:
-            self._left.clear()
-        for player in now.players:
-            if (was := were.get(player.id)) is None or (player.house_bot and not was.house_bot):
-                continue
-            if player.stand_in and not was.stand_in:
-                self._missed.add(player.id)
-                self.add(_("A stand-in plays for {name}.").format(name=player.name), "info")
-            elif was.connected and not player.connected:
-                # A phone locks between turns. Just after a takeover the others are still on their way to the new host.
-                if player.sleeps or player.id in self._left or (old_host and player.name != old_host.name):
-                    continue
-                self._missed.add(player.id)
-                self.add(_("{name} is away.").format(name=player.name), "info")
-            elif player.id in self._missed and player.connected and not player.stand_in:
-                self._missed.remove(player.id)
-                self.add(_("{name} is back.").format(name=player.name), "good")
-        watched = {spectator.id: spectator for spectator in before.spectators}
-        for spectator in now.spectators:
-            seen = watched.get(spectator.id, pb.Spectator())
-            if spectator.promised_player_id and not seen.promised_player_id:
-                self.add(_("{name} will play from the next round.").format(name=spectator.name), "good")
-            elif spectator.claimed_player_id:
-                continue
-            elif spectator.wants_seat and not seen.wants_seat:
-                owner = viewer in (now.owner_id, now.party.organiser_id) and now.phase in IN_MATCH
-                text = _("{name} asks for a seat: press g to give her one.") if owner else _("{name} asks for a seat.")
-                self.add(text.format(name=spectator.name), "gold", Weight.LOUD)
-            elif not seen.id and spectator.id not in were:
-                self.add(_("{name} is watching.").format(name=spectator.name))
-        if before.ticket not in ("", now.ticket) and now.ticket:
-            self.add(_("There is a new QR code: the old one lets nobody new in."), "info")
-        if now.paused != before.paused:
-            self.add(_("The table is paused.") if now.paused else _("Play goes on."), "info")

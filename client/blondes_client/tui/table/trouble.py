@@ -1,6 +1,7 @@
 """When the table cannot go on by itself: who is missing, and what she can do about it."""
 
 import contextlib
+from collections.abc import Callable
 from functools import partial
 
 from blondes.v1 import game_pb2
@@ -8,11 +9,13 @@ from blondes_client.locale.formality import _, ngettext
 from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.pane import Pane, Shortcut
+from blondes_client.tui.table import party
 from blondes_client.tui.table.sitting import Sitting
 from blondes_client.tui.text import Span, wrap
 from blondes_client.tui.widgets.choices import Choice, Choices
 from blondes_node.wire.addresses import ip_of
 from blondes_node.wire.invite import BadInvite, Invite
+from blondes_node.wire.pin import pin_of
 
 _COLUMNS = 62
 
@@ -47,8 +50,8 @@ def margin(table: game_pb2.Table) -> Span:
 class TroubleStage(Pane):
     """A box over the table."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, sitting: Sitting, go_elsewhere: Callable[[], object]) -> None:
+        self._sitting, self._go_elsewhere = sitting, go_elsewhere
         self._declined: game_pb2.Successor | None = None
         self.choices = Choices(self._offers)
 
@@ -63,7 +66,12 @@ class TroubleStage(Pane):
         over = sitting.table.phase == game_pb2.PHASE_FINISHED
         if sitting.table.party.over:
             return False
-        return self.offered or not sitting.table.id or (sitting.client.stalled and not over)
+        return self.offered or not sitting.table.id or self._stranded or (sitting.client.stalled and not over)
+
+    @property
+    def _stranded(self) -> bool:
+        """In a waiting room there is no match for a keeper to take over, so nothing is gained by saying it later."""
+        return self._sitting.table.phase == game_pb2.PHASE_WAITING and self._sitting.cut_off
 
     def follow(self) -> None:
         if not self.active and self.choices.moved:
@@ -75,7 +83,9 @@ class TroubleStage(Pane):
         canvas.fade()
         box = canvas.middle(_COLUMNS, len(lines) + offers + 2 + bool(offers))
         box.fill("panel")
-        inside = box.frame(title, "info" if self.offered or not self._sitting.client.stalled else "bad")
+        inside = box.frame(
+            title, "bad" if (self._stranded or self._sitting.client.stalled) and not self.offered else "info"
+        )
         inside.paragraph(0, text)
         self.choices.draw(inside.area(0, inside.height - offers, inside.width, offers))
 
@@ -105,6 +115,9 @@ class TroubleStage(Pane):
         if self.offered:
             text = _("The others carry on at {name}'s table, with the scores. Join them?")
             return _("The match has moved"), text.format(name=table.successor.host_name or _("the server"))
+        if self._stranded:
+            text = _("The host's laptop has stopped, or is out of reach. You are seated again if it comes back.")
+            return _("The host does not answer"), party.adrift() if self._sitting.at_party else text
         if not client.stalled:
             return client.seat.table_name, _("Looking for the table…")
         if (
@@ -115,13 +128,30 @@ class TroubleStage(Pane):
             text = _("This laptop's disk has lost the last moves. Wait for a laptop that has them, or continue here.")
             return _("The table is stalled"), text
         comfort = _("Nothing is lost: play goes on by itself as soon as enough laptops are back.")
-        missing = [keeper.name or _("the server") for keeper in client.missing]
+        missing = self._missing()
         text = (
             _("No answer from {names}.").format(names=words.listed(missing))
             if missing
             else _("The host does not answer.")
         )
         return _("The table is stalled"), " ".join(filter(None, (text, self._whose_cut(), comfort)))
+
+    def _missing(self) -> list[str]:
+        """A client that has just been started knows only pins: the names, and who has left, are in her journal."""
+        client, laptop = self._sitting.client, self._sitting.laptop
+        match = laptop.session.kept(client.seat.table_id) if laptop else None
+        kept = {pin_of(each.certificate): each for each in match.opening.keepers} if match else {}
+        names = []
+        for keeper in client.missing:
+            if not (match and (known := kept.get(keeper.node.pin))):
+                names.append(keeper.name)
+            elif known.player_id not in match.leavers:
+                names.append(keeper.name or known.name)
+        named, nameless = list(filter(None, names)), names.count("")
+        if nameless == 1 and (match or client.state.table.id):
+            return [*named, _("the server")]
+        laptops = ngettext("{count} laptop", "{count} laptops", nameless).format(count=nameless)
+        return [*named, laptops] if nameless else named
 
     def _whose_cut(self) -> str:
         """If it is hers, going on without the others is in vain: their match stays the real one."""
@@ -154,18 +184,23 @@ class TroubleStage(Pane):
             ]
             hint = _("The two matches will never become one again.")
             return offers if sitting.client.stalled else [*offers, Choice(_("Stay here"), self._decline, hint=hint)]
+        here = self._continue_here()
+        if self._stranded:
+            hint = _("Wait, or press l to choose another table.")
+            elsewhere = Choice(
+                _("Go to another table"), self._go_elsewhere, key="l", hint=_("Press Enter for the lobby.")
+            )
+            return [Choice(_("Wait for the host"), lambda: None, hint=hint), elsewhere, *here]
+        # Waiting comes first: a stray Enter during a hiccup of the Wi-Fi must not split the table in two.
+        wait = Choice(_("Wait for them"), lambda: None, hint=_("Wait, or press c to continue here without them."))
+        return [wait, *here] if here else []
+
+    def _continue_here(self) -> list[Choice]:
+        sitting = self._sitting
         if not (sitting.client.stalled and (laptop := sitting.laptop) and sitting.keeps):
             return []
         rematch = sitting.table.phase == game_pb2.PHASE_WAITING
         carry_on = laptop.session.host_rematch if rematch else laptop.session.continue_here
         redealt = _("This laptop hosts, the scores are kept, and this round is dealt again.")
-        # Waiting comes first: a stray Enter during a hiccup of the Wi-Fi must not split the table in two.
-        return [
-            Choice(_("Wait for them"), lambda: None, hint=_("Wait, or press c to continue here without them.")),
-            Choice(
-                _("Continue here"),
-                lambda: sitting.spawn(carry_on(sitting.client)),
-                key="c",
-                hint=_("This laptop hosts the rematch.") if rematch else redealt,
-            ),
-        ]
+        hint = _("This laptop hosts the rematch.") if rematch else redealt
+        return [Choice(_("Continue here"), lambda: sitting.spawn(carry_on(sitting.client)), key="c", hint=hint)]

@@ -1,0 +1,57 @@
+"""What holds a match up on purpose: a break, or the players for whom a resumed match waits."""
+
+import math
+from functools import partial
+
+from blondes.v1 import table_pb2 as pb
+from blondes_client.locale.formality import _
+from blondes_client.tui import words
+from blondes_client.tui.pane import Shortcut
+from blondes_client.tui.table.sitting import Sitting
+
+
+def hold_prompt(sitting: Sitting) -> str:
+    """Empty while play goes on."""
+    if sitting.table.paused:
+        return _break_prompt(sitting)
+    if not (missing := [sitting.player(each).name for each in sitting.table.missing_player_ids]):
+        return ""
+    text = _("The match waits for {names}.").format(names=words.listed(missing))
+    return f"{text} {_('Press d to go on with stand-ins.')}" if sitting.owner else text
+
+
+def go_on_shortcuts(sitting: Sitting) -> list[Shortcut]:
+    waits = sitting.connected and sitting.owner and sitting.table.missing_player_ids
+    return [Shortcut("d", _("go on without them"), partial(sitting.act, start=pb.Start()))] if waits else []
+
+
+def break_shortcuts(sitting: Sitting) -> list[Shortcut]:
+    paused = sitting.table.paused
+    if not (sitting.connected and sitting.in_match and (_may_end_break(sitting) if paused else _has_a_say(sitting))):
+        return []
+    return [
+        Shortcut("p", _("go on") if paused else _("pause"), partial(sitting.act, pause=pb.Pause(paused=not paused)))
+    ]
+
+
+def _has_a_say(sitting: Sitting) -> bool:
+    """A host that runs 1.0.0 lists no features, and leaves breaks to the owner."""
+    return sitting.owner or bool(sitting.me and sitting.table.host_features)
+
+
+def _may_end_break(sitting: Sitting) -> bool:
+    hers = sitting.owner or sitting.table.paused_by_id == sitting.client.state.viewer_id
+    return _has_a_say(sitting) and (hers or not sitting.break_opens_in)
+
+
+def _break_prompt(sitting: Sitting) -> str:
+    if _may_end_break(sitting):
+        return _("The table is paused: press p to go on.")
+    paused = _("The table is paused.")
+    if not _has_a_say(sitting):
+        return paused
+    left = sitting.break_opens_in
+    sitting.shell.refresh_in(left % 1 or 1.0)
+    if sitting.shell.plain:
+        return f"{paused} {_('Any player may end the break after a minute.')}"
+    return f"{paused} {_('You may end the break in {seconds} s.').format(seconds=math.ceil(left))}"
