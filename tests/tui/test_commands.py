@@ -40,7 +40,7 @@ def test_playing_against_bots_starts_at_once_on_loopback_only_and_can_be_resumed
 
     def listening():
         table = subprocess.run([*machine.prefix, "ss", "-Hltn"], capture_output=True, text=True, check=True).stdout
-        return {line.split()[4].rpartition(":")[0].strip("[]").removeprefix("::ffff:") for line in table.splitlines()}
+        return {line.split()[3].rpartition(":")[0].strip("[]").removeprefix("::ffff:") for line in table.splitlines()}
 
     with Terminal(home=tmp_path, prefix=machine.prefix) as ada:
         ada.wait_for("Play against bots")
