@@ -13,6 +13,7 @@ import { followCoach } from "./state/coach";
 import { guardButtons, passAutomatically } from "./state/main-button";
 import { followScenes } from "./state/scene";
 import { followStory, tellTakeover } from "./state/story";
+import { tourTheTables } from "./state/tour";
 import { followTrick } from "./state/trick";
 import "./page.css";
 
@@ -33,6 +34,7 @@ flyAfterScenes();
 ringOnHerTurn();
 guardButtons();
 passAutomatically();
-if (!link.isTv) listenToKeys();
+if (link.isTv) tourTheTables();
+else listenToKeys();
 link.start();
 render(<Page />, document.getElementById("page") ?? document.body);

@@ -2,16 +2,21 @@
 
 import * as link from "../link";
 import { askHint, nudge, pass, start } from "../state/commands";
-import { armed, guestsMissing, mayPass, mayStart, offer, pressMain } from "../state/main-button";
-import { inMatch, inRound, me } from "../state/players";
-import { partyOver, screen } from "../state/screen";
+import { armed, guestsMissing, mayPass, offer, pressMain, startsAside } from "../state/main-button";
+import { inMatch, inRound, me, meWatching } from "../state/players";
+import { partyOver } from "../state/screen";
 
 import { turn } from "../state/selection";
 import { _ } from "../words";
 import { Button, IconButton } from "./buttons";
 
 function MainButton() {
-  if (!offer.value) return null;
+  if (!offer.value)
+    return meWatching.value?.wait ? (
+      <Button icon="book" opens="rules">
+        {_("Rules")}
+      </Button>
+    ) : null;
   const { label, detail, run } = offer.value;
   return (
     <button type="button" id="go" disabled={!(run && armed.value)} onClick={pressMain}>
@@ -24,6 +29,7 @@ function MainButton() {
 export function Actions() {
   const playing = inRound.value && me.value;
   const mustPass = turn.value?.legal.length === 0;
+  const alone = !offer.value && !meWatching.value?.wait;
   const offline = link.status.value !== "live";
   if (partyOver.value) return null;
   return (
@@ -33,8 +39,8 @@ export function Actions() {
           {_("Pass")}
         </Button>
       )}
-      <Button class={offer.value ? "round" : "button"} icon="talk" opens="chat" aria-label={_("Say something")}>
-        {!offer.value && _("Say something")}
+      <Button class={alone ? "button" : "round"} icon="talk" opens="chat" aria-label={_("Say something")}>
+        {alone && _("Say something")}
       </Button>
       {playing && link.decision.value ? (
         <IconButton id="hint" icon="hint" label={_("Hint")} disabled={offline} onClick={askHint} />
@@ -50,9 +56,9 @@ export function Actions() {
           />
         )
       )}
-      {screen.value === "waiting" && mayStart.value && guestsMissing.value > 0 ? (
+      {startsAside.value ? (
         <Button class="button wide" disabled={!armed.value} onClick={start}>
-          {_("Start without them")}
+          {guestsMissing.value ? _("Start without them") : _("Play against bots")}
         </Button>
       ) : (
         <MainButton />

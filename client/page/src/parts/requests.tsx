@@ -1,15 +1,14 @@
-/** Seats that change hands: what a newcomer may claim, and what the owner is asked. */
+/** The banner over the table: what the owner is asked, what a newcomer may claim, or whom the table waits for. */
 
-import { signal } from "@preact/signals";
-import type { Player, Spectator } from "../link";
-import { claim, giveSeat } from "../state/commands";
-import { absentees, audience, me, meWatching, playerOf, players, steers } from "../state/players";
+import * as link from "../link";
+import { claim, start } from "../state/commands";
+import { party } from "../state/evening";
+import { inMatch, me, meWatching, nameOf, steers } from "../state/players";
+import { absentees, dismissed, hostAdmits, keyOf, request, sayYes } from "../state/requests";
 import { closeSheet, screen } from "../state/screen";
 import { _ } from "../words";
+import * as words from "../words/game";
 import { Button, IconButton } from "./buttons";
-
-const dismissed = signal<readonly string[]>([]);
-const keyOf = ({ id, claimedPlayerId }: Spectator) => `${id} ${claimedPlayerId}`;
 
 const CLAIMS = "claims";
 
@@ -21,13 +20,7 @@ function NotNow({ about }: { about: string }) {
   return <IconButton icon="close" label={_("Not now")} onClick={dismiss} />;
 }
 
-/** The seats that the owner can give away. */
-export function givable(): Player[] {
-  const promised = audience.value.map((each) => each.promisedPlayerId);
-  return players.value.filter(({ id, houseBot, connected }) => (houseBot || !connected) && !promised.includes(id));
-}
-
-export function ClaimButtons({ among }: { among: readonly Player[] }) {
+export function ClaimButtons({ among }: { among: readonly link.Player[] }) {
   const press = (id: string) => () => {
     closeSheet();
     claim(id);
@@ -43,10 +36,15 @@ export function ClaimButtons({ among }: { among: readonly Player[] }) {
   );
 }
 
-/** Somebody who got a seat is only asked if the table had to put a number after her name. */
+/** Those whose name she typed come first. Somebody who got a seat is asked about no others. */
 function Claims() {
-  const namesake = ({ name }: Player) => me.value?.name.replace(/ \d+$/, "").toLowerCase() === name.toLowerCase();
-  const among = absentees.value.filter((each) => !me.value || (screen.value === "waiting" && namesake(each)));
+  const typed = (me.value ?? meWatching.value)?.name.replace(/ \d+$/, "").toLowerCase();
+  const namesakes = absentees.value.filter(({ name }) => name.toLowerCase() === typed);
+  const among = me.value
+    ? screen.value === "waiting"
+      ? namesakes
+      : []
+    : [...new Set([...namesakes, ...absentees.value])];
   const { claimedPlayerId, promisedPlayerId } = meWatching.value ?? {};
   if (!among.length || claimedPlayerId || promisedPlayerId || dismissed.value.includes(CLAIMS)) return null;
   return (
@@ -58,20 +56,23 @@ function Claims() {
   );
 }
 
-function Asked({ spectator }: { spectator: Spectator }) {
-  const { id, name } = spectator;
-  const claimed = playerOf(spectator.claimedPlayerId);
-
+function Asked({ spectator }: { spectator: link.Spectator }) {
+  const { id, name, claimedPlayerId } = spectator;
+  const yes = () => sayYes(spectator);
   return (
     <div class="request" role="alert">
       <p>
-        {claimed
-          ? _("{name} says that she is {player}, and wants her seat back.", { name, player: claimed.name })
+        {claimedPlayerId
+          ? _("{name} says that she is {player}, and wants her seat back.", { name, player: nameOf(claimedPlayerId) })
           : _("{name} asks for a seat.", { name })}
       </p>
-      {claimed ? (
-        <Button data-give-seat={claimed.id} onClick={() => giveSeat(claimed.id, id)}>
+      {claimedPlayerId ? (
+        <Button data-give-seat={claimedPlayerId} onClick={yes}>
           {_("It is her")}
+        </Button>
+      ) : hostAdmits.value ? (
+        <Button data-admit={id} onClick={yes}>
+          {_("Let her in")}
         </Button>
       ) : (
         <Button opens="people">{_("See")}</Button>
@@ -81,10 +82,29 @@ function Asked({ spectator }: { spectator: Spectator }) {
   );
 }
 
+/** Going on cannot be undone, so it is kept off the main button. */
+function Held({ text, label }: { text: string; label: string }) {
+  return (
+    <div class="request held-up" role="status">
+      <p>{text}</p>
+      {steers.value && (
+        <Button id="go-on" onClick={start}>
+          {label}
+        </Button>
+      )}
+    </div>
+  );
+}
+
 export function Requests() {
-  const asking = audience.value
-    .filter((each) => each.claimedPlayerId || (each.wantsSeat && givable().length))
-    .filter((each) => !each.promisedPlayerId && each !== meWatching.value && !dismissed.value.includes(keyOf(each)));
-  const first = asking.find((each) => each.claimedPlayerId) ?? asking[0];
-  return steers.value && first ? <Asked spectator={first} /> : <Claims />;
+  const missing = link.table.value?.missingPlayerIds.map(nameOf) ?? [];
+  if (request.value) return <Asked spectator={request.value} />;
+  if (missing.length && (me.value || steers.value)) {
+    const text = _("This match was resumed, and waits for {names}.", { names: words.listed(missing) });
+    return <Held text={text} label={_("Go on without")} />;
+  }
+  if (party.value?.adrift && !inMatch.value && steers.value) {
+    return <Held text={_("A match without that laptop will not count for the evening.")} label={_("Go on without")} />;
+  }
+  return <Claims />;
 }

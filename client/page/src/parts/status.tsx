@@ -3,21 +3,35 @@
 import { Portrait } from "../art/portrait";
 import * as link from "../link";
 import { advice } from "../state/coach";
+import { party, severalTables } from "../state/evening";
 import { inMatch, me, myTitle, myTurn, sitter } from "../state/players";
 import { partyOver } from "../state/screen";
 import { statusLine } from "../state/status";
 import { nextMatchSeconds } from "../state/time";
+import { showsStandings } from "../state/tour";
 import { _ } from "../words";
 import * as words from "../words/game";
 import { Clock, TitleTag } from "./tags";
 
-export function Heading() {
+function progress(): string | undefined {
   const [table, number] = [link.table.value, link.round.value?.number ?? 0];
-  if (!inMatch.value) return <h1>{table?.name}</h1>;
-  if (table?.settings?.houseRules?.targetScore) {
-    return <h1>{_("Round {number}, {goal}", { number, goal: words.length(table.settings) })}</h1>;
-  }
-  return <h1>{_("Round {number}/{rounds}", { number, rounds: table?.settings?.rounds ?? 0 })}</h1>;
+  if (!inMatch.value) return table?.name;
+  if (table?.settings?.houseRules?.targetScore)
+    return _("Round {number}, {goal}", { number, goal: words.length(table.settings) });
+  return _("Round {number}/{rounds}", { number, rounds: table?.settings?.rounds ?? 0 });
+}
+
+export function Heading() {
+  const { tableNumber: number = 0, final, matches, matchNumber } = party.value ?? {};
+  const isFinal = final && matches === matchNumber && number === 1 && inMatch.value;
+  return (
+    <h1>
+      {severalTables.value && !partyOver.value && !showsStandings.value && (
+        <span class="table-number">{isFinal ? _("The final") : _("Table {number}", { number })} </span>
+      )}
+      {showsStandings.value ? link.table.value?.name : progress()}
+    </h1>
+  );
 }
 
 function NextMatch() {
@@ -36,7 +50,7 @@ export function Status() {
         </div>
       )}
       <div class="lines" role="status">
-        <p id="status">{statusLine.value}</p>
+        <p id="status">{showsStandings.value && inMatch.value ? _("Play goes on.") : statusLine.value}</p>
         {advice.value && <p class="advice">{advice.value}</p>}
         <div aria-live="off">
           <NextMatch />

@@ -3,9 +3,9 @@
 import { useState } from "preact/hooks";
 import { Icon, type IconName } from "../art/icons";
 import * as link from "../link";
-import { me } from "../state/players";
-import { partyOver } from "../state/screen";
-import { patienceSeconds } from "../state/time";
+import { me, nameOf } from "../state/players";
+import { partyOver, screen } from "../state/screen";
+import { breakSeconds, patienceSeconds } from "../state/time";
 import { _ } from "../words";
 import * as words from "../words/game";
 import { Button } from "./buttons";
@@ -30,9 +30,28 @@ export function NewAddress() {
   );
 }
 
+/** No keeper takes a waiting room over. */
+const hostLost = () => link.status.value === "reconnecting" && screen.value === "waiting" && !link.isTv;
+
+function goElsewhere(): void {
+  link.leave();
+  link.startOver();
+}
+
+function breakText(pausedById: string): string {
+  const [name, seconds] = [nameOf(pausedById), breakSeconds.value];
+  if (seconds === undefined) return _("No clock is running.");
+  return seconds
+    ? _("{name} called it. Any player can end it in {seconds} s.", { name, seconds })
+    : _("{name} called it. Any player can end it now.", { name });
+}
+
 function troubleNow(): { icon: IconName; title: string; text: string } | undefined {
   const table = link.table.value;
   if (partyOver.value) return undefined;
+  if (hostLost()) {
+    return { icon: "wifi", title: _("The host does not answer."), text: _("Wait for it, or go to another table.") };
+  }
   if (link.status.value === "reconnecting") {
     const text = me.value
       ? _("Your seat is kept. Check your Wi-Fi.")
@@ -40,12 +59,13 @@ function troubleNow(): { icon: IconName; title: string; text: string } | undefin
     return { icon: "wifi", title: _("Looking for the table…"), text };
   }
   if (link.status.value === "stalled") {
-    const missing = table?.keepers.filter((each) => !each.inReach).map((each) => each.name || _("the server")) ?? [];
+    const missing =
+      table?.keepers.filter((each) => !each.inReach && !each.left).map((each) => each.name || _("the server")) ?? [];
     const who = missing.length ? _("No answer from {names}.", { names: words.listed(missing) }) : "";
     const comfort = _("Nothing is lost: play goes on by itself as soon as enough laptops are back.");
     return { icon: "wifi", title: _("The table is stalled"), text: `${who} ${comfort}` };
   }
-  return table?.paused ? { icon: "pause", title: _("A short break"), text: _("No clock is running.") } : undefined;
+  return table?.paused ? { icon: "pause", title: _("A short break"), text: breakText(table.pausedById) } : undefined;
 }
 
 export function Trouble() {
@@ -59,6 +79,11 @@ export function Trouble() {
           {trouble.title}
         </h2>
         <p>{trouble.text}</p>
+        {hostLost() && (
+          <Button id="elsewhere" onClick={goElsewhere}>
+            {_("Look for another table")}
+          </Button>
+        )}
         <NewAddress />
       </div>
     </div>

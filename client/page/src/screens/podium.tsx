@@ -2,9 +2,12 @@
 
 import { Portrait } from "../art/portrait";
 import * as link from "../link";
+import { Finale, Ranking, Tables } from "../parts/evening";
 import { Chart, Standings, totalOf } from "../parts/scores";
 import { Name, Score, TitleTag } from "../parts/tags";
+import { severalTables } from "../state/evening";
 import { nameOf, sitter, titleAt } from "../state/players";
+import { partyOver } from "../state/screen";
 import { _ } from "../words";
 import * as words from "../words/game";
 
@@ -30,14 +33,11 @@ function Step({ id, place }: { id: string; place: number }) {
   );
 }
 
-export function Podium() {
-  const order = link.table.value?.podium ?? [];
+function Result({ order }: { order: readonly string[] }) {
   const steps = order.map((id, place) => <Step key={id} id={id} place={place} />);
   const won = order[0] === link.viewerId.value;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <section class="podium scroll" tabIndex={0} aria-labelledby="winner">
-      <div class="confetti">{CONFETTI}</div>
+    <>
       <h2 id="winner">{won ? _("You win the match!") : _("{name} wins the match!", { name: nameOf(order[0]) })}</h2>
       <div class="stand">
         <ol class="steps">{steps.slice(0, STEPS)}</ol>
@@ -51,7 +51,33 @@ export function Podium() {
         <h2>{_("Points, round by round")}</h2>
         <Chart />
       </section>
-      {!link.isTv && (link.table.value?.matchNumber ?? 0) > 1 && <Standings />}
+    </>
+  );
+}
+
+export function Podium() {
+  const order = link.table.value?.podium ?? [];
+  const severalResults = severalTables.value || (link.table.value?.matchNumber ?? 0) > 1;
+  const closing = partyOver.value && !link.isTv;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section key={closing} class="podium scroll" tabIndex={0} aria-label={_("Scores")}>
+      <div class="confetti">{CONFETTI}</div>
+      {closing && <Finale />}
+      {closing && <Standings />}
+      {order.length > 0 && <Result order={order} />}
+      {!link.isTv && !closing && severalTables.value && <Tables />}
+      {!link.isTv && !closing && severalResults && <Standings />}
     </section>
+  );
+}
+
+/** The TV's picture of the whole evening. */
+export function StandingsBoard() {
+  return (
+    <div class="standings-board scroll">
+      {partyOver.value && <Finale />}
+      <Ranking />
+    </div>
   );
 }

@@ -4,15 +4,17 @@ import * as link from "../link";
 import { Trouble } from "../parts/trouble";
 import { scene } from "../state/scene";
 import { screen } from "../state/screen";
+import { showsStandings } from "../state/tour";
 import { Board } from "./board";
 import { ChangeOfSeats, Draw } from "./ceremonies";
-import { Podium } from "./podium";
+import { Podium, StandingsBoard } from "./podium";
 import { Waiting } from "./waiting";
 
 function onStage() {
   const [round, results, now] = [link.round.value, link.results.value, scene.value];
-  if (screen.value === "waiting" || !round) return <Waiting />;
+  if (showsStandings.value) return <StandingsBoard />;
   if (screen.value === "podium") return <Podium />;
+  if (screen.value === "waiting" || !round) return <Waiting />;
   const lingering = now?.kind === "seats" ? now.result : undefined;
   const result = screen.value === "between" ? results[results.length - 1] : lingering;
   if (result) return <ChangeOfSeats result={result} />;

@@ -9,6 +9,7 @@ import { Heading, Status } from "../parts/status";
 import { invitation } from "../state/invitation";
 import { inMatch } from "../state/players";
 import { partyOver, screen } from "../state/screen";
+import { showsStandings } from "../state/tour";
 import { _ } from "../words";
 import { Stage } from "./stage";
 
@@ -17,7 +18,7 @@ const STANDINGS_SHOWN = 6;
 
 export function Tv() {
   return (
-    <div class="big-screen">
+    <div class={`big-screen ${partyOver.value && showsStandings.value ? "closing" : ""}`}>
       <div class="awning" />
       <Stage />
       <footer>
@@ -26,13 +27,13 @@ export function Tv() {
       </footer>
       <div class="side">
         <Logo />
-        {inMatch.value && (
+        {inMatch.value && !showsStandings.value && (
           <section class="panel">
             <h2 class="unseen">{_("Scores")}</h2>
             <Chart />
           </section>
         )}
-        {!inMatch.value && <Standings most={STANDINGS_SHOWN} />}
+        {!inMatch.value && !showsStandings.value && <Standings most={STANDINGS_SHOWN} />}
         {!partyOver.value && (
           <section class="panel way-in">
             <h2>{screen.value === "waiting" ? _("Scan to play") : _("Scan to join in")}</h2>

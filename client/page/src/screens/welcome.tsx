@@ -17,18 +17,21 @@ const lastName = link.preference("name", "");
 /** Why she can only watch, if that is so. */
 function noSeat(): Reason | undefined {
   const [offer, refusal] = [link.offer.value, link.refusal.value];
-  if (offer && !offer.freeSeats) return offer.phase === Phase.WAITING ? Reason.TABLE_FULL : Reason.MATCH_UNDER_WAY;
+  if (offer && !offer.freeSeats && !offer.botSeats)
+    return offer.phase === Phase.WAITING || offer.party ? Reason.TABLE_FULL : Reason.MATCH_UNDER_WAY;
   return !offer && (refusal === Reason.TABLE_FULL || refusal === Reason.MATCH_UNDER_WAY) ? refusal : undefined;
 }
 
 function greeting(): string {
   const [status, offer] = [link.status.value, link.offer.value];
-  const reason = link.refusal.value ?? noSeat();
+  const reason = link.refusal.value ?? (offer?.locked ? Reason.LOCKED : noSeat());
   if (status === "choosing") return _("Which table?");
   if (status === "joining" && offer) return _("Joining {table}…", { table: offer.name });
   if (reason) return explain(reason);
   if (status !== "outside" || !offer) return _("Looking for the table…");
-  if (!offer.playerNames.length) return _("Welcome to {table}!", { table: offer.name });
+  if (offer.party && offer.playerNames.length > 1)
+    return _("Welcome to {table}! {count} are here.", { table: offer.name, count: offer.playerNames.length });
+  if (!offer.playerNames.length || offer.party) return _("Welcome to {table}!", { table: offer.name });
   return _("At {table}: {names} ({count}/{seats}).", {
     table: offer.name,
     names: words.listed(offer.playerNames),

@@ -24,6 +24,7 @@ export function dressDocument(): void {
   effect(() => {
     body.dataset.screen = screen.value;
     body.dataset.link = link.status.value;
+    body.dataset.table = String(link.table.value?.party?.tableNumber ?? 0);
     body.dataset.round = String(link.round.value?.number ?? 0);
     body.dataset.moves = String(link.moves.value.length);
     body.toggleAttribute("data-turn", myTurn.value);

@@ -1,8 +1,10 @@
 /** The keyboard, with the terminal's keys. */
 
 import { askHint, nudge, pass, refuseRank, togglePause, toggleStandIn } from "../state/commands";
+import { party } from "../state/evening";
 import { mayPass, pressMain } from "../state/main-button";
-import { inMatch, inRound, me, myTurn, steers } from "../state/players";
+import { inMatch, inRound, me, myTurn } from "../state/players";
+import { request, sayYes } from "../state/requests";
 import { atTable, openSheet, sheet } from "../state/screen";
 import { stepCount, stepRank, typeRank } from "../state/selection";
 
@@ -16,7 +18,9 @@ const KEYS: Record<string, (() => unknown) | undefined> = {
   h: () => myTurn.value && inRound.value && askHint(),
   f: () => inMatch.value && me.value && toggleStandIn(),
   n: () => inMatch.value && nudge(),
-  p: () => inMatch.value && steers.value && togglePause(),
+  p: () => inMatch.value && togglePause(),
+  g: () => request.value && sayYes(request.value),
+  e: () => party.value && openSheet("evening"),
   t: () => openSheet("chat"),
   s: () => openSheet("scores"),
   i: () => openSheet("invite"),

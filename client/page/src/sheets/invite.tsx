@@ -4,9 +4,9 @@ import * as link from "../link";
 import { Button } from "../parts/buttons";
 import { PlainHttp, QrCode, ScanHelp } from "../parts/qr";
 import { act } from "../state/commands";
+import { presides } from "../state/evening";
 import { invitation } from "../state/invitation";
 import { notify } from "../state/news";
-import { steers } from "../state/players";
 import { _ } from "../words";
 
 async function renew(): Promise<void> {
@@ -27,7 +27,7 @@ export function Invite() {
         </a>
       </p>
       <PlainHttp />
-      {steers.value && link.table.value?.ticket && (
+      {presides.value && link.table.value?.ticket && (
         <Button data-renew onClick={renew}>
           {_("Renew the code")}
         </Button>

@@ -4,8 +4,11 @@ import type { IconName } from "../art/icons";
 import * as link from "../link";
 import { Button } from "../parts/buttons";
 import { ClaimButtons } from "../parts/requests";
-import { act, askSeat, togglePause, toggleStandIn } from "../state/commands";
-import { absentees, inMatch, me, steers } from "../state/players";
+import { askSeat, sitOut, togglePause, toggleStandIn } from "../state/commands";
+import { party } from "../state/evening";
+import { mayEndBreak } from "../state/main-button";
+import { inMatch, me, meWatching, steers } from "../state/players";
+import { absentees } from "../state/requests";
 import { closeSheet, partyOver, type SheetName, screen } from "../state/screen";
 import { _ } from "../words";
 
@@ -20,19 +23,27 @@ function thenClose(run: () => unknown) {
 
 export function Menu() {
   const open = !partyOver.value;
+  const paused = link.table.value?.paused;
   const waiting = screen.value === "waiting";
   const entries: Entry[] = [
     [inMatch.value && me.value, "bot", me.value?.standIn ? _("I am back!") : _("Play for me"), toggleStandIn],
-    [inMatch.value && steers.value, "pause", link.table.value?.paused ? _("Go on") : _("Pause"), togglePause],
+    [
+      inMatch.value && (paused ? mayEndBreak.value : me.value || steers.value),
+      "pause",
+      paused ? _("Go on") : _("Pause"),
+      togglePause,
+    ],
     [true, "cup", _("Scores"), "scores"],
+    [party.value, "star", _("The evening"), "evening"],
     [true, "book", _("Rules"), "rules"],
     [open, "code", _("Invite friends"), "invite"],
     [open, "people", _("Players and spectators"), "people"],
-    [waiting && me.value, "eye", _("Only watch"), () => act({ case: "sitOut", value: {} })],
-    [waiting && !me.value, "arrow", _("Ask for a seat"), askSeat],
-    [absentees.value.length && (waiting || !me.value), "chair", _("Take my seat back"), "claim"],
+    [open && me.value && !inMatch.value, "eye", _("Sit a match out"), sitOut],
+    [open && meWatching.value?.wantsSeat, "eye", _("Only watch"), sitOut],
+    [open && meWatching.value && !meWatching.value.wait, "arrow", _("Ask for a seat"), askSeat],
+    [open && absentees.value.length && (waiting || !me.value), "chair", _("Take my seat back"), "claim"],
     [true, "sliders", _("Options"), "options"],
-    [open, "leave", _("Leave"), "leave"],
+    [open, "leave", party.value ? _("Go home") : _("Leave"), "leave"],
   ];
   return (
     <div class="tiles">

@@ -9,6 +9,7 @@ import { myTurn } from "../state/players";
 import { atTable, closeSheet, type SheetName, screen, sheet } from "../state/screen";
 import { _, N_ } from "../words";
 import { Chat } from "./chat";
+import { Evening } from "./evening";
 import { Invite } from "./invite";
 import { Claim, Leave, Menu } from "./menu";
 import { Options } from "./options";
@@ -27,6 +28,7 @@ const SHEETS: Record<SheetName, [title: string, Content: () => JSX.Element]> = {
   settings: [N_("The table's settings"), TableSettings],
   bot: [N_("Add a bot"), AddBot],
   people: [N_("Players and spectators"), People],
+  evening: [N_("The evening"), Evening],
   claim: [N_("Were you already playing?"), Claim],
   leave: [N_("Leave the table?"), Leave],
 };

@@ -27,15 +27,21 @@ export async function act(deed: link.Deed): Promise<boolean> {
 export const pass = () => act({ case: "passTurn", value: {} });
 export const nudge = () => act({ case: "nudge", value: {} });
 export const start = () => act({ case: "start", value: {} });
+export const sitOut = () => act({ case: "sitOut", value: {} });
 export const askSeat = (playerId = "") => act({ case: "askSeat", value: { playerId } });
 export const togglePause = () => act({ case: "pause", value: { paused: !link.table.value?.paused } });
 export const toggleStandIn = () => act({ case: "standIn", value: { active: !me.value?.standIn } });
 export const giveSeat = (playerId: string, spectatorId: string) =>
   act({ case: "giveSeat", value: { playerId, spectatorId } });
 
+/** A party adds its own. */
+export async function startWithABot(): Promise<void> {
+  if (link.table.value?.party || (await act({ case: "addBot", value: {} }))) await start();
+}
+
 /** Says that she is that absent player. Only a spectator may. */
 export async function claim(playerId: string): Promise<void> {
-  if (!me.value || (await act({ case: "sitOut", value: {} }))) await askSeat(playerId);
+  if (!me.value || (await sitOut())) await askSeat(playerId);
 }
 
 export async function askHint(): Promise<void> {

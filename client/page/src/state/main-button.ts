@@ -4,11 +4,13 @@ import { computed, effect, signal } from "@preact/signals";
 import * as link from "../link";
 import { _ } from "../words";
 import * as words from "../words/game";
-import { act, askSeat, pass, start, togglePause, toggleStandIn } from "./commands";
+import { act, askSeat, pass, start, startWithABot, togglePause, toggleStandIn } from "./commands";
+import { guests, organises, othersPlay, party, presides } from "./evening";
 import { autoPass } from "./options";
 import { freeSeats, inMatch, me, meWatching, myTurn, players, steers } from "./players";
 import { partyOver, screen, sheet } from "./screen";
 import { owed, pickedPlay, pickedRanks, turn } from "./selection";
+import { breakSeconds } from "./time";
 
 export interface Offer {
   /** The guard goes up when this changes. */
@@ -29,13 +31,40 @@ const AUTO_PASS_MS = { least: 800, spread: 1700 };
 
 const pace = () => Math.min(1, link.table.peek()?.settings?.pace ?? 1);
 
-export const mayStart = computed(() => steers.value && players.value.length >= MIN_PLAYERS);
+/** It is for her to start the next match, and no other table holds it up. */
+export const mayStart = computed(() => presides.value && !othersPlay.value && !party.value?.adrift);
 /** How many more people a party waits for before it starts by itself. */
-export const guestsMissing = computed(() => {
-  const table = link.table.value;
-  const guests = table?.matchNumber === 1 ? (table.party?.guests ?? 0) : 0;
-  return Math.max(0, guests - players.value.filter((each) => !each.houseBot).length);
-});
+export const guestsMissing = computed(() =>
+  party.value?.matchNumber === 1 ? Math.max(0, party.value.guests - guests.value.length) : 0,
+);
+/** Without the bots that a start would add. */
+export const headcount = computed(() => Math.max(players.value.length, guests.value.length));
+/** Starting is possible, but not what a tap on the main button should do. */
+export const startsAside = computed(
+  () =>
+    screen.value === "waiting" &&
+    mayStart.value &&
+    Boolean(party.value) &&
+    guests.value.length > 0 &&
+    (guestsMissing.value > 0 || headcount.value < 2),
+);
+export const mayEndBreak = computed(
+  () => steers.value || (me.value && (link.table.value?.pausedById === me.value.id || breakSeconds.value === 0)),
+);
+
+function starting(): Offer {
+  if (headcount.value === MIN_PLAYERS - 1)
+    return { meaning: "start", label: _("Add a bot and start"), run: startsAside.value ? undefined : startWithABot };
+  const label = players.value.every((each) => each.ready) ? _("Start the match") : _("Start without them");
+  return { meaning: "start", label, run: headcount.value >= MIN_PLAYERS && !startsAside.value ? start : undefined };
+}
+
+function seeking(): Offer | undefined {
+  const { wantsSeat, claimedPlayerId, wait } = meWatching.value ?? {};
+  if (wait) return undefined;
+  const asked = claimedPlayerId || (wantsSeat && !(screen.value === "waiting" && freeSeats.value));
+  return { meaning: "seat", label: _("Ask for a seat"), run: asked ? undefined : () => askSeat() };
+}
 
 function answer({ id: meaning, kind }: link.Decision): Offer {
   if (kind.case === "callRound") {
@@ -52,21 +81,15 @@ function answer({ id: meaning, kind }: link.Decision): Offer {
 }
 
 function offerNow(): Offer | undefined {
+  const label = party.value ? _("Next match") : _("Rematch");
+  const rematch = { meaning: "rematch", label, run: () => act({ case: "rematch", value: {} }) };
   if (partyOver.value) return undefined;
-  if (screen.value === "waiting" && steers.value && (me.value || mayStart.value)) {
-    const label = players.value.every((each) => each.ready) ? _("Start the match") : _("Start without them");
-    return { meaning: "start", label, run: mayStart.value && !guestsMissing.value ? start : undefined };
-  }
-  if (steers.value && link.table.value?.paused) return { meaning: "resume", label: _("Go on"), run: togglePause };
-  if (!me.value) {
-    const { wantsSeat, claimedPlayerId } = meWatching.value ?? {};
-    const asked = claimedPlayerId || (wantsSeat && !(screen.value === "waiting" && freeSeats.value));
-    return { meaning: "seat", label: _("Ask for a seat"), run: asked ? undefined : () => askSeat() };
-  }
+  if (screen.value === "waiting" && mayStart.value && (me.value || headcount.value > 1)) return starting();
+  if (link.table.value?.paused && mayEndBreak.value) return { meaning: "resume", label: _("Go on"), run: togglePause };
+  // An organiser who is not playing has to leave the podium too, to start the next match.
+  if (!me.value) return screen.value === "podium" && organises.value ? rematch : seeking();
   if (inMatch.value && me.value.standIn) return { meaning: "back", label: _("I am back!"), run: toggleStandIn };
-  if (screen.value === "podium" || (screen.value === "waiting" && !me.value.ready)) {
-    return { meaning: "rematch", label: _("Rematch"), run: () => act({ case: "rematch", value: {} }) };
-  }
+  if (screen.value === "podium" || (screen.value === "waiting" && !me.value.ready)) return rematch;
   if (link.decision.value) return answer(link.decision.value);
   return screen.value === "tribute" || screen.value === "trick" ? { meaning: "", label: _("Play") } : undefined;
 }

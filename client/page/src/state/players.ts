@@ -5,12 +5,21 @@ import type { Sitter } from "../art/portrait";
 import * as link from "../link";
 import { Phase, type Player, type Spectator, Title } from "../link";
 
-export const players = computed(() => link.table.value?.players ?? []);
+// The host only tells the titles of the round in play, and other rounds may have had other numbers of players.
+const { BRUNE, CHATAIN, AUBURN, ROUSSE, VENITIENNE, BLONDE } = Title;
+const TITLES: Record<number, Title[] | undefined> = {
+  3: [BRUNE, CHATAIN, BLONDE],
+  4: [BRUNE, CHATAIN, ROUSSE, BLONDE],
+  5: [BRUNE, CHATAIN, AUBURN, ROUSSE, BLONDE],
+  6: [BRUNE, CHATAIN, AUBURN, ROUSSE, VENITIENNE, BLONDE],
+};
+
+/** Without the places that were dropped. */
+export const players = computed(() => link.table.value?.players.filter(({ dropped }) => !dropped) ?? []);
 export const phase = computed(() => link.table.value?.phase);
 export const me = computed(() => playerOf(link.viewerId.value));
 export const meWatching = computed(() => link.table.value?.spectators.find(({ id }) => id === link.viewerId.value));
 export const audience = computed(() => link.table.value?.spectators.filter((each) => !isScreen(each)) ?? []);
-export const absentees = computed(() => players.value.filter((each) => !each.connected && each !== me.value));
 
 export const freeSeats = computed(() => Math.max(0, (link.table.value?.settings?.seats ?? 0) - players.value.length));
 
@@ -48,24 +57,34 @@ export const myTurn = computed(
 );
 
 export function playerOf(id?: string): Player | undefined {
-  return players.value.find((each) => each.id === id);
+  return link.table.value?.players.find((each) => each.id === id);
 }
 
 export function playerAt(seat = -1): Player | undefined {
   return playerOf(link.round.value?.playerIds[seat]);
 }
 
-/** Somebody who has left the podium is still in the standings. */
-export function nameOf(id?: string): string {
-  return (playerOf(id) ?? link.table.value?.standings.find((each) => each.playerId === id))?.name ?? "?";
+/** She may be at another table by now, or only in the standings. */
+const names = computed(() => {
+  const table = link.table.value;
+  const scored = [...(table?.standings ?? []), ...(table?.party?.standings ?? [])];
+  const rooms = table ? [...(table.party?.tables ?? []), table] : [];
+  return new Map([
+    ...scored.map(({ playerId, name }) => [playerId, name] as const),
+    ...rooms.flatMap((room) => [...room.spectators, ...room.players]).map(({ id, name }) => [id, name] as const),
+  ]);
+});
+
+export function nameOf(id = ""): string {
+  return names.value.get(id) ?? "?";
 }
 
 export function nameAt(seat = -1): string {
   return nameOf(link.round.value?.playerIds[seat]);
 }
 
-export function titleAt(place: number): Title {
-  return link.round.value?.titles[place] ?? Title.UNSPECIFIED;
+export function titleAt(place: number, among = titleOrder.value.length): Title {
+  return TITLES[among]?.[place] ?? Title.UNSPECIFIED;
 }
 
 export function titleOf(id: string): Title {

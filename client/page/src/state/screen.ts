@@ -3,11 +3,23 @@
 import { computed, signal } from "@preact/signals";
 import * as link from "../link";
 import { Phase } from "../link";
+import { ranking } from "./evening";
 import { phase } from "./players";
 
 export type Screen = "welcome" | "waiting" | "tribute" | "trick" | "between" | "podium" | "ended";
 export type SheetName =
-  "menu" | "chat" | "scores" | "rules" | "options" | "invite" | "settings" | "bot" | "people" | "claim" | "leave";
+  | "menu"
+  | "chat"
+  | "scores"
+  | "rules"
+  | "options"
+  | "invite"
+  | "settings"
+  | "bot"
+  | "people"
+  | "claim"
+  | "evening"
+  | "leave";
 
 const SCREENS: Partial<Record<Phase, Screen>> = {
   [Phase.TRIBUTE]: "tribute",
@@ -16,13 +28,15 @@ const SCREENS: Partial<Record<Phase, Screen>> = {
   [Phase.FINISHED]: "podium",
 };
 
+export const partyOver = computed(() => link.ending.value === "over" || Boolean(link.table.value?.party?.over));
+
 export const screen = computed((): Screen => {
-  const keepsPodium = link.ending.value === "over" && phase.value === Phase.FINISHED;
-  if (link.status.value === "ended" && !keepsPodium) return "ended";
+  const hasResults = phase.value === Phase.FINISHED || ranking.value.length > 0;
+  if (link.status.value === "ended" && !(link.ending.value === "over" && hasResults)) return "ended";
+  if (partyOver.value && hasResults) return "podium";
   return phase.value === undefined ? "welcome" : (SCREENS[phase.value] ?? "waiting");
 });
 export const atTable = computed(() => screen.value !== "welcome" && screen.value !== "ended");
-export const partyOver = computed(() => link.ending.value === "over" || Boolean(link.table.value?.party?.over));
 
 export const sheet = signal<SheetName | undefined>(undefined);
 

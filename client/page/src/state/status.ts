@@ -2,12 +2,14 @@
 
 import { computed } from "@preact/signals";
 import * as link from "../link";
+import { Wait } from "../link";
 import { _, ngettext } from "../words";
 import * as words from "../words/game";
 import { remark } from "./commands";
-import { guestsMissing, MIN_PLAYERS, mayStart } from "./main-button";
+import { othersPlay, party } from "./evening";
+import { guestsMissing, headcount, MIN_PLAYERS, mayStart } from "./main-button";
 import { autoPass } from "./options";
-import { awaited, freeSeats, inMatch, me, meWatching, nameAt, nameOf, players, steers } from "./players";
+import { awaited, freeSeats, inMatch, me, meWatching, nameAt, nameOf, players } from "./players";
 import { partyOver, screen } from "./screen";
 import { owed, picked, turn } from "./selection";
 
@@ -16,13 +18,19 @@ function trouble(): string | undefined {
   if (link.status.value === "reconnecting") return _("The connection is lost. Reconnecting…");
   if (link.status.value === "stalled") return _("The table is stalled: waiting for the laptops to come back.");
   if (link.table.value?.paused) return _("The table is paused.");
+  if (party.value?.adrift && !inMatch.value)
+    return _("The organiser's laptop is gone: the evening goes on when it is back.");
   return inMatch.value && me.value?.standIn ? _("A stand-in plays for you.") : undefined;
 }
 
 function asking(): string | undefined {
   const spectator = meWatching.value;
   const name = nameOf(link.table.value?.ownerId);
-  if (spectator?.promisedPlayerId) return _("You will play from the next round.");
+  if (spectator?.promisedPlayerId || spectator?.wait === Wait.NEXT_ROUND)
+    return _("You will play from the next round.");
+  if (spectator?.wait === Wait.OLD_COPY)
+    return _("You will play the next match: a copy of the game here is too old to deal you in sooner.");
+  if (spectator?.wait) return _("You will play the next match.");
   if (spectator?.claimedPlayerId) return _("Waiting for {name} to confirm that it is you…", { name });
   return spectator?.wantsSeat ? _("You have asked {name} for a seat.", { name }) : undefined;
 }
@@ -51,19 +59,25 @@ function waitingRoom(): string {
     ngettext("Waiting for {count} more player…", "Waiting for {count} more players…", count);
   const late = players.value.filter((each) => !each.ready).map((each) => each.name);
   if (guestsMissing.value) return more(guestsMissing.value);
+  if (othersPlay.value) return _("Waiting for the other tables to finish…");
   if (late.length > 2) return more(late.length);
   if (late.length) return _("Waiting for {names}…", { names: words.listed(late) });
-  if (mayStart.value) return freeSeats.value ? _("Start when everybody is here.") : _("Everybody is here!");
-  if (players.value.length < MIN_PLAYERS) {
-    return steers.value
+  if (headcount.value < MIN_PLAYERS) {
+    return mayStart.value
       ? _("A match takes three players: wait for friends, or add a bot.")
-      : more(MIN_PLAYERS - players.value.length);
+      : more(MIN_PLAYERS - headcount.value);
   }
-  if (link.table.value?.dedicated && freeSeats.value) return more(freeSeats.value);
-  return _("Waiting for {name} to start the match…", { name: nameOf(link.table.value?.ownerId) });
+  if (mayStart.value)
+    return freeSeats.value || party.value ? _("Start when everybody is here.") : _("Everybody is here!");
+  if (link.table.value?.dedicated && !party.value && freeSeats.value) return more(freeSeats.value);
+  return _("Waiting for {name} to start the match…", {
+    name: nameOf(party.value?.organiserId || link.table.value?.ownerId),
+  });
 }
 
 function others(): string {
+  const missing = link.table.value?.missingPlayerIds.map(nameOf) ?? [];
+  if (missing.length) return _("Waiting for {names} to come back…", { names: words.listed(missing) });
   const sleeper = awaited.value.find((each) => each.sleeps && !each.connected && !each.standIn);
   if (sleeper) return _("{name}'s phone is asleep: wake her!", { name: sleeper.name });
   const names = words.listed(awaited.value.map((each) => each.name));
@@ -75,6 +89,8 @@ function others(): string {
 }
 
 function podium(): string {
+  if (othersPlay.value) return _("Waiting for the other tables to finish…");
+  if (party.value?.final) return _("The next match is the final!");
   return me.value || link.isTv ? _("One more match?") : _("The match is over. Stay to watch the next.");
 }
 

@@ -15,7 +15,10 @@ const TU = /(^|[^\p{L}-])t['’]\p{L}|(^|\P{L})(tu|toi|te|ton|ta|tes|stp)(?!\p{L
 export function followStory({ before, after, events }: Change): void {
   for (const event of events) tellEvent(event);
   tellTribute(before, after);
-  if (before.table && after.table && before.table !== after.table) tellDifferences(before.table, after.table);
+  if (!before.table || !after.table || before.table === after.table) return;
+  if (before.table.id === after.table.id) tellDifferences(before.table, after.table);
+  else if (after.table.party && !link.isTv)
+    tell(_("You are now at table {number}.", { number: after.table.party.tableNumber }), "alarm");
 }
 
 export function tellTakeover(name: string): void {
@@ -99,6 +102,21 @@ function tellTribute(before: link.View, { hand, round, moves }: link.View): void
   }
 }
 
+function playsNextRound(spectator?: link.Spectator): boolean {
+  return Boolean(spectator?.promisedPlayerId) || spectator?.wait === link.Wait.NEXT_ROUND;
+}
+
+function tellOrder(before: Table, now: Table): void {
+  const muted = (table: Table) =>
+    [...table.players, ...table.spectators].find(({ id }) => id === link.viewerId.value)?.muted;
+  if (muted(now) && !muted(before)) tell(_("The owner has silenced you."));
+  if (now.locked !== before.locked) tell(now.locked ? _("The door is locked.") : _("The door is open again."));
+  if (now.party?.over) return;
+  if (now.party?.final && !before.party?.final) tell(_("The next match is the final!"));
+  else if (now.party?.matches !== before.party?.matches && now.party?.matches === now.party?.matchNumber)
+    tell(_("This match is the evening's last."));
+}
+
 /** What no event tells: it shows as a difference between two tables. */
 function tellDifferences(before: Table, now: Table): void {
   for (const { id, name, standIn, houseBot } of now.players) {
@@ -107,11 +125,12 @@ function tellDifferences(before: Table, now: Table): void {
     tell(standIn ? _("A stand-in plays for {name}.", { name }) : _("{name} is back.", { name }));
   }
   for (const spectator of now.spectators.filter((each) => !isScreen(each))) {
-    const { id, name, promisedPlayerId, wantsSeat } = spectator;
+    const { id, name, wantsSeat } = spectator;
     const was = before.spectators.find((each) => each.id === id);
-    if (promisedPlayerId && !was?.promisedPlayerId) tell(_("{name} will play from the next round.", { name }));
+    if (playsNextRound(spectator) && !playsNextRound(was)) tell(_("{name} will play from the next round.", { name }));
     else if (wantsSeat && !was?.wantsSeat) log(_("{name} asks for a seat.", { name }), "news");
     else if (!was) log(_("{name} is watching.", { name }));
   }
+  tellOrder(before, now);
   if (before.paused !== now.paused) log(now.paused ? _("The table is paused.") : _("Play goes on."), "news");
 }

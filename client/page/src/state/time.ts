@@ -25,6 +25,11 @@ function countdown(moment: () => number | undefined): ReadonlySignal<number | un
 
 export const clockSeconds = countdown(() => (link.status.value === "live" ? link.deadline.value : undefined));
 export const nextMatchSeconds = countdown(() => link.nextMatchAt.value);
+/** Until any player may end the break. */
+export const breakSeconds = countdown(() => {
+  const table = link.table.value;
+  return table?.paused && table.pausedById ? performance.now() + table.breakOpensInMs : undefined;
+});
 export const patienceSeconds = countdown(() => link.lostSince.value && link.lostSince.value + LONG_LOST_MS);
 
 /** A value that clears itself a while after it was shown. */

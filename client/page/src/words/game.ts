@@ -61,13 +61,14 @@ export function level(strategy: string): string {
 
 /** Why she is not playing for herself, if she is not. */
 export function absence(player: Player): string {
+  if (player.left) return _("has left");
   if (player.standIn) return _("stand-in");
   if (player.connected) return "";
   return player.sleeps ? _("asleep") : _("away");
 }
 
 export function presence(player: Player): string {
-  return player.houseBot ? _("{level} bot", { level: level(player.houseBot) }) : absence(player);
+  return player.houseBot && !player.left ? _("{level} bot", { level: level(player.houseBot) }) : absence(player);
 }
 
 export function fate(which: Title): string {

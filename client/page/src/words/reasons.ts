@@ -22,6 +22,8 @@ const SENTENCES: Partial<Record<Reason, string>> = {
   [Reason.NOT_YOUR_TURN]: N_("It is not your turn yet."),
   [Reason.DECISION_CLOSED]: N_("Too late, that move was already made: play on at your next turn."),
   [Reason.TABLE_CLOSED]: N_("The host closed the table."),
+  [Reason.LOCKED]: N_("The door is locked: ask the table's owner to open it."),
+  [Reason.MUTED]: N_("The owner has silenced you."),
   [Reason.NOT_HOST]: N_("The host does not answer."),
   [Reason.MISSING_FEATURE]: N_("That table's rules need a newer version of the game, on every player's machine."),
 };
