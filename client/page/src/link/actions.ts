@@ -6,7 +6,7 @@ import { type Action, ActionSchema, Reason } from "../generated/blondes/v1/table
 import { arrival } from "./address";
 import { as, CALL_MS, passes, reasonOf, service } from "./calls";
 import { note, place } from "./place";
-import { answered, connection, decision, status, table } from "./state";
+import { answered, connection, decision, type Status, status, table, viewerId } from "./state";
 import { pause, until } from "./waiting";
 
 /** Such as `{ case: "play", value: { rank: 7, count: 2 } }`. */
@@ -18,6 +18,8 @@ const ANSWERS: Kind[] = ["play", "passTurn", "giveBack", "callRound"];
 const STEPS: Kind[] = [...ANSWERS, "start", "rematch"];
 /** Sent twice, these happen twice. */
 const ONCE_ONLY: Kind[] = ["chat", "nudge", "addBot", "renewTicket"];
+/** No stream is to come. */
+const AWAY: Status[] = ["seeking", "choosing", "outside", "ended"];
 
 /** Two taps within this are one. */
 const BOUNCE_MS = 300;
@@ -75,14 +77,13 @@ async function sendAnswer(action: Action): Promise<Reason | undefined> {
 }
 
 async function send(action: Action, stillWanted: () => boolean): Promise<Reason | undefined> {
-  const hers = place();
   for (;;) {
-    if (!connection.value) await until(() => connection.value || !["joining", "reconnecting"].includes(status.value));
+    if (!connection.value) await until(() => connection.value || AWAY.includes(status.value));
     const line = connection.value;
     if (!line || !stillWanted()) return Reason.NOT_HOST;
     try {
       // It ends with its stream: a connection that has died says nothing.
-      await service.act({ action }, { ...as(hers, line), timeoutMs: CALL_MS });
+      await service.act({ action }, { ...as(place(), line), timeoutMs: CALL_MS });
       return undefined;
     } catch (error) {
       const reason = reasonOf(error);
@@ -93,7 +94,12 @@ async function send(action: Action, stillWanted: () => boolean): Promise<Reason 
 }
 
 /** After a snapshot: says again what a lost host or a lost door may have taken with it. */
-export function resumeActions(): void {
+export function resumeActions(wish?: string): void {
+  const unheard = () =>
+    table.value?.spectators.some(({ id, wantsSeat }) => id === viewerId.value && !wantsSeat) ?? false;
+  if (wish !== undefined && unheard()) {
+    send(create(ActionSchema, { kind: { case: "askSeat", value: { playerId: wish } } }), unheard);
+  }
   if (table.value?.phase === Phase.FINISHED && table.value.matchId === place().rematchOf) {
     send(create(ActionSchema, { kind: { case: "rematch", value: {} } }), () => table.value?.phase === Phase.FINISHED);
   }

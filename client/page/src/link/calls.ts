@@ -49,5 +49,5 @@ export function reasonOf(error: unknown): Reason {
 
 /** The same call may succeed later. */
 export function passes(reason: Reason): boolean {
-  return [Reason.NOT_HOST, Reason.UNKNOWN_TOKEN, Reason.TOO_MANY, Reason.TOO_SLOW].includes(reason);
+  return [Reason.NOT_HOST, Reason.MOVED, Reason.UNKNOWN_TOKEN, Reason.TOO_MANY, Reason.TOO_SLOW].includes(reason);
 }

@@ -14,7 +14,7 @@ const GRACE_MS = 600;
 const MOVE_MS = 8000;
 
 /** An image is the one thing that a page may ask of another origin with no CORS. */
-function serves(door: string, tableId: string, stop: AbortSignal): Promise<boolean> {
+export function serves(door: string, tableId: string, stop: AbortSignal): Promise<boolean> {
   return new Promise((resolve) => {
     const image = new Image();
     image.onload = () => resolve(true);

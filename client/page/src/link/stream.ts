@@ -22,6 +22,8 @@ const MAX_RETRY_MS = 2000;
 /** A laptop that has just restarted opens its door a moment before it resumes its match. */
 const TRIES_AT_AN_UNKNOWN_TABLE = 6;
 
+const TRAITS = { sleeps: !isTv, moves: true, features: ["*"] };
+
 let slackMs = 0;
 
 /** Resolves to the refusal, or to nothing when the party is over or `stop` is aborted. */
@@ -52,12 +54,15 @@ async function reconnect(passphrase: string, stop: AbortSignal): Promise<Reason 
     const reason = await listen(passphrase, stop, heard, searchDoors);
     if (stop.aborted || view.value.table?.party?.over) return undefined;
     if (reason === Reason.NO_SUCH_TABLE ? ++unknown >= TRIES_AT_AN_UNKNOWN_TABLE : !passes(reason)) return reason;
-    batch(() => {
-      status.value = view.value.table ? "reconnecting" : "joining";
-      lostSince.value = awake.value ? (lostSince.value ?? performance.now()) : undefined;
-    });
-    if (!awake.value) continue;
-    searchDoors();
+    // A change of tables is no trouble: the old one stays on show until the new one comes.
+    if (reason !== Reason.MOVED) {
+      batch(() => {
+        status.value = view.value.table ? "reconnecting" : "joining";
+        lostSince.value = awake.value ? (lostSince.value ?? performance.now()) : undefined;
+      });
+      if (!awake.value) continue;
+      searchDoors();
+    }
     await pause(Math.min(failures++ * RETRY_STEP_MS, MAX_RETRY_MS), stop);
   }
 }
@@ -76,13 +81,13 @@ async function listen(passphrase: string, stop: AbortSignal, heard: () => void, 
   // Before the first message a silence may be an election, which the door is waiting out.
   expectWithin(CALL_MS);
   try {
-    const hers = place();
-    const { tableId, name, token, spectator } = hers;
-    const proof = passphrase ? { passphrase } : { ticket: hers.ticket };
-    const request = { table: tableId, name, token, spectator, sleeps: !isTv, features: ["*"], ...proof };
-    await service.join(request, { signal: line.signal });
+    const { tableId, name, token, playerKey, spectator, ticket } = place();
+    const proof = passphrase ? { passphrase } : { ticket };
+    const request = { table: tableId, name, token, playerKey, spectator, ...proof, ...TRAITS };
+    const joined = await service.join(request, { signal: line.signal });
+    note({ tableId: joined.tableId });
     const asked = performance.now();
-    for await (const message of service.watch({}, as(hers, line.signal))) {
+    for await (const message of service.watch({}, as(place(), line.signal))) {
       if (line.signal.aborted) break;
       if (connection.value !== line.signal) slackMs = Math.min(2 * (performance.now() - asked), MAX_SLACK_MS);
       expectWithin(SILENCE_MS);
@@ -102,6 +107,7 @@ async function listen(passphrase: string, stop: AbortSignal, heard: () => void, 
 }
 
 function take({ kind }: WatchResponse, line: AbortSignal): void {
+  const wish = kind.case === "snapshot" ? place().wish : undefined;
   batch(() => {
     if (kind.case === "snapshot") takeSnapshot(kind.value);
     if (kind.case === "update") takeUpdate(kind.value);
@@ -111,7 +117,7 @@ function take({ kind }: WatchResponse, line: AbortSignal): void {
     connection.value = line;
     if (kind.case && kind.case !== "heartbeat" && kind.value.table) noteTable();
   });
-  if (kind.case === "snapshot") resumeActions();
+  if (kind.case === "snapshot") resumeActions(wish);
 }
 
 /** Keeps what she would need to come back, here or at another door. */
@@ -120,16 +126,19 @@ function noteTable(): void {
   if (!table) return;
   const before = place();
   const player = table.players.find(({ id }) => id === viewerId);
+  const watcher = table.spectators.find(({ id }) => id === viewerId);
   const hostPin = table.host?.node?.pin ?? before.hostPin;
   if (before.hostPin && before.hostPin !== hostPin) {
     hostChange.value = { name: table.host?.name ?? "", at: performance.now() };
   }
   note({
-    name: (player ?? table.spectators.find(({ id }) => id === viewerId))?.name ?? before.name,
+    name: (player ?? watcher)?.name ?? before.name,
     spectator: !player,
-    // A host that runs 1.0.0 sends neither.
+    wish: watcher?.wantsSeat ? watcher.claimedPlayerId : undefined,
+    // A host that runs 1.0.0 sends none.
     ticket: table.ticket || before.ticket,
-    doors: table.doors.length ? table.doors : before.doors,
+    // The party's own door is not among those of a table that has gone on without it.
+    doors: [...table.doors, ...before.doors],
     hostPin,
   });
 }

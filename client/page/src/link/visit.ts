@@ -9,6 +9,7 @@ import { batch } from "@preact/signals";
 import { Reason, type TableSummary } from "../generated/blondes/v1/table_pb";
 import { step } from "./actions";
 import { as, CALL_MS, passes, reasonOf, service, startNewRun } from "./calls";
+import { serves } from "./doors";
 import { cushionBack } from "./memory";
 import { arrive, giveUpPlace, note, place, randomWord, turnTo } from "./place";
 import { preference } from "./preferences";
@@ -27,7 +28,7 @@ import {
   table,
 } from "./state";
 import { follow } from "./stream";
-import { pause, until } from "./waiting";
+import { pause, until, within } from "./waiting";
 
 const ASK_EVERY_MS = 1500;
 /** Wrong guesses are limited by address. */
@@ -107,7 +108,17 @@ function enter(name: string, given: string, spectator: boolean): void {
 
 /** The token is stored before Join is sent, so that a lost reply cannot seat her twice. */
 function want(name: string, spectator: boolean): void {
-  note({ wanted: true, token: place().token || randomWord(), name, spectator });
+  const { tableId, token, playerKey } = place();
+  // A phone that is lent to somebody of another name is another person's.
+  const key = `${playerKey.split(" ")[0] || randomWord()} ${name.toLowerCase()}`;
+  note({
+    tableId: offer.value?.id ?? tableId,
+    wanted: true,
+    token: token || randomWord(),
+    playerKey: key,
+    name,
+    spectator,
+  });
 }
 
 function restart(): void {
@@ -164,24 +175,48 @@ function end(how: Ending): void {
 
 async function lookAround(stop: AbortSignal): Promise<void> {
   const reply = await service.describe({}, { signal: stop, timeoutMs: CALL_MS }).catch(() => undefined);
+  await turnToParty(reply?.tables ?? [], stop);
   if (stop.aborted) return;
   lostSince.value = reply || status.value === "ended" ? undefined : (lostSince.value ?? performance.now());
-  if (reply) batch(() => consider(reply.tables.filter(({ id }) => id !== doneWith)));
+  if (reply) batch(() => consider(reply.tables.filter(({ id }) => place(id).tableId !== doneWith)));
   if (place().wanted) return;
   await pause(ASK_EVERY_MS, stop);
   await until(() => awake.value, stop);
 }
 
+/** A party lists one of its tables, and its QR code may name another. */
+async function turnToParty(tables: TableSummary[], stop: AbortSignal): Promise<void> {
+  const { tableId, ticket } = place();
+  const party = tables.find((each) => each.party);
+  if (!party || !ticket || tables.some(isHers)) return;
+  const asking = within(stop);
+  pause(CALL_MS, asking.signal).then(() => asking.abort());
+  if (await serves(location.origin, tableId, asking.signal)) {
+    turnTo(party.id);
+    note({ ticket });
+  }
+  asking.abort();
+}
+
+function isHers({ id }: TableSummary): boolean {
+  return place(id).tableId === place().tableId;
+}
+
+/** What she was refused for no longer holds. */
+function relents({ freeSeats, botSeats, locked }: TableSummary): boolean {
+  if (refusal.value === Reason.LOCKED) return !locked;
+  return (refusal.value === Reason.TABLE_FULL || refusal.value === Reason.MATCH_UNDER_WAY) && freeSeats + botSeats > 0;
+}
+
 function consider(tables: TableSummary[]): void {
   const chosen =
-    tables.find(({ id }) => id === place().tableId) ??
+    tables.find(isHers) ??
     tables.find(({ id }) => place(id).wanted) ??
     (isTv ? tables.find(({ hasPassphrase }) => !hasPassphrase) : undefined) ??
     (isTv || tables.length === 1 ? tables[0] : undefined);
   // The TV keeps the last podium on show until there is something else to see.
   if (!chosen && status.value === "ended" && ending.value !== "closed") return;
-  const noRoom = refusal.value === Reason.TABLE_FULL || refusal.value === Reason.MATCH_UNDER_WAY;
-  if (chosen?.id !== place().tableId || (noRoom && chosen.freeSeats)) refusal.value = undefined;
+  if (!chosen || !isHers(chosen) || relents(chosen)) refusal.value = undefined;
   if (chosen) turnTo(chosen.id);
   const doubted = refusal.value === Reason.WRONG_TICKET || refusal.value === Reason.WRONG_PASSPHRASE;
   if (table.value) clearView();
