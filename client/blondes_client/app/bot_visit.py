@@ -104,7 +104,8 @@ class Visit:
         """Returns when it is better to look for a table afresh, and fails when there is no more hope."""
         while not client.state.viewer_id:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._link_is(client, Link.CONNECTED), 4 * RETRY_SECONDS)
+                async with asyncio.timeout(4 * RETRY_SECONDS):
+                    await self._link_is(client, Link.CONNECTED)
                 break
             # Its old table may be gone for good, and another opened under that name.
             meant = await self._meant()
@@ -119,7 +120,8 @@ class Visit:
             await self._link_is(client, Link.SEARCHING)
             patience = MATCH_PATIENCE_SECONDS if client.seat.in_match else MIN_PATIENCE_SECONDS
             try:
-                await asyncio.wait_for(self._link_is(client, Link.CONNECTED), max(patience, self._errand.wait))
+                async with asyncio.timeout(max(patience, self._errand.wait)):
+                    await self._link_is(client, Link.CONNECTED)
             except TimeoutError:
                 raise _lost(client) from None
 

@@ -27,7 +27,8 @@ async def keep_awake() -> AsyncIterator[str | None]:
     threading.Thread(target=_hold, args=(held, release), name="keep awake", daemon=True).start()
     try:
         try:
-            awake = await asyncio.wait_for(asyncio.wrap_future(held), ANSWER_SECONDS)
+            async with asyncio.timeout(ANSWER_SECONDS):
+                awake = await asyncio.wrap_future(held)
         except TimeoutError:
             awake = False
         yield None if awake else _("The game cannot keep this computer awake: do not let it go to sleep.")

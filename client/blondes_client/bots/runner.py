@@ -78,7 +78,8 @@ class BotRunner:
             if self._in_match:
                 self._count({})
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._idle.wait(), LAST_WORDS_SECONDS)
+            async with asyncio.timeout(LAST_WORDS_SECONDS):
+                await self._idle.wait()
 
     @property
     def _done(self) -> bool:

@@ -177,7 +177,8 @@ class Pause(Mishap):
         await leg.act(pb.Action(pause=pb.Pause(paused=True)))
         self._paused.set()
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._refused.wait(), BREAK_SECONDS)
+            async with asyncio.timeout(BREAK_SECONDS):
+                await self._refused.wait()
         await leg.act(pb.Action(pause=pb.Pause(paused=False)))
 
 

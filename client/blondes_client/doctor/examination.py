@@ -120,7 +120,8 @@ async def _port_is_blocked(lans: Sequence[Interface]) -> bool:
             stack.callback(server.close)
             listening = True
         try:
-            _, writer = await asyncio.wait_for(asyncio.open_connection(host, DEFAULT_PORT), DIAL_SECONDS)
+            async with asyncio.timeout(DIAL_SECONDS):
+                _, writer = await asyncio.open_connection(host, DEFAULT_PORT)
         except OSError as error:
             return listening or isinstance(error, TimeoutError)
         writer.close()

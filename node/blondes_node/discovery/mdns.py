@@ -82,7 +82,7 @@ class Mdns:
         else:
             self._announcing.cancel()
             repeats = await self._zeroconf.async_update_service(info)
-        self._announcing = self._tasks.start(asyncio.wait_for(repeats, None))
+        self._announcing = self._tasks.start(asyncio.wait_for(repeats, None))  # noqa: TID251  # No time-out: it only waits.
 
     def ask(self) -> None:
         """The browser soon stops asking, and Wi-Fi loses announcements. Only nodes that are not yet known answer."""

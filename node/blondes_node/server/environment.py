@@ -88,7 +88,8 @@ class SystemEnvironment:
         # Only where it last was: at its other addresses, such as loopback, another machine would answer.
         for address in map(Address.parse, self.book.addresses(pin)[:1]):
             try:
-                _, writer = await asyncio.wait_for(asyncio.open_connection(address.host, address.port), KNOCK_SECONDS)
+                async with asyncio.timeout(KNOCK_SECONDS):
+                    _, writer = await asyncio.open_connection(address.host, address.port)
                 writer.close()
             except OSError as error:
                 return isinstance(error, ConnectionRefusedError)
