@@ -106,8 +106,8 @@ async def test_a_bot_may_hold_the_interpreter_raise_and_crash_without_losing_its
 
 
 async def test_a_bot_waits_for_a_seat_at_a_full_table_or_says_that_there_is_none(party, bot):
-    listing = await party.table(await party.node(), bots=["lowest"])
-    ada, bea = await party.join(listing, "Ada"), await party.join(listing, "Bea")
+    listing = await party.table(await party.node())
+    ada, bea, _ = [await party.join(listing, name) for name in ("Ada", "Bea", "Cléo")]
     hasty, patient = bot(listing, "--no-node", "--wait", "0"), bot(listing, "--no-node", "--name", "Patient")
     assert await asyncio.to_thread(hasty.wait) == 1
     assert hasty.stderr.startswith("That table is full") and hasty.stderr.count("\n") == 1

@@ -40,8 +40,8 @@ async def test_a_players_table_is_out_of_sight_until_its_owner_has_joined(party)
 
 
 async def test_a_full_table_and_a_match_under_way_each_have_their_refusal(party):
-    listing = await party.table(await party.node(), bots=("lowest", "lowest"))
-    ada = await party.join(listing, "Ada")
+    listing = await party.table(await party.node())
+    ada, *_ = [await party.join(listing, name) for name in ("Ada", "Cléo", "Dora")]
 
     with refused(pb.REASON_TABLE_FULL):
         await party.join(listing, "Bea")
@@ -94,7 +94,11 @@ async def test_only_the_owner_starts_removes_and_configures(party):
         configure(rounds=9),
         pb.Action(add_bot=pb.AddBot()),
         pb.Action(remove=pb.Remove(id=ada.state.viewer_id)),
-        pb.Action(pause=pb.Pause(paused=True)),
+        pb.Action(lock=pb.Lock(locked=True)),
+        pb.Action(mute=pb.Mute(id=zoe.state.viewer_id, muted=True)),
+        pb.Action(pardon=pb.Pardon()),
+        pb.Action(admit=pb.Admit(spectator_id=zoe.state.viewer_id)),
+        pb.Action(drop=pb.Drop(player_id=ada.state.table.players[0].id)),
         pb.Action(stand_in=pb.StandIn(active=True, player_id=ada.state.viewer_id)),
         give_seat(ada.state.table.players[0].id, zoe),
     ):

@@ -30,10 +30,14 @@ def best_host(
     """The pin of the best of the hosts that suit."""
     # Going to a successor gives up the round in play, so never while her own match may yet go on.
     held = seat.in_match and any(each and each.holding and each.match_id == seat.match_id for each in answers.values())
+    # Nor if she missed its first deal: her node would follow her, and could take the majority from the others.
+    begun = any(each and each.holding and each.match_number == seat.match_number for each in answers.values())
 
     def may_follow(answer: pb.LocateResponse) -> bool:
         if seat.match_id and answer.match_id == seat.match_id:
             return answer.epoch >= seat.epoch
+        if begun and not seat.match_id and answer.match_number > seat.match_number:
+            return False
         if answer.continues and not seat.in_match:
             return False  # She saw that match finished, so this one is about to be set aside.
         return not held and answer.match_number >= seat.match_number + bool(seat.match_id)

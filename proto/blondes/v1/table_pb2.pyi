@@ -48,9 +48,7 @@ class _ReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTyp
     REASON_WRONG_PASSPHRASE: _Reason.ValueType  # 4
     """PERMISSION_DENIED. The passphrase is missing or wrong."""
     REASON_REMOVED: _Reason.ValueType  # 5
-    """PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead.
-    Also for the Join of somebody who is barred.
-    """
+    """PERMISSION_DENIED. The owner removed or barred her, or gave her seat to another machine. The token is dead."""
     REASON_NOT_OWNER: _Reason.ValueType  # 6
     """PERMISSION_DENIED. Only the owner may do that."""
     REASON_NOT_A_PLAYER: _Reason.ValueType  # 7
@@ -118,9 +116,7 @@ REASON_UNKNOWN_TOKEN: Reason.ValueType  # 3
 REASON_WRONG_PASSPHRASE: Reason.ValueType  # 4
 """PERMISSION_DENIED. The passphrase is missing or wrong."""
 REASON_REMOVED: Reason.ValueType  # 5
-"""PERMISSION_DENIED. The owner removed this player, or gave her seat to another machine. The token is dead.
-Also for the Join of somebody who is barred.
-"""
+"""PERMISSION_DENIED. The owner removed or barred her, or gave her seat to another machine. The token is dead."""
 REASON_NOT_OWNER: Reason.ValueType  # 6
 """PERMISSION_DENIED. Only the owner may do that."""
 REASON_NOT_A_PLAYER: Reason.ValueType  # 7
