@@ -116,7 +116,7 @@ def test_two_guests_who_type_one_name_each_get_a_seat_and_a_hand(evening):
     assert bea.players.keys() == {"Bea", "Ada", "Ada 2"} and hands[0] != hands[1]
 
 
-def test_twenty_phones_scan_at_once_and_all_get_a_seat_or_watch(evening):
+def test_twenty_phones_scan_at_once_and_all_get_in(evening):
     """Two are browsers. The others, each at her own address, make the same requests at a fraction of the cost."""
     evening.throw(seats=6)
     bea = evening.friend("Bea")
@@ -124,26 +124,22 @@ def test_twenty_phones_scan_at_once_and_all_get_a_seat_or_watch(evening):
     others = [evening.lan.machine(f"Guest {number}") for number in range(18)]
 
     def come(phone):
-        phone.scan(evening.phone_url)
-        phone.type("#name", phone.name)
-        phone.tap()
-        phone.until(lambda: phone.now["link"] == "live" or phone.try_to_tap("#watch"), "a seat, or a view")
-        phone.sees(link="live", screen="waiting")
+        phone.sit(evening.phone_url).sees(screen="waiting")
 
     def come_by_script(machine):
         with inside(machine):
             fetch = build_opener(ProxyHandler({})).open
             files = re.findall(r'"(/static/[^"]+)"', fetch(evening.door).read().decode())
             assert len(files) == 2 and all(fetch(evening.door + path).read() for path in files)
-        try:
-            evening.friend(machine.name, machine=machine)
-        except AssertionError as refusal:
-            assert "REASON_TABLE_FULL" in str(refusal)
-            evening.friend(machine.name, machine=machine, spectator=True)
+        evening.friend(machine.name, machine=machine)
 
     with ThreadPoolExecutor(20) as guests:
         list(chain(guests.map(come, phones), guests.map(come_by_script, others)))
 
-    bea.until(lambda: len(bea.players) == 6 and len(bea.table.get("spectators", [])) == 15)
-    names = {each["name"] for each in bea.table["players"] + bea.table["spectators"]}
-    assert names == {"Bea", *(guest.name for guest in phones + others)}
+    def present():
+        tables = bea.table["party"]["tables"]
+        return sorted(
+            each["name"] for table in tables for each in table.get("players", []) + table.get("spectators", [])
+        )
+
+    bea.until(lambda: present() == sorted(["Bea", *(guest.name for guest in phones + others)]))

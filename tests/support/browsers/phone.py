@@ -120,6 +120,14 @@ class Phone:
     def tap(self, selector="#go"):
         self.until(lambda: self.try_to_tap(selector), f"{selector} to be within reach")
 
+    def tap_until(self, condition):
+        def there():
+            if condition(self.now):
+                return True
+            self.try_to_tap("#go")
+
+        self.until(there)
+
     def tap_on(self, label):
         button = self.driver.find_element(By.XPATH, f"//button[normalize-space()='{label}']")
         self.run("arguments[0].dataset.label = arguments[1]", button, label)
