@@ -9,10 +9,12 @@ from typing import NamedTuple, Self
 
 from blondes.v1.journal_pb2 import Opening
 from blondes_client.home import slot_folders
+from blondes_client.home.counted_rounds import CountedRound
 from blondes_client.home.records import Records
 from blondes_client.locale.faults import word_bad_record, word_fault
 from blondes_node.match.audit import AuditFault
 from blondes_node.match.record import Heading, Record, verify
+from blondes_node.rules import next_seating
 from blondes_node.runtime.open_files import allow_many_files
 from blondes_node.storage.history import JournalHistory, PastMatch, record_of_match
 from blondes_node.storage.saved import JournalError
@@ -30,12 +32,17 @@ class Played(NamedTuple):
     table: str
     started_at: int
     match_number: int = 0
+    table_number: int = 0
+    """At a party. Only a keeper knows the next two."""
+    evening_id: str = ""
+    evening_match: int = 0
 
     @classmethod
     def of(cls, start: Opening | Heading) -> Self:
         if isinstance(start, Heading):
-            return cls(start.match_id, start.table, start.started_at)
-        return cls(start.match_id, start.table_name, start.started_at, start.match_number)
+            return cls(start.match_id, start.table, start.started_at, table_number=start.table_number)
+        party = start.party.table_number, start.party.evening_id, start.party.match_number
+        return cls(start.match_id, start.table_name, start.started_at, start.match_number, *party)
 
 
 @dataclass(frozen=True)
@@ -124,8 +131,7 @@ class History:
     def outcome(self, match_id: str) -> Outcome | None:
         """From its furthest copy: a journal's, or else a record. None if none can be read."""
         if copies := self.copies(match_id):
-            furthest = max(copies, key=lambda past: (len(past.entries), past.continued))
-            return _of_copy(furthest, set_aside=any(past.set_aside for past in copies))
+            return _of_copy(_furthest(copies), set_aside=any(past.set_aside for past in copies))
         records = (
             records.get(match_id) for folder, records in self._records.items() if match_id in self.records[folder]
         )
@@ -133,6 +139,38 @@ class History:
             headings = (heading for each in self.records.values() for heading in each.values())
             return _of_record(record, any(match_id in each.continues and not each.set_aside for each in headings))
         return None
+
+    def rounds(self, match_id: str) -> list[CountedRound] | None:
+        """Those that count, so none of a match that was set aside. None if it cannot be read."""
+        if copies := self.copies(match_id):
+            finishes = [] if any(past.set_aside for past in copies) else _furthest(copies).finishes()
+            return [
+                CountedRound(dealt_in, tuple("" if each.house_bot else each.name for each in members))
+                for dealt_in, members in finishes
+            ]
+        if (match := self.outcome(match_id)) is None:
+            return None
+        record = match.record
+        return [
+            CountedRound(
+                result.match_id,
+                tuple("" if name in record.bots else name for name in next_seating(result.player_ids, result.finish)),
+            )
+            for result in (() if match.set_aside or match.fault else record.rounds)
+        ]
+
+    def stamps(self) -> dict[str, str]:
+        """By match, a text that changes whenever its `rounds` may have. An unfinished record has none."""
+        stamps: dict[str, str] = {}
+        for journal in self.journals:
+            with self.noting_trouble():
+                for match_id, stamp in journal.stamps().items():
+                    stamps[match_id] = f"{stamps.get(match_id, '')}{stamp};"
+        for headings in self.records.values():
+            for match_id, heading in headings.items():
+                if heading.finished:
+                    stamps[match_id] = f"{stamps.get(match_id, '')}record {heading.set_aside};"
+        return stamps
 
     def copies(self, match_id: str) -> list[PastMatch]:
         """Those in the journals."""
@@ -152,6 +190,10 @@ class History:
     def _listed(self, journal: JournalHistory) -> Iterator[Played]:
         with self.noting_trouble():
             yield from map(Played.of, journal.openings())
+
+
+def _furthest(copies: list[PastMatch]) -> PastMatch:
+    return max(copies, key=lambda past: (len(past.entries), past.continued))
 
 
 def _of_copy(past: PastMatch, set_aside: bool) -> Outcome:

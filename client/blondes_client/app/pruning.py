@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from blondes_client.app.history import History, Played
+from blondes_client.app.past_evenings import PastEvenings
+from blondes_client.home.counted_rounds import load_counted, save_counted
 from blondes_client.home.records import Records
 from blondes_client.home.slots import is_dedicated, seats_in_matches, slot_folders, slots_held_still
 from blondes_client.locale import _
@@ -23,6 +25,7 @@ class Spared(Enum):
     IN_USE = auto()
     SEATED = auto()
     DEDICATED = auto()
+    EVENING = auto()
     UNFINISHED = auto()
 
 
@@ -32,6 +35,8 @@ class Pruning:
     """Those to remove, the latest first."""
     spared: Counter[Spared] = field(default_factory=Counter)
     troubles: list[JournalError] = field(default_factory=list)
+    flaws: list[str] = field(default_factory=list)
+    """A sentence for each evening that cannot be read."""
     freed_bytes: int = 0
 
 
@@ -61,11 +66,13 @@ def _choose(history: History, running: Collection[Path], before: float, keep: in
         needed |= dict.fromkeys(seats_in_matches(folder), Spared.SEATED)
         needed |= dict.fromkeys(headings if folder in running else (), Spared.IN_USE)
 
-    pruning = Pruning(troubles=history.troubles)
+    evenings = PastEvenings()
+    going_on = evenings.unfinished()
+    pruning = Pruning(troubles=history.troubles, flaws=evenings.flaws)
     for played in islice(history, keep, None):
         if played.started_at >= before:
             continue
-        if reason := needed.get(played.id):
+        if reason := needed.get(played.id, Spared.EVENING if played.evening_id in going_on else None):
             pruning.spared[reason] += 1
             continue
         troubles = len(history.troubles)
@@ -85,6 +92,8 @@ def _remove(pruning: Pruning, folders: list[Path], journals: Collection[Path]) -
     # Records first: on a full disk, that makes room for the journals' work.
     for folder in folders:
         Records(folder).remove(ids)
+    if (counted := load_counted()).keys() & ids:
+        save_counted({match_id: counted[match_id] for match_id in counted.keys() - ids})
     try:
         for path in (folder / FILE_NAME for folder in folders):
             if path in journals:

@@ -20,7 +20,7 @@ COMMANDS = {
     "share": N_("let friends play with nothing installed"),
     "kit": N_("gather the game for a party with no internet"),
     "doctor": N_("find out why you cannot see your friends"),
-    "history": N_("list your past matches"),
+    "history": N_("list past matches and evenings, and the champions"),
     "export": N_("print the record of a match"),
     "verify": N_("audit a record"),
     "replay": N_("step through a record on screen"),

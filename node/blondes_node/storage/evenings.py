@@ -21,6 +21,10 @@ MAX_EVENING_BYTES = 2**20
 _logger = logging.getLogger(__name__)
 
 
+def may_go_on(record: EveningRecord) -> bool:
+    return not record.over and abs(time.time() - record.changed_at) < SAME_EVENING_SECONDS
+
+
 class Evenings:
     """Those of one slot. A file that cannot be read is left as it is, and noted in `unread`."""
 
@@ -46,7 +50,7 @@ class Evenings:
     def unfinished(self, name: str) -> EveningRecord | None:
         """Tonight's party of that name, if it was cut short."""
         last = next((each for each in self if same_key(each.name) == same_key(name)), None)
-        return last if last and not last.over and abs(time.time() - last.changed_at) < SAME_EVENING_SECONDS else None
+        return last if last and may_go_on(last) else None
 
     def save(self, record: EveningRecord) -> None:
         record.format = FORMAT

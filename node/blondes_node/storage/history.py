@@ -10,9 +10,10 @@ from pathlib import Path
 
 from google.protobuf.message import DecodeError
 
-from blondes.v1.journal_pb2 import Entry, Opening
+from blondes.v1.journal_pb2 import Entry, Member, Opening
 from blondes_node.match.match import Match, fold_journal
 from blondes_node.match.record import Heading, Record, record_of
+from blondes_node.rules import next_seating
 from blondes_node.storage.reader import JournalReader
 from blondes_node.storage.saved import JournalError, Trouble, is_set_aside
 from blondes_node.storage.schema import OPTIONAL_TABLES, open_to_look, open_to_write, trouble_of
@@ -34,6 +35,23 @@ class PastMatch:
 
     def fold(self) -> Match:
         return fold_journal(self.entries)
+
+    def finishes(self) -> list[tuple[str, list[Member]]]:
+        """For each round, the id of the match that dealt it, and who had its places as it ended, first out first."""
+        first, *rest = map(Entry.FromString, self.entries)
+        match = Match(first.opening)
+        found: list[tuple[str, list[Member]]] = []
+
+        def catch_up() -> None:
+            for result in match.results[len(found) :]:
+                order = next_seating(result.player_ids, result.finish)
+                found.append((result.match_id, [match.members[each] for each in order]))
+
+        catch_up()
+        for position, entry in enumerate(rest, start=2):
+            match.fold(position, entry)
+            catch_up()
+        return found
 
     @property
     def over(self) -> bool:
@@ -64,6 +82,12 @@ class JournalHistory(JournalReader):
         """Two at most, which is enough to know that the text names no one match."""
         rows = self._rows(f"{_OPENINGS} WHERE id >= ? AND id < ? LIMIT 2", text, text + chr(sys.maxunicode))
         return [_opening(match_id, entry) for _, match_id, entry in rows]
+
+    def stamps(self) -> dict[str, str]:
+        """By match, a text that changes as it goes on, is continued or is set aside. No entry is read."""
+        length = "(SELECT max(position) FROM entries WHERE match = key)"
+        rows = self._rows(f"SELECT id, epoch, final_length, {length}, hex(successor) FROM {_STARTED}")
+        return {str(match_id): " ".join(map(str, state)) for match_id, *state in rows}
 
     def last_at_dedicated_tables(self) -> set[str]:
         names = defaultdict(list)

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import sys
 import time
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
     before = time.time() - days * _DAY_SECONDS if days else math.inf
     pruning = prune(before, args.keep or 0, args.unfinished, for_real=args.yes)
     (_print_json if args.json else _print_words)(pruning, args.yes)
+    for sentence in pruning.flaws:
+        print(sentence, file=sys.stderr)
     if pruning.troubles:
         raise pruning.troubles[0]
     return 0
@@ -58,12 +61,15 @@ def _print_words(pruning: "Pruning", removed: bool) -> None:
         Spared.IN_USE: N_("Kept, since a running copy of the game uses them: {count}. Stop it first."),
         Spared.SEATED: N_("Kept, since you can still take your seat back: {count}."),
         Spared.DEDICATED: N_("Kept, since a dedicated table carries on from them: {count}."),
+        Spared.EVENING: N_("Kept, since their evening can still be carried on: {count}."),
         Spared.UNFINISHED: N_("Kept, since they are unfinished: {count}. --unfinished removes them too."),
     }
     for played in pruning.matches:
         print(title_of(played))
     for reason, count in pruning.spared.items():
         print(_(reasons[reason]).format(count=count))
+    if pruning.matches:
+        print(_("Evenings keep their standings and winners. Removed rounds leave the table of all time."))
     if not (count := len(pruning.matches)):
         print(_("There is no match to remove. --older-than and --keep say which are old."))
     elif removed:
