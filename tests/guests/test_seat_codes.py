@@ -23,7 +23,7 @@ async def test_a_code_typed_any_way_gives_her_seat_and_hand_back_even_after_a_re
         await until(before, lambda state: state.decision)
 
     back = SshGuest("elsewhere", finder, SeatCodes(folder))
-    async with await back.reclaim(f" {zoe.code[:3].lower()}-{zoe.code[3:]} ") as after:
+    async with await back.reclaim(f" {zoe.code[:3].lower()} {zoe.code[3:]} ") as after:
         await until(after, lambda state: state.decision)
 
     assert (back.name, back.code, after.state.viewer_id) == ("Zoé", zoe.code, before.state.viewer_id)

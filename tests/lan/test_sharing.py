@@ -49,6 +49,33 @@ def test_a_bare_python_with_no_internet_gets_the_game_from_a_friend_and_finishes
 
 
 @pytest.mark.long
+def test_the_laptop_that_serves_an_ssh_guest_dies_and_another_gives_her_seat_back(lan, processes, ssh, tmp_path):
+    server, hers = lan.machine(), lan.machine()
+    table = "--table Salon --seats 3 --bots 2 --rounds 1 --pace 0 --matches 1"
+    host = processes.start("host", "--dedicated", "--json", *table.split(), prefix=server.prefix)
+    first, second = (
+        processes.start("share", "--json", prefix=lan.machine().prefix, home=tmp_path / name) for name in "ab"
+    )
+    zoe = ssh(hers, first.next_json()["ssh"], "en", "Zoé")
+    zoe.wait_for("shares.")
+    zoe.press_until(ENTER, "  code ")
+    code = zoe.until(lambda: re.search(r"code ([A-Z0-9-]{14})", zoe.text))[1]
+    zoe.until(lambda: zoe.shows(*YOUR_TURN), "her first turn")
+
+    first.kill()
+    zoe = ssh(hers, second.next_json()["ssh"], "en", "Other")
+    zoe.press("c")
+    zoe.wait_for("It was at the top of your screen.")
+    zoe.press(code.lower())
+    zoe.press_until(ENTER, f"code {code}")
+    zoe.play_until()
+
+    assert host.wait() == 0
+    (round,) = json.loads(processes.run("export").stdout)["rounds"]
+    assert any(round["seats"][move["seat"]] == "Zoé" and "by" not in move for move in round["moves"])
+
+
+@pytest.mark.long
 def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan, processes, ssh):
     laptop, first, second = lan.machine(), lan.machine(), lan.machine()
     table = "--table Salon --seats 3 --bots 1 --rounds 1 --pace 0 --matches 1"
@@ -57,7 +84,7 @@ def test_two_ssh_guests_finish_a_match_each_in_her_language_though_one_drops(lan
     line = share.next_json()["ssh"]
     zoe, ada = ssh(first, line, "fr", "Zoé"), ssh(second, line, "en", "Ada")
     zoe.press_until(ENTER, said("fr", "The waiting room"))
-    code = zoe.until(lambda: re.search(r"code ([A-Z0-9]{6})\b", zoe.text))[1]
+    code = zoe.until(lambda: re.search(r"code ([A-Z0-9-]{14})\b", zoe.text))[1]
     ada.press_until(ENTER, "  code ")
     ada.until(lambda: ada.shows(*YOUR_TURN) or zoe.shows(*YOUR_TURN), "the first turn")
 

@@ -42,17 +42,21 @@ class Client(Follower):
         passphrase: str = "",
         spectator: bool = False,
         features: Sequence[str] | None = None,
+        token: str = "",
     ) -> "Client":
         """Sits down, or takes her seat back, and returns with the first snapshot. Raises Refused or Unreachable.
 
         `features` are by default this version's. A program that only follows `legal`, and audits nothing, gives ["*"].
+        `token` is by default random. A saved seat keeps its own.
         """
         seats, summary = seats or Seats(), listing.summary
         seat = None if spectator else seats.get(summary.id)
         # Anybody can list a table with that id. Only her match's keepers get its token, or can displace it.
         unproven = bool(seat and seat.in_match and listing.pin and listing.pin not in seat.addresses)
         seat = None if unproven else seat
-        seat = seat or Seat(summary.id, summary.name, name, spectator=spectator, private=seats.private)
+        if seat is None:
+            seat = Seat(summary.id, summary.name, name, spectator=spectator, private=seats.private)
+            seat.token = token if token and not unproven else seat.token
         seat.name = name
         seat.addresses = {listing.pin: [], **seat.addresses} | {listing.pin: list(listing.addresses)}
         client = cls(seat, seats, finder, node, passphrase, features)

@@ -42,7 +42,7 @@ class _GuestLobby(Lobby[Client]):
     def __init__(self, shell: Shell, guest: SshGuest) -> None:
         super().__init__(shell, guest)
         self._guest = guest
-        self.note = _("You play through a friend's laptop: if it stops, so does your game.")
+        self.note = _("You play through a friend's laptop. If it stops, your code works at any other that shares.")
 
     def extras(self) -> list[Choice]:
         shell, label = self.shell, _("Take my seat back with its code")
@@ -51,5 +51,5 @@ class _GuestLobby(Lobby[Client]):
             code = await shell.show(Ask(shell, label, _("It was at the top of your screen."), MAX_CODE_CHARACTERS))
             return await wait_for(shell, _("Looking for the table…"), self._guest.reclaim(code)) if code else None
 
-        hint = _("If your connection dropped, press Enter and type your code.")
+        hint = _("If you were cut off, here or at another laptop, press Enter and type your code.")
         return [Choice(label, self.attempt(reclaim), key="c", hint=hint, id="code")]
