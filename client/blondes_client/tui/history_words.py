@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from blondes_client.locale import _, ngettext
 from blondes_client.tui.text import width
@@ -56,31 +56,47 @@ def evening_summary(evening: "PastEvening") -> str:
     return f"{people}, {matches}, {evening_ending(evening)}"
 
 
-def standings_lines(evening: "PastEvening") -> list[str]:
-    """The first has the headings."""
+class Ranking(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[object], str]]
+    """Best first: a name, a figure for each heading, and a remark."""
+
+    def lines(self) -> list[str]:
+        """In columns. The first has the headings."""
+        digits = len(str(len(self.rows)))
+        cells = [("", *self.headings)]
+        for place, (name, figures, _remark) in enumerate(self.rows, 1):
+            cells.append((f"{place:>{digits}}. {name}", *map(str, figures)))
+        first, *others = (max(map(width, column)) for column in zip(*cells, strict=True))
+        remarks = ["", *(row[-1] for row in self.rows)]
+        return [
+            "  ".join([name + " " * (first - width(name)), *map(str.rjust, numbers, others), remark]).rstrip()
+            for (name, *numbers), remark in zip(cells, remarks, strict=True)
+        ]
+
+    def sentences(self) -> list[str]:
+        """For a narrow window, or to be read aloud."""
+        return [
+            f"{place}. {name} ({', '.join(map('{} {}'.format, self.headings, figures))}) {remark}".rstrip()
+            for place, (name, figures, remark) in enumerate(self.rows, 1)
+        ]
+
+
+def evening_ranking(evening: "PastEvening") -> Ranking:
     titles = {evening.blonde: _("Blonde of the evening"), evening.brune: _("Brune of the evening")}
-    rows = [(clean(each.name), f"{each.points:.0f}", str(each.matches), str(each.wins)) for each in evening.standings]
-    heading, *lines = _table((_("Points"), _("Matches"), _("Won")), rows)
-    notes = [
-        titles.get(clean(each.name), "") if each.ranked else _("under half the matches") for each in evening.standings
-    ]
-    return [heading, *(f"{line}  {note}".rstrip() for line, note in zip(lines, notes, strict=True))]
-
-
-def champions_lines(champions: Sequence["Champion"]) -> list[str]:
-    """The first has the headings."""
     rows = [
-        (her.name, *map(str, (her.evenings_won, her.rounds_as_brune, her.rounds_as_blonde, her.rounds)))
-        for her in champions
+        (
+            clean(each.name),
+            (round(each.points), each.matches, each.wins),
+            titles.get(clean(each.name), "" if each.ranked else _("under half the matches")),
+        )
+        for each in evening.standings
     ]
-    return _table((_("Evenings won"), _("As Brune"), _("As Blonde"), _("Rounds")), rows)
+    return Ranking((_("Points"), _("Matches"), _("Won")), rows)
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    """Each row is a name and then its figures, and is given its place."""
-    digits = len(str(len(rows)))
-    cells = [("", *headings), *((f"{place:>{digits}}. {name}", *rest) for place, (name, *rest) in enumerate(rows, 1))]
-    first, *others = (max(map(width, column)) for column in zip(*cells, strict=True))
-    return [
-        "  ".join([name + " " * (first - width(name)), *map(str.rjust, figures, others)]) for name, *figures in cells
+def champions_ranking(champions: Sequence["Champion"]) -> Ranking:
+    rows = [
+        (her.name, (her.evenings_won, her.rounds_as_brune, her.rounds_as_blonde, her.rounds), "") for her in champions
     ]
+    return Ranking((_("Evenings won"), _("As Brune"), _("As Blonde"), _("Rounds")), rows)

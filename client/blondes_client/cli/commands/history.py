@@ -134,7 +134,7 @@ def _evenings(args: argparse.Namespace, most: int) -> None:
 def _evening(args: argparse.Namespace) -> None:
     from blondes_client.app.history import SHORT_ID_CHARACTERS
     from blondes_client.app.past_evenings import PastEvenings
-    from blondes_client.tui.history_words import evening_summary, evening_title, place_in_evening, standings_lines
+    from blondes_client.tui.history_words import evening_ranking, evening_summary, evening_title, place_in_evening
 
     evening = next(islice(evenings := PastEvenings(), args.evening - 1, None), None)
     _complain(evenings.flaws)
@@ -146,7 +146,13 @@ def _evening(args: argparse.Namespace) -> None:
     elif args.json:
         print_json(_evening_facts(args.evening, evening))
     else:
-        print(f"{evening_title(evening)} ({evening_summary(evening)})", "", *standings_lines(evening), "", sep="\n")
+        print(
+            f"{evening_title(evening)} ({evening_summary(evening)})",
+            "",
+            *evening_ranking(evening).lines(),
+            "",
+            sep="\n",
+        )
         for result in evening.results:
             where = place_in_evening(result.match_number, result.table_number)
             podium = ", ".join(clean(each.name) for each in result.podium)
@@ -155,7 +161,7 @@ def _evening(args: argparse.Namespace) -> None:
 
 def _champions(args: argparse.Namespace) -> None:
     from blondes_client.app.champions import ChampionCount
-    from blondes_client.tui.history_words import champions_lines
+    from blondes_client.tui.history_words import champions_ranking
 
     champions = (count := ChampionCount()).run()
     rows = [{"place": place, **asdict(her)} for place, her in enumerate(champions, 1)]
@@ -165,7 +171,7 @@ def _champions(args: argparse.Namespace) -> None:
         for row in rows:
             print_json(row)
     elif champions:
-        print(*champions_lines(champions), sep="\n")
+        print(*champions_ranking(champions).lines(), sep="\n")
     else:
         print(_("Nobody has finished a round on this machine yet."))
     _complain(count.flaws, count.troubles)

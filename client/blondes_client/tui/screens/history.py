@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import NamedTuple
 
 from blondes_client.app.champions import ChampionCount
@@ -18,7 +18,7 @@ from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.screens.dialogs import Menu, Page, tell, wait_for
 from blondes_client.tui.screens.replay import Replay
 from blondes_client.tui.shell import Shell
-from blondes_client.tui.text import Span
+from blondes_client.tui.text import Span, clip, width
 from blondes_client.tui.widgets.choices import Choice
 from blondes_node.match.record import Record
 from blondes_node.runtime.tasks import Tasks
@@ -30,6 +30,8 @@ PAGE_ROWS = 15
 PROGRESS_SECONDS = 2.0
 
 _COLUMNS = 80
+# These leave room for which of a party's tables it was.
+_PARTY_NAME_COLUMNS, _ENDING_COLUMNS = 12, 22
 
 
 class _Row(NamedTuple):
@@ -41,6 +43,8 @@ class _Row(NamedTuple):
 
 class _Rows(Menu[None]):
     """It stays under whatever a row opens, so that she comes back to the same row."""
+
+    dialog = False
 
     def __init__(self, shell: Shell, title: str, rows: Sequence[_Row], text: str = "") -> None:
         super().__init__(shell, title, text)
@@ -59,6 +63,30 @@ class _Rows(Menu[None]):
     def _open(self, row: _Row) -> None:
         if not self._opening or self._opening.done():
             self._opening = self.spawn(row.open())
+
+
+class _RankingPage(Page):
+    dialog = False
+
+    def __init__(self, shell: Shell, title: str, ranking: words.Ranking, complaints: str, footnote: str) -> None:
+        super().__init__(shell, title, self._paragraphs, columns=_COLUMNS)
+        self._lines, self._sentences = ranking.lines(), ranking.sentences()
+        self._complaints, self._footnote = complaints, footnote
+        self._in_columns = False
+
+    def draw(self, canvas: Canvas) -> None:
+        self._in_columns = max(map(width, self._lines)) <= min(_COLUMNS, canvas.width) - 4
+        super().draw(canvas)
+
+    def _paragraphs(self) -> list[Span]:
+        rows = self._lines[1:] if self._in_columns else self._sentences
+        return [
+            *[(self._complaints, "bad")] * bool(self._complaints),
+            *[(self._lines[0], "dim")] * self._in_columns,
+            *((row, "" if place else "gold bold") for place, row in enumerate(rows)),
+            ("", ""),
+            (self._footnote, "dim"),
+        ]
 
 
 async def show_history(shell: Shell) -> None:
@@ -84,11 +112,11 @@ async def _champions(shell: Shell) -> None:
             champions = await wait_for(shell, _("Counting the rounds…"), asyncio.to_thread(count.run))
     finally:
         count.stopped = True
-    if champions is not None:
-        lines = (
-            words.champions_lines(champions) if champions else [_("Nobody has finished a round on this machine yet.")]
-        )
-        await _show_table(shell, _("Champions"), lines, "--champions", _complaints(count.flaws, count.troubles))
+    complaints = _complaints(count.flaws, count.troubles)
+    if champions:
+        await _show_ranking(shell, _("Champions"), words.champions_ranking(champions), "--champions", complaints)
+    elif champions is not None:
+        await tell(shell, _("Champions"), complaints or _("Nobody has finished a round on this machine yet."))
 
 
 async def _evenings(shell: Shell, first: int = 0) -> None:
@@ -108,7 +136,7 @@ async def _evenings(shell: Shell, first: int = 0) -> None:
 
 
 async def _evening(shell: Shell, evening: PastEvening, number: int) -> None:
-    standings = partial(_show_table, shell, _("Standings"), words.standings_lines(evening), f"--evening {number}")
+    standings = partial(_show_ranking, shell, _("Standings"), words.evening_ranking(evening), f"--evening {number}")
     rows = [_Row(_("Standings"), "", standings)]
     for result in evening.results:
         where, names = words.place_in_evening(result.match_number, result.table_number), result.podium
@@ -128,7 +156,9 @@ async def _matches(shell: Shell, first: int = 0) -> None:
                 if match := history.outcome(played.id):
                     scores = ", ".join(f"{name} {match.record.scores[name]}" for name in match.record.podium)
                     replay = partial(_replay, shell, played.id)
-                    rows.append(_Row(words.match_title(played), words.match_ending(match), replay, scores))
+                    name = clip(clean(played.table), _PARTY_NAME_COLUMNS) if played.table_number else played.table
+                    title, ending = words.match_title(played._replace(table=name)), words.match_ending(match)
+                    rows.append(_Row(title, clip(ending, _ENDING_COLUMNS), replay, scores))
         if len(listed) > PAGE_ROWS:
             rows.append(_Row(_("Older ones"), "", partial(_matches, shell, first + PAGE_ROWS)))
         return rows, _complaints(history.flaws, history.troubles)
@@ -157,11 +187,9 @@ async def _show_rows(shell: Shell, title: str, rows: Sequence[_Row], complaints:
     await (shell.show(_Rows(shell, title, rows, complaints)) if rows else tell(shell, title, complaints or nothing))
 
 
-async def _show_table(shell: Shell, title: str, lines: Sequence[str], option: str, complaints: str = "") -> None:
+async def _show_ranking(shell: Shell, title: str, ranking: words.Ranking, option: str, complaints: str = "") -> None:
     export = _("For a spreadsheet: {command}").format(command=f"{command()} history {option} --csv")
-    inks = chain(["dim", "gold bold"], repeat(""))
-    page: list[Span] = [*zip(lines, inks, strict=False), ("", ""), (export, "dim")]
-    await shell.show(Page(shell, title, lambda: [(complaints, "bad")] * bool(complaints) + page, columns=_COLUMNS))
+    await shell.show(_RankingPage(shell, title, ranking, complaints, export))
 
 
 def _complaints(flaws: Sequence[str], troubles: Sequence[Exception] = ()) -> str:
