@@ -8,7 +8,7 @@ import pytest
 
 from blondes.v1.journal_pb2 import Member
 from blondes_client.home.counted_rounds import load_counted
-from blondes_client.tui import keys
+from blondes_client.tui import flows, keys
 from blondes_client.tui.screens import history
 from blondes_node.storage.history import PastMatch
 from blondes_node.storage.schema import FILE_NAME
@@ -16,6 +16,7 @@ from tests.support.journals import store_matches
 from tests.support.past_evenings import store_evening
 from tests.support.tables import DEADLINE_SECONDS, eventually
 from tests.tui.onlooker import Onlooker
+from tests.tui.test_party import opener
 
 
 @pytest.fixture
@@ -87,7 +88,19 @@ async def test_the_screen_answers_while_the_champions_are_counted_and_esc_stops_
 
         await screen.press(keys.ENTER)
         await screen.sees("Evenings won")
-        assert all(name in screen.text(40, 14) for name in ("Ada", "Bea"))
+        assert "Evenings won  As Brune" in screen.text() and "(Evenings won 0," in screen.text(40, 14)
+
+
+async def test_the_lobby_leads_there_and_back():
+    screen = Onlooker(None, flow=lambda shell: flows.lobby(shell, opener("Ada")))
+    try:
+        await screen.sees("past evenings and matches")
+        await screen.press("c")
+        await screen.sees("the table of all time")
+        await screen.press(keys.ESCAPE)
+        await screen.sees("Play against bots")
+    finally:
+        await screen.close()
 
 
 @pytest.mark.parametrize("row", ["Champions", "Evenings", "Matches"])

@@ -19,6 +19,7 @@ from blondes_client.sdk.seats import Seat, Seats
 from blondes_client.tui.laptop import Laptop, open_laptop
 from blondes_client.tui.lookout import looking_out
 from blondes_client.tui.screens.dialogs import Ask, Pick, wait_for
+from blondes_client.tui.screens.history import show_history
 from blondes_client.tui.screens.host_form import USUAL_SEATS, HostForm, usual_settings
 from blondes_client.tui.screens.joining import choose_among, sit_down, takes_a_player
 from blondes_client.tui.screens.lobby import Lobby
@@ -201,6 +202,14 @@ class _HomeLobby(Lobby[Private]):
                 key="g",
                 hint=_("Press Enter for one round against easy bots, with advice at every step."),
                 id="guided",
+            ),
+            Choice(
+                _("Who is champion"),
+                self.attempt(partial(show_history, shell)),
+                _("past evenings and matches"),
+                key="c",
+                hint=_("Press Enter for the table of all time, past evenings, and matches to replay."),
+                id="history",
             ),
         ]
 
