@@ -63,8 +63,19 @@ def cover(shots: Path) -> Image.Image:
     return page.convert("RGB").resize((width, height), Image.Resampling.LANCZOS)
 
 
+def evening_sheet(shots: Path) -> Image.Image:
+    """Two pictures of the TV, over five of a phone."""
+    tv = contact_sheet([shots / "tv-1080" / f"{scene}.png" for scene in ("tour", "finale")], 2, 824)
+    scenes = ("latecomer", "her-table", "evening", "order", "finale")
+    phones = contact_sheet([shots / "320-dark" / f"{scene}.png" for scene in scenes], 5, 320)
+    sheet = Image.new("RGB", (tv.width, tv.height + phones.height - GAP), PAPER)
+    sheet.paste(tv)
+    sheet.paste(phones, (0, tv.height - GAP))
+    return sheet
+
+
 def make_album(shots: Path, folder: Path) -> None:
-    pictures = {"hero": cover(shots)}
+    pictures = {"hero": cover(shots), "evening": evening_sheet(shots)}
     for name, (kind, columns, width, scenes) in SHEETS.items():
         pictures[name] = contact_sheet([shots / kind / f"{scene}.png" for scene in scenes.split()], columns, width)
     for name, picture in pictures.items():

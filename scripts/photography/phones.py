@@ -1,17 +1,23 @@
 """Plays real parties on a network of namespaces, and photographs every screen of the phone's page and of the TV."""
 
+import re
 import signal
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from photography.camera import COVER_PHONES, COVER_TVS, PHONES, TVS, UNDER_A_KEYBOARD, Camera
 from tests.support.browsers.evening import Evening, evening_on_a_lan
-from tests.support.browsers.friend import Friend
+from tests.support.browsers.guest import Guest, invite
 
 TABLE = "Salon"
 LONG_NAME = "Marie-Antoinette d'Anjou"
+CROWD = re.findall(
+    r"\S+",
+    """Bea Cléo Dora Colette Margot Inès Jeanne Louise Nour Odile Paule Rose Salomé Thaïs Ursule Violette Yasmine Zoé
+    Agathe Blanche Camille Delphine Éloïse Fanny Gaëlle Hortense Irène Juliette Katia Léonie Maëlle Ninon Olympe
+    Pénélope Raphaëlle Suzanne Tiphaine Marie-Christine Victoire""",
+)
 COVER_ROUNDS = 20
 # A set of some colour to beat, and a full hand with a choice of answers.
 WORTH_A_PICTURE = """
@@ -24,44 +30,14 @@ return set && count("#hand button") > 6 && count("#hand button:not(.useless)") >
 SETTINGS = {"table": TABLE, "pace": 6, "clock": 90}
 
 
-class Extra(Friend):
-    """A friend who lays whole sets, as people do."""
-
-    def _answer(self) -> dict[str, Any]:
-        answer: dict[str, Any] = Friend._answer(self)
-        if play := answer.get("play"):
-            answer["play"] = [each for each in self.decision["turn"]["legal"] if each["rank"] == play["rank"]][-1]
-        return answer
-
-
-def invite(evening: Evening, name: str, *, spectator: bool = False) -> Friend:
-    machine = evening.lan.machine(f"Extra{len(evening.friends)}")
-    extra = Extra(name, machine, evening.phone_url, None, spectator)  # type: ignore[no-untyped-call]
-    evening.friends[name] = extra
-    evening.stack.enter_context(closing(extra))
-    return extra
-
-
-def fall_asleep(extra: Friend) -> None:
-    extra.call(
-        "Join",
-        table=extra.table["id"],
-        name=extra.name,
-        token=extra._headers["blondes-token"],
-        features=["*"],
-        sleeps=True,
-    )
-    extra.close()
-
-
-def direct(extras: list[Friend], habit: str | None) -> None:
+def direct(extras: list[Guest], habit: str | None) -> None:
     for extra in extras:
         extra.habit = habit
 
 
-def take_sheet(camera: Camera, *path: str) -> None:
+def take_sheet(camera: Camera, *path: str, scene: str = "") -> None:
     camera.page.open(*path)
-    camera.take(path[-1])
+    camera.take(scene or path[-1])
     camera.page.close_sheet()
 
 
@@ -153,7 +129,7 @@ def three_players(evening: Evening, folder: Path) -> None:
     ada.play_until(turn=False, go=False)
     extras[0].until(lambda: any(extra.decision for extra in extras))
     sleeper = next(extra for extra in extras if extra.decision)
-    fall_asleep(sleeper)
+    sleeper.fall_asleep()
     ada.reads("wake her")
     phone.take("asleep")
     screen.take("asleep")
@@ -175,8 +151,7 @@ def three_players(evening: Evening, folder: Path) -> None:
     phone.take("left")
     ada.tap("#start-over")
     ada.sees(link="outside")
-    phone.take("under-way")
-    ada.tap()
+    ada.tap("#watch")
     ada.sees(screen="trick")
     phone.take("watching")
     evening.laptop.unplug()
@@ -211,11 +186,12 @@ def shut_out(evening: Evening, folder: Path) -> None:
     bea.act(remove={"id": next(each["id"] for name, each in bea.players.items() if name.startswith("Ada"))})
     ada.sees(screen="ended")
     phone.take("removed")
-    bea.act(addBot={})
+    bea.act(lock={"locked": True})
     ada.tap("#start-over")
-    ada.reads("full")
-    phone.take("full")
-    ada.tap()
+    ada.reads("locked")
+    phone.take("locked")
+    bea.act(lock={})
+    ada.tap("#watch")
     ada.sees(link="live")
     bea.act(start={})
     ada.sees(round=1)
@@ -242,6 +218,69 @@ def taken_over(evening: Evening, folder: Path) -> None:
     phone.take("taken-over")
 
 
+def comings_and_goings(evening: Evening, folder: Path) -> None:
+    """Ada comes late, and one of the others goes home."""
+    evening.throw(**SETTINGS, rounds=3, guests=4)
+    extras = [invite(evening, name) for name in ("Bea", "Cléo", "Dora", "Colette")]
+    extras[0].until(lambda: extras[0].round)
+    extras[0].last_round = 1
+    direct(extras, "play")
+    ada = evening.phone("Ada")
+    phone = Camera(ada, PHONES, folder)
+    extras[0].until(lambda: extras[0].round["number"] == 2)
+    ada.sit(evening.phone_url)
+    extras.pop().leave()
+    ada.reads("has left")
+    phone.take("latecomer")
+    extras[0].act(pause={"paused": True})
+    ada.reads("called it")
+    phone.take("break")
+    extras[0].act(pause={})
+    extras[0].last_round = 3
+    ada.play_until(screen="podium")
+    take_sheet(phone, "scores", scene="changing-scores")
+
+
+def forty_guests(evening: Evening, folder: Path) -> None:
+    """Ada organises. One guest keeps another table waiting."""
+    evening.throw(**SETTINGS, rounds=1)
+    ada, tv = evening.phone("Ada"), evening.tv()
+    phone, screen = Camera(ada, PHONES, folder), Camera(tv, TVS, folder)
+    tv.scan(evening.tv_url)
+    ada.sit(evening.phone_url)
+    extras = [invite(evening, name) for name in CROWD[:12]]
+    tv.reads(CROWD[11])
+    screen.take("three-tables")
+    extras += [invite(evening, name) for name in CROWD[12:]]
+    tv.reads(CROWD[-1])
+    phone.take("gathering")
+    screen.take("gathering")
+    ada.tap()
+    ada.sees(round=1)
+    ada.until(lambda: ada.has(".board"))
+    phone.take("her-table")
+    take_sheet(phone, "menu", "evening")
+    take_sheet(phone, "menu", "people", scene="order")
+    slow = next(extra for extra in extras if "Ada" not in extra.players and extra.hand.get("seat") == 3)
+    direct([extra for extra in extras if extra is not slow], "play")
+    ada.play_until(screen="podium")
+    ada.tap()
+    ada.sees(screen="waiting")
+    phone.take("finished-early")
+    ada.open("menu", "evening")
+    tv.until(lambda: tv.has(".standings-board"))
+    screen.take("standings")
+    tv.until(lambda: tv.has(".pile-top"))
+    screen.take("tour")
+    ada.tap("#end-party")
+    ada.tap("dialog .danger")
+    direct(extras, "play")
+    ada.until(lambda: ada.has(".finale"))
+    phone.take("finale")
+    tv.until(lambda: tv.has(".finale"))
+    screen.take("finale")
+
+
 def cover(evening: Evening, folder: Path) -> None:
     """The pictures for the README: five friends, and a set that Ada can beat early in a round."""
     evening.throw(**SETTINGS, rounds=COVER_ROUNDS, seats=5)
@@ -265,6 +304,6 @@ def cover(evening: Evening, folder: Path) -> None:
 
 
 def photograph_parties(folder: Path) -> None:
-    for party in (six_players, three_players, shut_out, taken_over, cover):
+    for party in (six_players, three_players, shut_out, taken_over, comings_and_goings, forty_guests, cover):
         with evening_on_a_lan() as evening:
             party(evening, folder)

@@ -10,10 +10,10 @@ import { _, ngettext } from "../words";
 import * as words from "../words/game";
 import { Name, Score } from "./tags";
 
-// On the TV, the rows of one column.
+// On the TV, a longer list takes another column: up to three, or four once the QR code has gone.
 const COLUMN_ROWS = 10;
 
-export function tableState(table: PartyTable): string {
+function tableState(table: PartyTable): string {
   if (plays(table)) return _("round {number}", { number: table.round });
   if (!table.phase) return _("on another laptop");
   return table.phase === Phase.FINISHED ? _("finished") : _("waiting");
@@ -37,7 +37,7 @@ export function Tables({ action }: { action?: (table: PartyTable) => ComponentCh
             {table.players.map(({ id, score }) => (
               <li key={id}>
                 <Name id={id} />
-                {table.phase !== Phase.WAITING && <Score points={score} />}
+                {plays(table) && <Score points={score} />}
               </li>
             ))}
             {table.spectators
@@ -58,7 +58,7 @@ export function Tables({ action }: { action?: (table: PartyTable) => ComponentCh
 export function Ranking({ most }: { most?: number }) {
   const shown = ranking.value.slice(0, most);
   if (!shown.length) return null;
-  const columns = Math.ceil(shown.length / COLUMN_ROWS);
+  const columns = Math.min(party.value?.over ? 4 : 3, Math.ceil(shown.length / COLUMN_ROWS));
   return (
     <section class={`panel ranking columns-${columns}`}>
       <h2>{party.value?.over ? _("The evening's standings") : _("The evening so far")}</h2>

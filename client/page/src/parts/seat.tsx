@@ -20,7 +20,7 @@ export function Seat({ round, seat, place, side }: { round: Round; seat: number;
   const out = round.finish.indexOf(seat) + 1;
   const left = round.cardsLeft[seat] ?? 0;
   const thinking = awaited.value.some((each) => each.id === id);
-  const absence = player?.dropping ? _("last round") : player && words.absence(player);
+  const absence = player?.dropping && !player.left ? _("last round") : player && words.absence(player);
   const passed = round.passed.includes(seat);
   const said = bubbles.value[id];
   return (

@@ -5,7 +5,7 @@ import * as link from "../link";
 import { advice } from "../state/coach";
 import { party, severalTables } from "../state/evening";
 import { inMatch, me, myTitle, myTurn, sitter } from "../state/players";
-import { partyOver } from "../state/screen";
+import { partyOver, screen } from "../state/screen";
 import { statusLine } from "../state/status";
 import { nextMatchSeconds } from "../state/time";
 import { showsStandings } from "../state/tour";
@@ -23,10 +23,11 @@ function progress(): string | undefined {
 
 export function Heading() {
   const { tableNumber: number = 0, final, matches, matchNumber } = party.value ?? {};
+  const wholeRoom = partyOver.value || showsStandings.value || (link.isTv && screen.value === "waiting");
   const isFinal = final && matches === matchNumber && number === 1 && inMatch.value;
   return (
     <h1>
-      {severalTables.value && !partyOver.value && !showsStandings.value && (
+      {severalTables.value && !wholeRoom && (
         <span class="table-number">{isFinal ? _("The final") : _("Table {number}", { number })} </span>
       )}
       {showsStandings.value ? link.table.value?.name : progress()}

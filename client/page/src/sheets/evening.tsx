@@ -87,8 +87,8 @@ export function Evening() {
   return (
     <>
       <p>{matches ? _("Match {number} of {matches}", { number, matches }) : _("Match {number}", { number })}</p>
-      <Tables action={visitButton} />
       {steering && <Ending />}
+      <Tables action={visitButton} />
       <Ranking />
       {steering && <Placing />}
     </>
