@@ -127,8 +127,8 @@ def test_her_wish_for_another_match_is_repeated_at_the_next_host(evening):
 
     evening.strike("kill")
 
-    bea.wait_for("The host has gone")
-    bea.press(ENTER)
+    bea.wait_for("go on without her")
+    bea.press("c")
 
     ada.sees(lambda now: now["origin"] != evening.door and now["screen"] in ("waiting", "tribute", "trick"))
 
