@@ -1,11 +1,14 @@
-"""Lists and exports in a home of 500 matches and in one of 5,000, side by side, then prunes the larger."""
+"""Lists and exports in a home of 500 matches and in one of 5,000, side by side, then counts and prunes the larger."""
 
 import argparse
+import os
 import shutil
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
+from blondes_client.app.champions import ChampionCount
 from measure.costs import cost_of
 from tests.support.journals import id_of, store_matches
 
@@ -37,6 +40,11 @@ def main() -> int:
                 f"{mib[0]:.0f} MiB then {mib[1]:.0f} MiB (×{ratios[-1]:.2f})",
                 flush=True,
             )
+        # The first count takes longer than `cost_of` waits.
+        os.environ["BLONDES_HOME"], began = str(many), time.process_time()
+        ChampionCount().run()
+        first, cost = time.process_time() - began, cost_of(many, "history", "--champions")
+        print(f"history --champions: {first:.0f} s, then {cost.seconds:.2f} s and {cost.mib:.0f} MiB", flush=True)
         journal = many / SLOT / "journal.sqlite"
         before, cost = journal.stat().st_size, cost_of(many, "prune", "--keep", str(FEW), "--yes")
         sizes = f"{before / 1e6:.1f} MB to {journal.stat().st_size / 1e6:.1f} MB"

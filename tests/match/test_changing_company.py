@@ -18,6 +18,7 @@ from blondes_node.match.features import CHANGING_COMPANY
 from blondes_node.match.match import fold_journal
 from blondes_node.match.record import record_of, verify
 from blondes_node.match.record_file import read_record, write_record
+from blondes_node.runtime.private_files import saves_done
 from blondes_node.storage.history import record_of_match
 from tests.support.evenings import play_out
 from tests.support.journals import play
@@ -189,5 +190,6 @@ async def test_a_plain_players_record_and_a_latecomers_are_the_keepers(party, tm
     assert (len(kept.scores), len(kept.podium)) == (5, 4)
     for client, records in shelves.items():
         await until(client, lambda state: len(state.results) == 2)
+        await saves_done()
         hers = records.get(kept.heading.match_id)
         assert replace(hers, heading=replace(hers.heading, started_at=kept.heading.started_at)) == kept
