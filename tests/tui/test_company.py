@@ -107,6 +107,16 @@ async def test_a_stall_names_those_who_are_awaited_and_no_leaver(party, look_at)
     await screen.sees("No answer from Bea and Cléo.")
 
 
+async def test_a_match_that_carries_on_without_a_leavers_laptop_says_why_it_deals_again(party, look_at):
+    nodes, (ada, bea, _cleo) = await party.match(3, keepers=2, rounds=2)
+    screen = await look_at(ada, **NO_SCENES)
+    await bea.leave()
+    await party.crash(nodes[1])
+    await eventually(lambda: "The match carries on with its scores, from a new deal." in screen.told)
+    await screen.sees("gone")
+    assert "stalled" not in screen.text()
+
+
 async def test_a_table_of_house_bots_takes_a_person_with_no_question(party, look_at):
     node = await party.node("Ada")
     listing = await party.table(node, bots=["lowest"] * 2)

@@ -56,7 +56,7 @@ async def test_those_who_finish_early_see_the_other_tables_and_may_sit_out_and_v
     await screen.sees("Table 1 is still playing.")
     await screen.press_calmly(ENTER)
     await screen.sees("Standings")
-    assert re.search(r"Table 1 +round 1/1 +Guest \d ★0", screen.text())
+    assert re.search(r"(?s)Table 1.*Guest \d ★0.*round 1/1", screen.text())
     assert any(
         re.match(r"1\. Guest \d: 100 pts, 1 win in 1 match", line) for line in screen.shell.screens[0].describe()
     )

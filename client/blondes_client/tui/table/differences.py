@@ -26,6 +26,8 @@ class Differences:
         yield from self._presence(before, now, old_host)
         if before.match_id == now.match_id and now.phase in IN_MATCH:
             yield from _company(before, now, viewer)
+        elif before.phase in IN_MATCH and now.continues_match_id == before.match_id:
+            yield Difference(_("The match carries on with its scores, from a new deal."), "gold", True)
         yield from _spectators(before, now, viewer)
         yield from _order(before, now, viewer)
         if now.HasField("party") and not (before.party.adrift or now.party.adrift or now.party.over):
@@ -51,7 +53,9 @@ class Differences:
                     yield Difference(_("{name} is away.").format(name=player.name))
             elif player.id in self._missed and player.connected and not player.stand_in:
                 self._missed.remove(player.id)
-                yield Difference(_("{name} is back.").format(name=player.name), "good")
+                # A stand-in also stops because the match has ended.
+                if now.phase in IN_MATCH or not was.connected:
+                    yield Difference(_("{name} is back.").format(name=player.name), "good")
 
 
 def _company(before: pb.Table, now: pb.Table, viewer: str) -> Iterator[Difference]:

@@ -40,7 +40,7 @@ def table_shortcuts(
         (owns and to_drop, Shortcut("b", _("drop a place"), run(owner.drop), any(each.left for each in to_drop))),
         (
             sitting.at_party and not table.party.over,
-            Shortcut("e", _("the evening"), run(show_evening), sitting.steers or not sitting.in_hall),
+            Shortcut("e", _("the evening"), run(show_evening), sitting.steers or not (me and sitting.in_hall)),
         ),
         (may_sit_out, sit_out),
         (

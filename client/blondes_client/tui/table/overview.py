@@ -1,5 +1,6 @@
 """A party at a glance: every table with its people, then the standings."""
 
+import math
 from collections.abc import Iterable
 
 from blondes.v1 import game_pb2 as pb
@@ -8,9 +9,11 @@ from blondes_client.tui import keys, words
 from blondes_client.tui.canvas import Canvas
 from blondes_client.tui.table import party, standings
 from blondes_client.tui.table.sitting import Sitting
-from blondes_client.tui.text import Span, width
+from blondes_client.tui.text import Span, clip, width
 
 _STEPS = {keys.UP: -1, keys.DOWN: 1, keys.PAGE_UP: -10, keys.PAGE_DOWN: 10}
+# Four boxes go across 80 columns.
+_BOX_COLUMNS, _MAX_BOX_COLUMNS = 19, 28
 
 
 def flowed(names: Iterable[Span], columns: int) -> list[list[Span]]:
@@ -35,7 +38,9 @@ class PartyOverview:
 
     def draw(self, canvas: Canvas) -> None:
         columns = canvas.width - 1
-        rows = self._table_rows(columns) if self._with_tables else []
+        boxes = self._draw_boxes(canvas.area(0, 0, columns, canvas.height)) if self._with_tables else 0
+        canvas = canvas.area(0, boxes, canvas.width, canvas.height - boxes)
+        rows = self._table_rows(columns) if self._with_tables and not boxes else []
         if self._sitting.standings:
             rows += [[]] * (0 < len(rows) < canvas.height // 3)
             rows.append([(_("Standings"), "gold bold"), ("  " + _("mean points, from 0 to 100 a match"), "dim")])
@@ -62,6 +67,28 @@ class PartyOverview:
     def press(self, key: str) -> bool:
         self._top += _STEPS.get(key, 0)
         return key in _STEPS
+
+    def _draw_boxes(self, canvas: Canvas) -> int:
+        """A box for each table, if that leaves room for all the standings. Returns the rows that they took."""
+        sitting = self._sitting
+        across = max(1, min(len(sitting.tables), canvas.width // _BOX_COLUMNS))
+        columns = min(_MAX_BOX_COLUMNS, canvas.width // across)
+        people = [self._people(each) for each in sitting.tables]
+        rows = max(map(len, people)) + 2
+        taken = 1 + rows * math.ceil(len(people) / across)
+        ranking = 1 + len(standings.in_columns(sitting, canvas.width, 1)) if sitting.standings else 0
+        # A box must not cut off a score or a mark.
+        if taken + ranking > canvas.height or any(width(text) > columns - 3 for each in people for text, _ink in each):
+            return 0
+        canvas.spans(0, 0, [(party.progress(sitting), "gold bold")])
+        for index, (table, names) in enumerate(zip(sitting.tables, people, strict=True)):
+            box = canvas.area(index % across * columns, 1 + index // across * rows, columns, rows)
+            ink = "gold" if table.number == sitting.table.party.table_number else "dim"
+            inside = box.frame(_label(table), ink, margin=0)
+            box.text(2, rows - 1, f" {clip(self._state(table), columns - 6)} ", "info")
+            for y, name in enumerate(names):
+                inside.text(1, y, *name)
+        return taken
 
     def _table_rows(self, columns: int) -> list[list[Span]]:
         sitting = self._sitting
