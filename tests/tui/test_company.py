@@ -107,11 +107,13 @@ async def test_a_stall_names_those_who_are_awaited_and_no_leaver(party, look_at)
     await screen.sees("No answer from Bea and Cléo.")
 
 
-async def test_a_match_that_carries_on_without_a_leavers_laptop_says_why_it_deals_again(party, look_at):
-    nodes, (ada, bea, _cleo) = await party.match(3, keepers=2, rounds=2)
+@pytest.mark.long
+async def test_a_match_that_carries_on_without_its_leavers_says_why_it_deals_again(party, look_at):
+    nodes, (ada, *leavers) = await party.match(3, keepers=3, rounds=2)
     screen = await look_at(ada, **NO_SCENES)
-    await bea.leave()
-    await party.crash(nodes[1])
+    for node, leaver in zip(nodes[1:], leavers, strict=True):
+        await leaver.leave()
+        await party.quit(node)
     await eventually(lambda: "The match carries on with its scores, from a new deal." in screen.told)
     await screen.sees("gone")
     assert "stalled" not in screen.text()

@@ -121,7 +121,7 @@ async def join(
         parting = await stay_at_table(shell, client, laptop)
     if parting is Parting.FOR_THE_LOBBY:
         await lobby(shell, opener)
-    elif not shell.plain:
+    else:
         _bid_farewell(shell, client)
 
 

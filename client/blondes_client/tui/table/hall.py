@@ -44,7 +44,7 @@ class HallStage(Pane):
         if not (sitting.steers and sitting.connected) or party.still_playing(sitting):
             return []
         start = partial(sitting.shell.once, partial(sitting.act, start=pb.Start()))
-        waits = sitting.next_match_in is not None or bool(party.awaited_guests(sitting))
+        waits = bool(party.countdown(sitting) or party.awaited_guests(sitting))
         return [
             *[Shortcut(keys.ENTER, _("start"), start)] * (not waits),
             Shortcut("d", _("start now"), start, waits),

@@ -115,7 +115,9 @@ class PartyOverview:
         sitting, people = self._sitting, list[Span]()
         for player in table.players:
             # A screen reader would say the line again at each lock and unlock.
-            absence = None if words.asleep(player) and sitting.shell.plain else words.absence(player)
+            absence = (
+                None if sitting.seating or (words.asleep(player) and sitting.shell.plain) else words.absence(player)
+            )
             text = player.name + f" ★{player.score}" * bool(table.round) + (f" ({absence[0]})" if absence else "")
             people.append(self._marked(player.id, text, "dim" if player.house_bot else ""))
         for each in table.spectators:

@@ -44,6 +44,8 @@ def still_playing(sitting: Sitting) -> str:
 
 def countdown(sitting: Sitting) -> str:
     """Empty until somebody has asked for the next match."""
+    if sitting.seating:
+        return _("The next match starts in a moment.")
     if (left := sitting.next_match_in) is None:
         return ""
     if sitting.shell.plain or not left:

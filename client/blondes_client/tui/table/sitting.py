@@ -1,6 +1,7 @@
 """One player's stay at one table: what all its stages look at."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
@@ -19,7 +20,9 @@ from blondes_node.strategies.runner import StrategyRunner
 Person = pb.Player | pb.Spectator
 
 # Longer than a move to another table takes, and short enough for a frozen host to be named within five seconds.
-BLINK_SECONDS = 2.0
+BLINK_SECONDS = 1.5
+# As long as a party waits for those whom its draw has moved.
+SEATING_SECONDS = 4.0
 
 
 class Sitting:
@@ -40,12 +43,17 @@ class Sitting:
         """The party's, as last heard: a table that is adrift has none."""
         self._lost_at: float | None = None
         self._may_be_moving = False
+        self._seated_at: dict[str, int] = {}
+        self._drawn_at = -math.inf
         self._heard = self.table, time.monotonic()
         self._awake: asyncio.Task[object] | None = None
 
     def follow(self) -> None:
         if self.table is not self._heard[0]:
             self._heard = self.table, time.monotonic()
+            before, self._seated_at = self._seated_at, {each.id: number for number, each in self.guests}
+            if any(before.get(guest, number) != number for guest, number in self._seated_at.items()):
+                self._drawn_at = time.monotonic()
         if not self.table.party.adrift:
             self.standings = self.table.party.standings
         if self.client.link is not Link.SEARCHING:
@@ -111,11 +119,20 @@ class Sitting:
         return self.table.phase == pb.PHASE_WAITING and self.several_tables and (begun or not self.inviting)
 
     @property
+    def seating(self) -> bool:
+        """A party's tables have just been drawn, so those who look absent are on their way."""
+        left = self._drawn_at + SEATING_SECONDS - time.monotonic()
+        if left <= 0 or self.table.phase != pb.PHASE_WAITING or any(each.round for each in self.tables):
+            return False
+        self.shell.refresh_in(left)
+        return True
+
+    @property
     def tables(self) -> Sequence[pb.PartyTable]:
         """The party's, or else this one alone."""
         table, round = self.table, self.client.state.round
         if self.several_tables:
-            return table.party.tables
+            return [each if self.in_match else _between_matches(each, table) for each in table.party.tables]
         this = pb.PartyTable(number=table.party.table_number, phase=table.phase, spectators=table.spectators)
         this.round = round.number if round and self.in_match else 0
         watching = {each.id for each in table.spectators}
@@ -230,3 +247,10 @@ class Sitting:
 
     def run(self, work: Callable[["Sitting"], Coroutine[object, object, object]]) -> Callable[[], object]:
         return lambda: self.spawn(work(self))
+
+
+def _between_matches(seen: pb.PartyTable, hers: pb.Table) -> pb.PartyTable:
+    """The overview may still have her own table in the round that has just ended."""
+    if seen.number != hers.party.table_number or not seen.round:
+        return seen
+    return pb.PartyTable(number=seen.number, phase=pb.PHASE_FINISHED, players=seen.players, spectators=seen.spectators)

@@ -116,7 +116,7 @@ class TroubleStage(Pane):
             text = _("The others carry on at {name}'s table, with the scores. Join them?")
             return _("The match has moved"), text.format(name=table.successor.host_name or _("the server"))
         if self._stranded:
-            text = _("The host's laptop has stopped, or is out of reach. You are seated again if it comes back.")
+            text = _("The host's laptop has stopped, or is out of reach.")
             return _("The host does not answer"), party.adrift() if self._sitting.at_party else text
         if not client.stalled:
             return client.seat.table_name, _("Looking for the table…")

@@ -171,10 +171,7 @@ class WaitingStage(Pane):
         table = self._sitting.table
         if self._sitting.several_tables:
             everybody = ", ".join(each.name for _number, each in self._sitting.guests)
-            return [
-                _("{name}: {text}").format(name=self._crowd_title, text=everybody),
-                ", ".join(words.terms(table.settings)),
-            ]
+            return [self._crowd_title, everybody, ", ".join(words.terms(table.settings))]
         # A screen reader would say the line again at each lock and unlock.
         marked = not self._sitting.shell.plain
         names = [each.name + f" ({_('asleep')})" * (marked and words.asleep(each)) for each in table.players]
