@@ -7,7 +7,7 @@ import pytest
 from blondes.v1 import game_pb2
 from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.seats import Seats
-from blondes_node.evening.evening import NEXT_MATCH_SECONDS
+from blondes_node.evening.evening import HELD_UP_SECONDS, NEXT_MATCH_SECONDS
 from blondes_node.runtime.private_files import saves_done
 from blondes_node.storage import evenings
 from tests.support.evenings import (
@@ -70,6 +70,29 @@ async def test_those_who_finish_early_see_the_other_table_and_wait_for_it(eight)
     assert evening_at(node).hall.idle
     evening_at(node).pass_time(NEXT_MATCH_SECONDS)
     await all_reach(guests, in_match(2))
+
+
+@pytest.mark.parametrize("on_a_break", [False, True])
+async def test_a_table_whose_people_vanish_does_not_hold_the_others_up_unless_they_called_a_break(eight, on_a_break):
+    node, _, guests = eight
+    early = [guest for guest in guests if guest.state.table.party.table_number == 1]
+    vanishing, deserted = [guest for guest in guests if guest not in early], evening_at(node).hall.tables[2]
+    if on_a_break:
+        await vanishing[0].act(pb.Action(pause=pb.Pause(paused=True)))
+    await asyncio.gather(*(guest.close() for guest in vanishing))
+    await eventually(lambda: not any(human.connected for human in deserted.roster.humans))
+    deserted.tick(HELD_UP_SECONDS)
+    await play_out(early)
+    assert deserted.dealer
+
+    await asyncio.gather(*(guest.rematch() for guest in early))
+    evening_at(node).pass_time(0)
+
+    if on_a_break:
+        deserted.tick(HELD_UP_SECONDS)
+        assert deserted.dealer and deserted.dealer.replica.settled and deserted.dealer.match.paused
+    else:
+        await all_reach(early, in_match(2))
 
 
 async def test_somebody_sits_a_match_out_or_goes_home_and_holds_nobody_up(eight):

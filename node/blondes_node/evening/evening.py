@@ -18,6 +18,7 @@ from blondes_node.evening.hall import Hall
 from blondes_node.evening.standings import meetings_in, person_of, result_of, standings_of
 from blondes_node.hosting.dedicated import DedicatedTable
 from blondes_node.hosting.manager import MAX_STEP_SECONDS, TableManager
+from blondes_node.hosting.party import DESERTED_PARTY_SECONDS
 from blondes_node.match.match import Match
 from blondes_node.table.phase import Waiting
 from blondes_node.table.plan import TablePlan
@@ -27,6 +28,8 @@ from blondes_node.table.roster import Viewer
 NEXT_MATCH_SECONDS = 20.0
 # For those who were moved to find their new tables. Their nodes can be its keepers only once they have.
 SEATING_SECONDS = 4.0
+# How long the others wait for a table where nobody plays: its people have gone home, or its only one is asleep.
+HELD_UP_SECONDS = 180.0
 # How stale a table's view of the others may be.
 OVERVIEW_SECONDS = 0.5
 
@@ -170,6 +173,7 @@ class Evening:
             self._take_stock(only_if_changed=True)
 
     def pass_time(self, seconds: float) -> None:
+        self._set_patience()
         if self._on_their_way is not None:
             self._seating_for += seconds
             self._start_if_seated()
@@ -183,6 +187,16 @@ class Evening:
                 self._take_stock()
             elif self._is_time(guests):
                 self.seat()
+
+    def _set_patience(self) -> None:
+        """A table may wait through a dinner, unless it keeps others waiting and has called no break."""
+        tables = self.hall.tables.values()
+        waiting = (human for table in tables if table.in_waiting_room for human in table.roster.humans)
+        others_wait = self._asked and any(human.ready and human.connected for human in waiting)
+        for table in tables:
+            holds_up = others_wait and table.dealer and not table.dealer.match.paused
+            seconds = HELD_UP_SECONDS if holds_up else DESERTED_PARTY_SECONDS
+            table.policy.patience_seconds = table.policy.no_show_seconds = seconds
 
     def _is_time(self, guests: list[Viewer]) -> bool:
         all_ready = all((guest.ready or guest.spectator) and not guest.gone for guest in guests)
