@@ -13,6 +13,7 @@ from _environment import ROOT, enter
 MEASUREMENTS = (
     "crashes",
     "doors",
+    "evening",
     "history",
     "idle_door",
     "kit",
