@@ -34,15 +34,20 @@ CATCHES = {
     "keeper-withholds-its-share": ({Promise.ENDS}, 20),
     "player-is-shown-the-brunes-hand": ({Promise.SECRET}, 1),
     "vote-sent-without-being-stored": ({Promise.STORED}, 4),
-    "keeper-finalises-more-than-it-matched": ({Promise.FINAL}, 19),
+    "keeper-finalises-more-than-it-matched": ({Promise.FINAL}, 139),
     "older-epoch-made-final-by-counting": ({Promise.FINAL}, 4),
     "lost-tail-goes-unnoticed": (LOST, 102),
     "host-resumes-on-what-it-forgot": (LOST, 102),
-    "keeper-votes-on-what-it-forgot": ({Promise.ELECTED}, 39),
+    "keeper-votes-on-what-it-forgot": ({Promise.ELECTED}, 55),
     "live-match-gives-way": ({Promise.KEPT}, 37),
     "successor-never-gives-way": ({Promise.ENDS}, 9),
     "player-follows-any-successor": ({Promise.KEPT}, 41),
     "majority-continues-without-its-round": ({Promise.KEPT}, 194),
+    "latecomer-starts-from-nothing": ({Promise.COMPANY}, 71),
+    "old-keeper-is-overlooked": ({Promise.COMPATIBLE}, 163),
+    "resumed-match-does-not-wait": ({Promise.WAITS}, 75),
+    "stall-waits-for-leavers": ({Promise.ENDS}, 11),
+    "match-goes-on-without-those-who-stay": ({Promise.WAITS}, 3),
 }
 
 
@@ -63,6 +68,7 @@ def test_no_promise_is_broken_whatever_the_faults(first):
         seen += met
     expected = {*FAULTS, "takeovers", "hand-overs", "continued matches", "rematches", "gone for good", "lost writes"}
     expected |= {"lost tails", "keepers who came back", "players who came back", "late results"}
+    expected |= {"latecomers dealt in", "places dropped", "leavers' laptops taken away", "breaks", "orders"}
     assert expected | {"stranded entries", "slow readers cut off"} <= set(seen)
 
 
@@ -91,7 +97,7 @@ def test_a_planted_fault_is_caught_within_the_seeds_that_ci_runs(fault):
         ("entry-sent-before-it-is-synced", 192),
         ("vote-quorum-one-too-small", 4),
         ("keeper-answers-before-it-has-synced", 2),
-        ("keeper-finalises-more-than-it-matched", 19),
+        ("keeper-finalises-more-than-it-matched", 46),
     ],
 )
 def test_without_the_inspector_a_planted_fault_goes_on_to_lose_a_move(fault, likely_seed, monkeypatch):

@@ -10,7 +10,8 @@ from blondes_client.sdk import choice
 from blondes_client.sdk.seats import Seat
 from blondes_node.hosting import recovery
 from blondes_node.table import messages
-from blondes_node.table.roster import hash_token
+from blondes_node.table.dealer import vacancy
+from blondes_node.table.roster import Viewer, hash_token
 from blondes_node.table.stream import Stream
 from tests.support.simulator.bench import PLAYERS, TABLE, Bench
 from tests.support.tables import lowest_action
@@ -276,3 +277,22 @@ def test_of_two_keepers_a_host_who_declines_the_offer_takes_nobody_from_the_succ
         bench.run(0.5, [ada, bea])
 
     assert bea.keeper.latest(TABLE) is fork
+
+
+def test_a_node_that_crashes_as_it_goes_on_without_leavers_tries_again():
+    bench, ada, *leaving = match_of(3)
+    for each in leaving:
+        ada.replica.propose(vacancy(Viewer(each.player_id, each.player_id), removed=False))
+        bench.settle(ada, *leaving)
+    ada.fetch = lambda pin, match_id: asyncio.sleep(0)
+    bench.run(A_WHILE, [ada])
+    asyncio.run(recovery.StallWatcher(ada.keeper).look())
+    ada.disk.store(ada.unsynced[0][0])
+    ada.restart()
+    bench.run(A_WHILE, [ada])
+    assert ada.replica.successor and not ada.keeper.tables
+
+    asyncio.run(recovery.StallWatcher(ada.keeper).look())
+    bench.run(0.5, [ada])
+
+    assert ada.keeper.tables[TABLE].dealer.match.opening.continues

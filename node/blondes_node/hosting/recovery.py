@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection
 
+from blondes.v1.journal_pb2 import Entry
 from blondes_node.hosting.dedicated import DESERTED_SECONDS
 from blondes_node.hosting.manager import TableManager
 from blondes_node.replication import quorum
@@ -57,7 +58,7 @@ class StallWatcher:
 
     async def look(self) -> None:
         """Call it every LOOK_SECONDS. Counting looks leaves out any time that the host spent asleep."""
-        for replica in [each for each in self._manager.replicas.values() if each.match.leavers]:
+        for replica in [each for each in self._manager.replicas.values() if each.lost_host]:
             await self._go_on_without_leavers(replica)
         self._stalled_for = {replica: self._stalled_for.get(replica, 0) + LOOK_SECONDS for replica in self._stalled()}
         for replica, seconds in self._stalled_for.items():
@@ -73,15 +74,23 @@ class StallWatcher:
     async def _go_on_without_leavers(self, replica: Replica) -> None:
         """The first of those who stay does it, once they are all there."""
         match, manager = replica.match, self._manager
+        if match.over or not manager.is_awake(replica) or (replica.successor and not self._was_cut_short(replica)):
+            return
+        # After a restart a keeper has more entries than it knows to be final, and only the leavers could tell it.
+        places = (Entry.FromString(each).replacement.member for each in replica.log.entries[replica.log.final :])
+        leavers = match.leavers | {place.id for place in places if place.vacated}
         keepers = zip(replica.pins, match.opening.keepers, strict=True)
         staying = [
-            pin
-            for pin, keeper in keepers
-            if keeper.player_id not in match.leavers or pin == match.opening.dedicated_pin
+            pin for pin, keeper in keepers if keeper.player_id not in leavers or pin == match.opening.dedicated_pin
         ]
-        is_stalled = manager.is_awake(replica) and replica.lost_host and not (match.over or replica.successor)
-        if is_stalled and staying[:1] == [manager.me] and len(staying) < quorum.to_elect(len(replica.pins)):
+        if staying[:1] == [manager.me] and len(staying) < quorum.to_elect(len(replica.pins)):
             await continue_here(manager, match.opening.table_id, only_with=staying)
+
+    def _was_cut_short(self, replica: Replica) -> bool:
+        """This node left it for a successor of its own, and stopped before that one's first deal."""
+        manager, successor, table_id = self._manager, replica.successor, replica.match.opening.table_id
+        is_own = successor is not None and successor.host.pin == manager.me and successor.HasField("base")
+        return is_own and table_id not in manager.tables and manager.latest(table_id) is replica
 
     def _stalled(self) -> list[Replica]:
         return [

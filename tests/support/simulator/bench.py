@@ -57,6 +57,7 @@ class Machine:
         self._bench, self._kind = bench, kind
         self.identity, self.name = fixed_identity(number), f"keeper {number}"
         self.pin = self.identity.pin
+        self.player_id = PLAYERS[number] if number < len(PLAYERS) else ""
         self.random_bytes = random.Random(number).randbytes
         self.disk = Disk()
         self.load, self.latest = self.disk.load, self.disk.latest
@@ -175,7 +176,10 @@ class Bench:
                 settings=game_pb2.Settings(seats=len(PLAYERS), rounds=1),
                 owner_id=PLAYERS[0],
                 members=[journal_pb2.Member(id=name, name=name, token_hash=hash_token(name)) for name in PLAYERS],
-                keepers=[journal_pb2.KeeperIdentity(certificate=each.identity.certificate) for each in (host, *guests)],
+                keepers=[
+                    journal_pb2.KeeperIdentity(certificate=each.identity.certificate, player_id=each.player_id)
+                    for each in (host, *guests)
+                ],
                 **opening,
             )
         )

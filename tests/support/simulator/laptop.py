@@ -34,6 +34,11 @@ class WatchedManager(TableManager):
         self.env.party.inspector.finalised(self.env.laptop, replica)
         super().folded(replica, entry, events)
 
+    def _add(self, table):
+        if table.dealer:
+            self.env.party.registrar.resumed(table)
+        return super()._add(table)
+
     def give_way(self, real):
         forked = (parent := self.replicas.get(real.match_id)) and parent.forked
         super().give_way(real)
@@ -46,6 +51,8 @@ class Laptop:
         self.party = party
         self.name = name
         self.identity = identity
+        self.features = ()
+        """Those that its node offers."""
         self.disk = Disk()
         self.sync_seconds = party.rng.choice((0.001, 0.005, 0.03))
         self.slow_until = 0.0
@@ -58,6 +65,9 @@ class Laptop:
     @property
     def awake(self):
         return self.run is not None and self.run.held is None
+
+    def reaches(self, other):
+        return other.awake and self.party.network.connects(self, other)
 
     def boot(self):
         if self.run or self.gone:
@@ -98,6 +108,14 @@ class Laptop:
         if run.manager:
             run.manager.quit()
         part()
+
+    def go_home(self):
+        self.party.clock.note(f"{self.name} goes home")
+        self.gone = True
+        if self.awake and not self.run.quitting and self.party.rng.random() < 0.5:
+            self.quit(then=lambda: None)
+        else:
+            self.crash()
 
     def sleep(self, seconds):
         run, clock = self.run, self.party.clock

@@ -3,12 +3,23 @@
 from collections import Counter
 from functools import partial
 
+from blondes.v1.journal_pb2 import Entry
+from blondes_node.match.features import CHANGING_COMPANY, needed_from
+
 FAULTS = ("crash", "quit", "sleep", "isolation", "one-way cut", "partition", "slow disk", "blackout")
 MOMENTS = ("opening", "entry", "secret", "vote", "election", "takeover", "reveal")
+# A deal that changes the company: as its host writes it, and as it becomes final.
+CHANGES = ("change", "final change")
 # Few enough that play goes on between them.
 MAX_AMBUSHES = 6
 # Left alone, the players are seated and dealt by then.
 START_SECONDS = 0.6
+# The company changes only at the second deal, which the faults must last to see.
+LONGER_SECONDS = 10.0
+
+
+def _stays(laptop):
+    return laptop.player and not laptop.player.leaves
 
 
 class Mischief:
@@ -25,6 +36,8 @@ class Mischief:
         self._ambushes = {moment: {"entry": 0.08, "opening": 0.15}.get(moment, 0.6) for moment in moments}
         if self._hunts_hosts:
             self._ambushes["takeover"] = 0.9
+        if party.comings:
+            self._ambushes |= {rng.choice(CHANGES): 0.8, "replacement": rng.choice((0.0, 0.3))}
         self._ambushes_left = MAX_AMBUSHES
         self._cures = []
         self._gap_seconds = rng.choice((3.0, 6.0) if self._hunts_hosts else (0.7, 1.5, 3.0))
@@ -34,6 +47,7 @@ class Mischief:
         if party.impatient and rng.random() < 0.7:
             self._faults += ["isolation", "partition"]
         self.ends_at = rng.uniform(8, 16) if self._hunts_hosts else rng.uniform(3, 10)
+        self.ends_at += LONGER_SECONDS if party.comings else 0.0
         network = party.network
         network.loss = rng.choice((0.0, 0.0, 0.05, 0.2))
         network.repeats = rng.choice((0.0, 0.03, 0.2))
@@ -59,7 +73,8 @@ class Mischief:
             elif write.hard_state:
                 self._ambush("election" if write.entries else "vote", laptop)
             elif write.secret:
-                self._ambush("secret", laptop)
+                changes = any(CHANGING_COMPANY in needed_from(Entry.FromString(each)) for each in write.entries)
+                self._ambush("change" if changes else "secret", laptop)
             elif write.entries and self._hosts(laptop):
                 self._ambush("entry", laptop)
 
@@ -71,30 +86,26 @@ class Mischief:
     def _go_home(self, host):
         """Between two matches any number of keepers may leave, the host among them, if one player's stays."""
         party, rng = self._party, self._rng
-        staying = [
-            each for each in party.referee.keepers_at_rest() if each.player and each is not host and not each.damaged
-        ]
+        staying = [each for each in party.referee.keepers_at_rest() if _stays(each) and each is not host]
+        staying = [each for each in staying if not each.damaged]
         if not staying:
             return
         staying = rng.sample(staying, rng.randint(1, len(staying)))
         for laptop in party.by_pin.values():
             if laptop not in staying and not laptop.gone:
-                self._clock.note(f"{laptop.name} goes home")
-                laptop.gone = True
-                if laptop.awake and not laptop.run.quitting and rng.random() < 0.5:
-                    laptop.quit(then=lambda: None)
-                else:
-                    laptop.crash()
+                laptop.go_home()
         party.forks.look()
 
     def _ambush(self, moment, laptop):
-        if moment in self._ambushes and self._ambushes_left and self._rng.random() < self._ambushes[moment]:
-            self._ambushes_left -= 1
+        # A change of company comes late, and is too rare to be left alone for want of an ambush.
+        may_strike = self._ambushes_left or moment in CHANGES
+        if moment in self._ambushes and may_strike and self._rng.random() < self._ambushes[moment]:
+            self._ambushes_left = max(0, self._ambushes_left - 1)
             if moment == "takeover" and self._hunts_hosts:
                 # The old host comes back just as the new one falls.
                 for cure in self._cures:
                     self._later(0.1, self._cure, cure)
-            if moment in ("entry", "election") and self._rng.random() < (0.8 if self._hunts_hosts else 0.2):
+            if moment in ("entry", "change", "election") and self._rng.random() < (0.8 if self._hunts_hosts else 0.2):
                 self._strand(laptop)
                 return
             delay = self._rng.choice((0.0, 2 * laptop.sync_seconds * self._rng.random()))
@@ -138,7 +149,8 @@ class Mischief:
         party.seen[fault] += 1
         self._clock.note(f"FAULT: {fault} at {laptop.name}, for {seconds:.2f} s")
         others = [other for other in party.laptops if other is not laptop]
-        if fault in ("crash", "quit") and self._for_good and laptop.identity and party.referee.can_spare(laptop):
+        may_go = self._for_good and laptop.identity and not (party.comings and laptop.player is party.comings.stays)
+        if fault in ("crash", "quit") and may_go and party.referee.can_spare(laptop):
             self._clock.note(f"  {laptop.name} will never come back")
             party.seen["gone for good"] += 1
             laptop.gone = True
@@ -167,7 +179,7 @@ class Mischief:
         """Where that leaves no majority of sound keepers, only "continue here" can end the match."""
         party, disk = self._party, laptop.disk
         if not party.referee.can_spare(laptop):
-            if not party.impatient or not laptop.player:
+            if not party.impatient or not _stays(laptop):
                 return
             party.forked = True
         writes = min(disk.tail, self._rng.choice((1, 2, 3, self._rng.randint(1, disk.tail))))

@@ -4,8 +4,10 @@ import random
 from collections import Counter
 
 from blondes.v1 import game_pb2
+from blondes_node.rules import MAX_PLAYERS
 from blondes_node.table.plan import TablePlan
 from tests.support.simulator.clock import Clock
+from tests.support.simulator.comings import Comings, Mingler
 from tests.support.simulator.forks import Forks
 from tests.support.simulator.inspector import Inspector
 from tests.support.simulator.laptop import Laptop, fixed_identity
@@ -15,8 +17,11 @@ from tests.support.simulator.network import Network
 from tests.support.simulator.player import Player
 from tests.support.simulator.promises import Broken, Promise
 from tests.support.simulator.referee import Referee
+from tests.support.simulator.registrar import Registrar
 
 MAX_KEEPERS = 7
+# People come and go in one seed in this many. Those have more rounds, and take longer.
+SEEDS_A_MINGLING = 4
 NAMES = ("Ada", "Bea", "Cleo", "Dora", "Eva", "Fanny")
 # After the last fault begins: time for it to end, and for stand-ins to replace those who went to another successor.
 CALM_SECONDS = 120
@@ -34,7 +39,10 @@ class Party:
         self.referee = Referee(self)
         self.inspector = Inspector(self)
         self.forks = Forks(self)
+        self.registrar = Registrar(self)
         self.table_id = ""
+        mingling = seed % SEEDS_A_MINGLING == SEEDS_A_MINGLING - 1
+        self._kind_of_player = Mingler if mingling else Player
         self.matches = 2 if rng.random() < 0.15 else 1
         self.impatient = rng.random() < 0.4
         """Players press "continue here" at a stalled table."""
@@ -48,7 +56,7 @@ class Party:
         self.laptops = [Laptop(self, names.pop(0), fixed_identity(number)) for number in numbers]
         self.by_pin = {laptop.identity.pin: laptop for laptop in self.laptops}
         for laptop in self.laptops[self._dedicated :]:
-            laptop.player = Player(self, laptop)
+            laptop.player = self._kind_of_player(self, laptop)
         humans = keepers - self._dedicated
         if humans == 0 or (names and rng.random() < 0.3):
             self._add_plain_client(names[0], leaves=humans > 0 and rng.random() < 0.3)
@@ -57,8 +65,13 @@ class Party:
             self._add_plain_client("Zoe", spectator=True)
 
         rounds = 2 if self.matches == 1 and rng.random() < 0.2 else 1
+        seats = max(3, humans)
+        self.comings = Comings(self) if mingling else None
+        if mingling:
+            rounds = 3 if self.matches == 1 and rng.random() < 0.3 else 2
+            seats = min(MAX_PLAYERS, seats + rng.choice((0, 0, 1, 3)))
         settings = game_pb2.Settings(
-            seats=max(3, humans),
+            seats=seats,
             rounds=rounds,
             clock_seconds=rng.choice((0, 1, 60)),
             pace=rng.choice((0, 0.02)),
@@ -70,6 +83,7 @@ class Party:
         self.clock.note(
             f"{keepers} keepers, {humans} players, {self.matches} matches of {rounds} rounds"
             + ", impatient" * self.impatient
+            + ", people come and go" * mingling
         )
         self.clock.note(", ".join(f"{name} = {value}" for name, value in self.limits.items()))
 
@@ -114,7 +128,7 @@ class Party:
 
     def _add_plain_client(self, name, **options):
         self.laptops.append(laptop := Laptop(self, name, None))
-        laptop.player = Player(self, laptop, **options)
+        laptop.player = self._kind_of_player(self, laptop, **options)
 
     def _unfinished(self):
         players = [laptop.player for laptop in self.laptops if laptop.player and not laptop.gone]

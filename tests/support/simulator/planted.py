@@ -8,12 +8,15 @@ from unittest.mock import patch
 from blondes_client.sdk import choice
 from blondes_node import rules
 from blondes_node.hosting import recovery
+from blondes_node.match.match import Match
 from blondes_node.replication import quorum
 from blondes_node.replication.keeper import Keeper
 from blondes_node.replication.leader import Leader
 from blondes_node.replication.log import Log
 from blondes_node.replication.replica import Replica
 from blondes_node.storage.saved import Write
+from blondes_node.table import company
+from blondes_node.table.dealer import Dealer
 
 
 def edited(owner, method, old, new):
@@ -127,6 +130,27 @@ def majority_continues_without_its_round():
     return edited(recovery, "continue_here", ">= quorum.to_elect(len(parent.pins))", "> len(parent.pins)")
 
 
+def latecomer_starts_from_nothing():
+    start = "self.scores |= rules.starting_scores(self.scores, self.company)"
+    return edited(Match, "_change_company", start, "self.scores |= dict.fromkeys(arrivals, 0)")
+
+
+def old_keeper_is_overlooked():
+    return edited(company, "too_old", "for each in match.opening.keepers", "for each in ()")
+
+
+def resumed_match_does_not_wait():
+    return patch.object(Dealer, "gathering", False)
+
+
+def stall_waits_for_leavers():
+    return edited(recovery.StallWatcher, "_go_on_without_leavers", "not in leavers", "not in ()")
+
+
+def match_goes_on_without_those_who_stay():
+    return edited(recovery.StallWatcher, "_go_on_without_leavers", "only_with=staying", "only_with=()")
+
+
 PLANTED = {
     plant.__name__.replace("_", "-"): plant
     for plant in (
@@ -148,5 +172,10 @@ PLANTED = {
         successor_never_gives_way,
         player_follows_any_successor,
         majority_continues_without_its_round,
+        latecomer_starts_from_nothing,
+        old_keeper_is_overlooked,
+        resumed_match_does_not_wait,
+        stall_waits_for_leavers,
+        match_goes_on_without_those_who_stay,
     )
 }

@@ -25,6 +25,10 @@ def _parse(encoded):
     return kind, getattr(response, kind)
 
 
+def _absent(table):
+    return [each for each in table.players if not (each.connected or each.stand_in or each.dropped)]
+
+
 class Connection:
     """A stream that misses one message is dead, though neither end knows it yet."""
 
@@ -76,11 +80,12 @@ class Player:
     def __init__(self, party, laptop, *, spectator=False, leaves=False):
         """One who `leaves` gives up her place in mid-match."""
         self._party, self._clock, self._rng = party, party.clock, party.rng
-        self.laptop, self.name, self.spectator, self._leaves = laptop, laptop.name, spectator, leaves
+        self.laptop, self.name, self.spectator, self.leaves = laptop, laptop.name, spectator, leaves
+        self.features = ()
         self.token_hash = hash_token(self.name)
         self.id = self._ended_match = ""
         self.seat = Seat("", "", self.name, token=self.name)
-        self.done = self._has_left = self._gone = False
+        self.done = self.has_left = self._gone = False
         self._patience = self._rng.uniform(1.6, 3.0)
 
     def start(self):
@@ -90,16 +95,19 @@ class Player:
         self._later(self._rng.random() * 0.1, self._look)
 
     def reaches(self, laptop):
-        return laptop.awake and self._party.network.connects(self.laptop, laptop)
+        return self.laptop.reaches(laptop)
 
     def hear(self, kind, message):
         self._heard_at = self._clock.now
         if kind == "heartbeat":
             self.stalled = message.stalled
             return
+        if kind == "snapshot":
+            self.id = message.viewer_id
         if message.HasField("table"):
             table = self.table = message.table
             self._party.forks.shown(self, table)
+            self._party.registrar.heard(self, table)
             seat, self.stalled = self.seat, table.stalled
             seat.match_id, seat.match_number, seat.epoch = table.match_id, table.match_number, table.epoch
             seat.in_match = table.phase in IN_MATCH
@@ -122,18 +130,19 @@ class Player:
         table = host.manager.tables[self._party.table_id]
         if own:
             own.expect(table.id, host.identity.pin)
-            offer = OfferedNode(self.laptop.identity.certificate, own.me, own.me)
+            offer = OfferedNode(self.laptop.identity.certificate, own.me, own.me, frozenset(self.laptop.features))
         try:
-            if not table.roster.holder_of(self.token_hash) and self._has_left:
+            if not table.roster.holder_of(self.token_hash) and self.has_left:
                 raise Refused(pb.REASON_LEFT)
-            viewer = table.join(self.name, self.token_hash, self.spectator, (), offer)
+            viewer = table.join(self.name, self.token_hash, self.spectator, self.features, offer)
         except Refused:
-            self.done = True  # She left, or was away so long that the others went on without her.
+            self.done = True  # She left, is too old, or was away so long that the others went on without her.
             return
         self._clock.note(f"{self.name} sits at {laptop.name}'s")
         self._hang_up()
         self.id = viewer.id
         self.connection = Connection(self, host, table, viewer)
+        self._party.registrar.sat(self, table)
         table.attach(viewer, self.connection.stream)
 
     def _look(self):
@@ -167,14 +176,16 @@ class Player:
             self.sit(host)
         elif owner and (table.paused or (not party.mischief.over and self._rng.random() < 0.02)):
             self._send(pb.Action(pause=pb.Pause(paused=not table.paused)))
-        elif (
-            owner and party.mischief.over and (absent := [p for p in table.players if not (p.connected or p.stand_in)])
-        ):
+        elif owner and party.mischief.over and (absent := _absent(table)):
             self._send(pb.Action(stand_in=pb.StandIn(active=True, player_id=absent[0].id)))
-        elif self._leaves and self._rng.random() < 0.1:
-            self._has_left = True
-            self._clock.later(0.0, self.connection.host, self._call, self.connection.host, None)
+        elif self.leaves and self._rng.random() < 0.1:
+            self._leave()
         self._playing_at = now
+
+    def _leave(self):
+        if connection := self.connection:
+            self.has_left = True
+            self._clock.later(0.0, connection.host, self._call, connection.host, None)
 
     def _host_of_successor(self, table):
         laptop = self._party.by_pin.get(table.successor.host.pin)
@@ -234,11 +245,15 @@ class Player:
             manager.host_rematch(replica, self.id)
             self._go_back_to(replica)
         # Unless somebody chose to leave it, a match must end by itself.
-        elif party.forked or (party.impatient and not party.mischief.over):
+        elif (
+            party.forked
+            or (party.impatient and not party.mischief.over)
+            or (party.comings and party.comings.waits_in_vain(replica))
+        ):
             self._clock.note(f"{self.name} continues here")
             party.forked = True
             self._go_back_to(replica)
-            continue_here(self, replica)
+            continue_here(self.laptop, replica)
 
     def _go_back_to(self, replica):
         """If the table went on to a match that she does not keep, she takes up her own from the lobby."""
@@ -289,7 +304,9 @@ class Player:
                 table.id, table.act, viewer, action, partial(self._party.referee.answered, viewer, action)
             )
         else:
-            host.manager.guarded(table.id, table.act, viewer, action, lambda refusal: None)
+            host.manager.guarded(
+                table.id, table.act, viewer, action, partial(self._party.registrar.answered, table, action)
+            )
 
     def _left(self, refusal):
         if not refusal:

@@ -68,7 +68,10 @@ class Referee:
             self._secrets.append(write.secret)
             if not laptop.run.manager.replicas[write.match_id].hosting:
                 raise Broken(Promise.SECRET, f"{laptop.name} stores a round secret without hosting")
+        table = laptop.run.manager.tables.get(self._party.table_id)
         for entry in write.entries:
+            if table and table.dealer and table.dealer.replica.hosting and table.dealer.match.id == write.match_id:
+                self._party.registrar.proposed(table, entry)
             for secret, _ in self._unrevealed.values():
                 if secret in entry and not journal_pb2.Entry.FromString(entry).HasField("reveal"):
                     raise Broken(Promise.SECRET, f"{laptop.name} stores an entry that holds the round secret")
@@ -137,6 +140,8 @@ class Referee:
         for secret, text in self._unrevealed.values():
             if secret in encoded or text in encoded:
                 raise Broken(Promise.SECRET, f"{player.name} was sent the secret of a round in play")
+        if message.HasField("table"):
+            self._party.registrar.shown(player, message.table)
         public, hand = message.round, message.hand
         if not (promise := public.promise):
             if message.HasField("hand"):
@@ -204,6 +209,7 @@ class Referee:
         opening = journal_pb2.Entry.FromString(encoded).opening
         ledger = self.ledgers[match_id] = Ledger(encoded, self._generations[match_id])
         self._party.seen["continued matches" if opening.continues else "rematches"] += bool(opening.parent_id)
+        self._party.registrar.opened(opening)
         for result in opening.carried:
             self._unrevealed.pop(bytes.fromhex(result.promise), None)
         return ledger
@@ -227,9 +233,12 @@ class Referee:
             ledger.length = ledger.length or len(ledger.entries)
         if match.fault:
             raise Broken(Promise.SOUND, f"{laptop.name} finalised an entry with {match.fault!r}")
+        self._party.registrar.folded(match, len(ledger.entries), entry)
         if round := match.round:
             key = (match.promise.hex(), *map(len, round.hands), *(each.done for each in round.exchanges))
             # A host that has not heard of her leaving may still show a player her own hand.
-            seats = {each.token_hash: match.seating.index(each.id) for each in match.opening.members}
+            held = self._party.registrar.registers[match.id].held
+            seats = {token: match.seating.index(place) for token, place in held.items() if place in match.seating}
             self._rounds[key] = round, seats
-        self._party.mischief.finalised(laptop, kind)
+        changes = entry.deal.arrivals or entry.deal.departures
+        self._party.mischief.finalised(laptop, "final change" if changes else kind)
