@@ -68,7 +68,7 @@ def main() -> None:
         cleo = studio.start("Cléo", "join", re.findall(r"127\.0\.0\.1:\d+", bea.text)[0])
         studio.start("Dora", "host", "--table", "The kitchen", "--seats", "4")
         ada = studio.start("Ada")
-        for text in ("The kitchen", "● Cléo", "4/5"):
+        for text in ("The kitchen", "● Cléo", "2/5"):
             ada.wait_for(text)
         studio.take(ada, "lobby")
         ada.click_on("Bea's birthday")
