@@ -21,9 +21,9 @@ function tableState(table: PartyTable): string {
 
 export function TableHeading({ table }: { table: PartyTable }) {
   return (
-    <h3>
+    <h2 class="table-heading">
       {_("Table {number}", { number: table.number })} <small>{tableState(table)}</small>
-    </h3>
+    </h2>
   );
 }
 

@@ -51,7 +51,7 @@ export function Status() {
         </div>
       )}
       <div class="lines" role="status">
-        <p id="status">{showsStandings.value && inMatch.value ? _("Play goes on.") : statusLine.value}</p>
+        <p id="status">{showsStandings.value && inMatch.value ? _("Play is still going on.") : statusLine.value}</p>
         {advice.value && <p class="advice">{advice.value}</p>}
         <div aria-live="off">
           <NextMatch />
