@@ -108,7 +108,7 @@ def test_phones_a_terminal_an_ssh_guest_a_bot_and_the_first_release_share_a_tabl
 
     with ThreadPoolExecutor(4) as players:
         matches = [players.submit(phone.play_until, screen="podium") for phone in phones]
-        matches += [players.submit(terminal.play_until) for terminal in (typist, guest)]
+        matches += [players.submit(terminal.play_until, "The party is over") for terminal in (typist, guest)]
         for match in matches:
             match.result()
 
