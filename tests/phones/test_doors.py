@@ -10,7 +10,6 @@ import pytest
 import blondes_client
 from tests.support.browsers.evening import FAULTS
 from tests.support.releases import install
-from tests.support.terminal import ENTER
 
 pytestmark = pytest.mark.long
 
