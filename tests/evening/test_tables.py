@@ -220,7 +220,10 @@ async def test_two_maries_are_two_people_and_one_who_comes_back_or_changes_phone
     }
 
 
-async def test_when_the_organisers_node_dies_a_table_with_keepers_plays_on_and_the_evening_has_every_result(party):
+@pytest.mark.parametrize("told_before_it_opens", [False, True])
+async def test_when_the_organisers_node_dies_a_table_with_keepers_plays_on_and_the_evening_has_every_result(
+    party, told_before_it_opens
+):
     listing = await throw(host := await party.node(), matches=3)
     kept = [await party.join(listing, f"Laptop {number}", node=await party.node()) for number in range(3)]
     guests = [*kept, *(phones := await guests_at(party, listing, 4))]
@@ -236,7 +239,11 @@ async def test_when_the_organisers_node_dies_a_table_with_keepers_plays_on_and_t
     await party.crash(host)
     await play_out(kept)
     await asyncio.gather(*(guest.rematch() for guest in kept))
-    again = await throw(host := await party.node(folder=host.folder, port=host.port), matches=3)
+    host = await party.node(folder=host.folder, port=host.port)
+    if told_before_it_opens:
+        host.resume(kept[0].seat.table_id, kept[0].seat.nodes)
+        await eventually(lambda: host.kept(kept[0].seat.table_id).finished)
+    again = await throw(host, matches=3)
     await play_out(phones)
     await play_again(guests, 3)
     await play_out(guests)

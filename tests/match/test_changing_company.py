@@ -124,6 +124,17 @@ def test_it_passes_when_the_match_was_carried_on_from_a_stalled_one(stalled_in):
     assert record.heading.continues == ("first",)
 
 
+def test_a_latecomer_who_is_dealt_in_again_after_a_stall_starts_with_the_lowest_score_of_those_who_then_play():
+    stalls = (fold_journal(until_deal(entries_of(seed=seed), 3)) for seed in range(50))
+    stalled = next(each for each in stalls if all(each.scores["Dora"] < each.scores[name] for name in NAMES[:3]))
+    opening = Opening(
+        match_id="later", settings=stalled.opening.settings, members=stalled.members.values(), carried=stalled.results
+    )
+    match = fold_journal(play(opening, random.Random(1), {3: {"departures": ["Dora"]}}))
+
+    assert checked(match).scores["Zoé"] == match.scores["zoe"]
+
+
 @pytest.mark.parametrize("reseat", [list, without("Cléo"), lambda order: [*order, "Ysé", "Xénia"]])
 def test_a_legal_change_passes(reseat):
     verify(then_seated(reseat))

@@ -7,9 +7,11 @@ import grpc
 import pytest
 
 from blondes.v1 import game_pb2, table_pb2, table_pb2_grpc
+from blondes.v1.table_pb2 import TableSummary
 from blondes_client.sdk import finder as finding
 from blondes_client.sdk import listing, probe
 from blondes_client.sdk.finder import AmbiguousTable, Finder, NoTable
+from blondes_client.sdk.listing import Listing, with_free_seats
 from blondes_node.discovery import Discovery
 from blondes_node.wire.addresses import Address, BadAddress
 from blondes_node.wire.dial import SERVER_OPTIONS, Unreachable, WrongPin
@@ -248,3 +250,10 @@ async def test_a_table_named_like_another_hosts_numbered_ones_does_not_hide_them
     async with deaf(host, neighbour).browse() as finder:
         await until(lambda: len(finder.tables) == 3)
         assert len(await finder.find_all("Arena", PATIENCE)) == 3
+
+
+def test_a_table_of_house_bots_has_room_after_those_with_a_free_seat_and_a_locked_one_has_none():
+    seats = [{"bot_seats": 2}, {"free_seats": 1, "locked": True}, {"free_seats": 2}, {}]
+    listings = [Listing(TableSummary(number=n, **each), "", (), "", "", "") for n, each in enumerate(seats)]
+
+    assert [each.summary.number for each in with_free_seats(listings)] == [2, 0]

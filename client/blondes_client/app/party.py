@@ -85,9 +85,14 @@ async def host_party(session: Session, request: PartyRequest, invitation: Shared
 
     async with Printer(sys.stdout) as out, Printer(sys.stderr) as err:
         node.on_trouble.add(lambda trouble: err.print(explain(trouble) or repr(trouble)))
+        missed: dict[str, Match] = {}
+        stop_noting = node.on_match_end.add(lambda match: missed.update({match.id: match}))
         table = await node.open_party(request.table, request.matches, request.guests)
+        stop_noting()
         node.on_match_end.add(match_ended)
         out.print(announcement(table))
+        for match in missed.values():
+            match_ended(match)
         try:
             async with keep_awake() as warning:
                 if warning:

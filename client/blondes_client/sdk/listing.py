@@ -112,6 +112,9 @@ def with_free_seats(listings: Iterable[Listing]) -> list[Listing]:
     free = (
         each
         for each in listings
-        if each.summary.free_seats and not features.lacking(each.summary.features, features.KNOWN)
+        if (each.summary.free_seats or each.summary.bot_seats)
+        and not (each.summary.locked or features.lacking(each.summary.features, features.KNOWN))
     )
-    return sorted(free, key=lambda each: (each.summary.free_seats, each.pin, each.summary.number))
+    return sorted(
+        free, key=lambda each: (not each.summary.free_seats, each.summary.free_seats, each.pin, each.summary.number)
+    )

@@ -71,8 +71,10 @@ class Evening:
         for table_id in list(self.record.table_ids) or [""]:
             self.hall.open_table(table_id)
         for table_id in self.hall.ids:
-            if replica := self._manager.latest(table_id):
-                self._note(replica.match)
+            match = replica.match if (replica := self._manager.latest(table_id)) else None
+            # It ended just as this node died, or its keepers have already said how.
+            if match and match.finished and all(result.match_id != match.id for result in self.record.results):
+                self._manager.on_match_end.tell(match)
         self._take_stock()
 
     # How things stand.

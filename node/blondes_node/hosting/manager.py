@@ -284,6 +284,9 @@ class TableManager(Keeper):
                 self.changed(replica)
         else:
             self._open_afresh(table_id, LastMatch(replica, replica.match) if replica else None)
+            if replica and replica.match.taken_over_by not in ("", self.me):
+                # The keeper that finished the match may still have its players.
+                self.host_rematch(replica)
         return table_id
 
     def _open_afresh(self, table_id: str, last: LastMatch | None) -> None:

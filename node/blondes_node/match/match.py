@@ -176,7 +176,9 @@ class Match:
             place.CopyFrom(self.members[player_id])
             place.dropped, self.members[player_id] = True, place
         self.members |= arrivals
-        self.scores |= rules.starting_scores(self.scores, self.company)
+        # A latecomer whose first round stalled is dealt in afresh, among those who play now.
+        earned = {each: self.scores[each] for each in self.last_finish}
+        self.scores |= rules.starting_scores(earned, self.company)
 
     def _unlock(self, secret: bytes) -> list[pb.Event]:
         if len(secret) != deal.SECRET_BYTES or not self.keeps_promise(secret):
