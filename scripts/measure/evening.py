@@ -24,7 +24,7 @@ from blondes_client.sdk.listing import describe, listings_of
 from blondes_node.wire.dial import dial
 from blondes_node.wire.invite import Invite
 from measure.trials import meets
-from tests.support.evenings import playing
+from tests.support.evenings import in_match, playing
 from tests.support.processes import DEADLINE_SECONDS, Processes
 from tests.support.tables import finished
 
@@ -45,7 +45,7 @@ class MatchSeen:
 
 async def attend(guest: Client, matches: Sequence[MatchSeen]) -> None:
     for number, seen in enumerate(matches, 1):
-        await guest.until(lambda now, n=number: now.hand and now.table.party.match_number == n and not finished(now))
+        await guest.until(in_match(number))
         seen.dealt_at.append(time.monotonic())
         seen.tables[guest.state.table.party.table_number].append(guest.seat.name)
         await guest.until(finished)
