@@ -35,6 +35,15 @@ def test_she_reloads_in_her_turn_in_the_tribute_and_on_the_podium(ada_to_play, s
     assert (len(bea.players), bea.players["Ada"]["id"]) == (3, her_id)
 
 
+def test_back_stays_at_the_table_from_her_very_first_tap(evening):
+    evening.throw()
+    ada = evening.phone("Ada").sit(evening.phone_url)
+
+    ada.driver.back()
+
+    ada.sees(screen="waiting", link="live")
+
+
 def test_one_press_of_back_stays_at_the_table_and_after_two_she_comes_forward_to_her_seat(ada_to_play):
     ada, bea = ada_to_play()
     hand = ada.now["hand"]

@@ -48,11 +48,13 @@ function writeHistory(address = location.href): void {
 
 /** A swipe from the screen's edge means Back. While `wanted`, each tap makes sure that one such slip stays here. */
 export function cushionBack(wanted: () => boolean): void {
-  addEventListener("click", () => {
+  const cushion = () => {
     if (tab.cushioned || !wanted()) return;
     tab.cushioned = true;
     history.pushState(tab, "");
-  });
+  };
+  // The tap that seats her submits its form only after its click has been heard.
+  addEventListener("click", () => setTimeout(cushion));
   addEventListener("popstate", () => {
     tab.cushioned = history.state?.cushioned;
     writeHistory();
