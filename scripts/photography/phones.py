@@ -197,7 +197,7 @@ def shut_out(evening: Evening, folder: Path) -> None:
     ada.sees(round=1)
     bea.until(lambda: bea.table.get("margin"))
     for keeper in keepers:
-        keeper.send_signal(signal.SIGSTOP)
+        keeper.send_signal(signal.Signals["SIGSTOP"])
     ada.sees(link="stalled")
     phone.take("stalled")
 
