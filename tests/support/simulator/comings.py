@@ -49,12 +49,15 @@ class Comings:
         self._later(self._party.rng.choice((0.0, 0.3, 2.0)), self._take_away, laptop)
 
     def waits_in_vain(self, replica):
-        """Whether a keeper has gone for good, and one of the others has not heard that its player left."""
+        """Whether a keeper has gone for good, and another has not heard that its player left, or has lost entries."""
         keepers = [self._party.by_pin[pin] for pin in replica.pins]
         copies = [each.run.manager.replicas.get(replica.match.id) for each in keepers if each.run]
         gone = {
             named.player_id for named, each in zip(replica.match.opening.keepers, keepers, strict=True) if each.gone
         }
+        is_long = self._party.clock.now > self._party.mischief.ends_at + recovery.PATIENCE_SECONDS
+        if gone and is_long and any(copy and copy.log.forgetful for copy in copies):
+            return True
         return not replica.successor and any(copy and not gone <= _leavers_in(copy) for copy in copies)
 
     def _take_away(self, laptop):
