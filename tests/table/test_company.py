@@ -82,6 +82,23 @@ async def test_in_the_last_round_or_beside_an_old_copy_she_is_told_to_wait_for_t
     assert len(clients[0].state.table.podium) == 3 and not clients[0].state.table.features
 
 
+async def test_an_old_copy_that_comes_to_watch_while_she_is_being_dealt_in_is_turned_away(party, monkeypatch):
+    (node,), clients = await party.match(3, rounds=2)
+    late, table = await let_in(party, clients[0]), node._manager.tables[party.listing.summary.id]
+    replica, propose, came = table.dealer.replica, table.dealer.replica.propose, []
+
+    def propose_as_she_comes(entry, secret):
+        propose(entry, secret)
+        if entry.deal.arrivals:
+            came.append(table.join("Mamie", b"her token", True, (), None))
+
+    monkeypatch.setattr(replica, "propose", propose_as_she_comes)
+    await play_until(clients, in_round(2))
+
+    await until(late, lambda state: state.hand)
+    assert came and not late.state.table.spectators
+
+
 async def test_at_a_table_of_six_a_house_bot_makes_way_for_her(party):
     _, clients = await party.match(2, bots=["lowest"] * 4, rounds=2)
     late = await let_in(party, clients[0])

@@ -219,11 +219,7 @@ class Table(Lifecycle):
     def configure(self, settings: game_pb2.Settings) -> None:
         """Raises TooOld. A spectator who lacks a feature that they need is shown out."""
         self.check_settings(settings)
-        needed = features.needed_by(settings)
-        for spectator in self.roster.spectators:
-            if features.lacking(needed, spectator.features):
-                spectator.show_out(pb.REASON_MISSING_FEATURE)
-                self.roster.dismiss(spectator, removed=False)
+        self._turn_away_old_spectators(features.needed_by(settings))
         self._plan = replace(self._plan, settings=settings)
         self.announce()
 
@@ -260,6 +256,8 @@ class Table(Lifecycle):
         elif kind == "deal":
             newcomers = self.roster.regroup(entry.deal)
             events[:0] = map(places.joined, newcomers)
+            # One may have come while this deal was in flight.
+            self._turn_away_old_spectators(match.features)
         elif kind == "replacement":
             newcomers = [place := self.roster.replace(entry.replacement, match.owner_id)]
             events.append(places.left(place) if place.house_bot else places.joined(place))
@@ -375,6 +373,12 @@ class Table(Lifecycle):
         # Latecomers may have made the table larger than it was meant to be.
         if (players := len(self.roster.players)) > self._plan.settings.seats:
             self._plan = replace(self._plan, settings=changed(self._plan.settings, game_pb2.Settings(seats=players)))
+
+    def _turn_away_old_spectators(self, needed: Collection[str]) -> None:
+        for spectator in self.roster.spectators:
+            if features.lacking(needed, spectator.features):
+                spectator.show_out(pb.REASON_MISSING_FEATURE)
+                self.roster.dismiss(spectator, removed=False)
 
     def _go_back_to(self, plan: TablePlan) -> None:
         """Undoes what the last owner changed. A ticket that she renewed stays dead."""

@@ -1,9 +1,11 @@
 // Finding a door that still serves her table, and moving the tab there.
 
+import { Phase } from "../generated/blondes/v1/game_pb";
 import { unacknowledgedAnswer } from "./actions";
 import { addressAt, originOf } from "./address";
 import { place, randomWord } from "./place";
 import { allPreferences } from "./preferences";
+import { table } from "./state";
 import { aborted, pause, within } from "./waiting";
 
 /** An address at which nobody lives gives no error. */
@@ -12,6 +14,8 @@ const SEARCH_MS = 2500;
 const GRACE_MS = 600;
 /** A door that has just answered loads the page in far less. */
 const MOVE_MS = 8000;
+/** Longer than a program takes to exit after its last match. */
+const CLOSING_MS = 4000;
 
 /** An image is the one thing that a page may ask of another origin with no CORS. */
 export function serves(door: string, tableId: string, stop: AbortSignal): Promise<boolean> {
@@ -42,9 +46,18 @@ export async function moveIfLost(slackMs: number, stop: AbortSignal): Promise<vo
   ).catch(() => undefined);
   const stays = !other || (await Promise.race([own, pause(GRACE_MS + slackMs, search.signal)]));
   search.abort();
-  if (stays || stop.aborted) return;
+  if (stays || !(await staysOpen(other, tableId, stop)) || stop.aborted) return;
   move(other);
   await pause(MOVE_MS, stop);
+}
+
+/** After a match, laptops close one after the other. A tab that moved to the last would show the browser's error. */
+async function staysOpen(door: string, tableId: string, stop: AbortSignal): Promise<boolean> {
+  if (table.value?.phase !== Phase.FINISHED) return true;
+  await pause(CLOSING_MS, stop);
+  const search = within(stop);
+  pause(SEARCH_MS, search.signal).then(() => search.abort());
+  return serves(door, tableId, search.signal).finally(() => search.abort());
 }
 
 /** Goes, with her seat, to an address that she typed. False if it is not one. */
