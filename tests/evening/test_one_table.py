@@ -7,6 +7,7 @@ from blondes.v1 import table_pb2 as pb
 from blondes_client.sdk.seats import Seat, Seats
 from blondes_node.evening.evening import NEXT_MATCH_SECONDS
 from blondes_node.hosting.party import DESERTED_PARTY_SECONDS
+from blondes_node.table.phase import Waiting
 from tests.support.evenings import all_reach, evening_at, guests_at, in_match, play_again, play_out, throw
 from tests.support.tables import NAMES, eventually, play_until, refused, until
 
@@ -105,6 +106,8 @@ async def test_a_keeper_finishes_the_match_and_then_waits_for_the_organiser_unle
     for guest in guests:
         await guest.rematch()
     await until(guests[0], lambda state: state.table.phase == game_pb2.PHASE_WAITING and state.table.party.adrift)
+    # It first leaves the organiser's node a moment to come back.
+    await eventually(lambda: any(isinstance(t.phase, Waiting) for n in party.nodes for t in n._manager.tables.values()))
 
     await guests[0].act(START)
 

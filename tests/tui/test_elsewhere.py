@@ -1,7 +1,9 @@
 """Going to another table: from a waiting room whose host has gone, and from a match against bots."""
 
+import asyncio
 import re
 import signal
+from contextlib import suppress
 
 import pytest
 
@@ -39,3 +41,16 @@ async def test_a_guest_who_plays_against_bots_is_told_of_a_real_table_and_one_ke
     await bea.press("j")
     await eventually(lambda: "Bea sits down." in ada.told)
     await bea.sees("Waiting for Ada to start")
+
+
+async def test_a_flow_whose_cancellation_a_library_swallowed_shows_no_further_screen(look_at):
+    async def flow(shell):
+        with suppress(asyncio.CancelledError):
+            await flows.lobby(shell, opener("Bea"))
+        await flows.lobby(shell, opener("Bea"))
+
+    bea = await look_at(None, flow=flow)
+
+    bea.task.cancel()
+
+    await eventually(bea.task.done)

@@ -137,6 +137,9 @@ class Shell:
         self._tasks.start(self._say_if_unsaved())
 
     async def show(self, screen: Screen[Result], *, unanswered: Exception | None = None) -> Result:
+        # On Python 3.11 a library can swallow a cancellation, as gRPC may while its server stops.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError
         screen.unanswered = unanswered
         shown: Screen[object] = screen  # type: ignore[assignment]
         self.screens.append(shown)

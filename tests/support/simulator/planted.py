@@ -131,7 +131,7 @@ def majority_continues_without_its_round():
 
 
 def latecomer_starts_from_nothing():
-    start = "self.scores |= rules.starting_scores(self.scores, self.company)"
+    start = "self.scores |= rules.starting_scores(earned, self.company)"
     return edited(Match, "_change_company", start, "self.scores |= dict.fromkeys(arrivals, 0)")
 
 
