@@ -30,14 +30,13 @@ from blondes_client.tui.table.screen import Parting, stay_at_table
 from blondes_client.tui.widgets.choices import Choice
 from blondes_node.rules import DEFAULT_ROUNDS, MAX_PLAYERS
 from blondes_node.runtime.tasks import first_of
+from blondes_node.storage.evenings import SAME_EVENING_SECONDS
 from blondes_node.strategies import LEVELS
 from blondes_node.wire.addresses import MAX_PASTED_CHARACTERS
 from blondes_node.wire.text import MAX_TABLE_NAME_CHARACTERS, same_key
 
 # An address answers at once or not at all.
 ADDRESS_SECONDS = 2.0
-# A table of the same name is the same table within one evening.
-SAME_EVENING_SECONDS = 6 * 3600
 MAX_RESUMES_LISTED = 3
 
 Private = Callable[[Session], Awaitable[Client]]

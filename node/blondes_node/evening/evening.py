@@ -212,10 +212,9 @@ class Evening:
         at = {viewer: number for number, table in self.hall.tables.items() for viewer in table.roster.viewers.values()}
         person = {guest: person_of(guest.member()) for guest in guests}
         wanted = {guest: at[guest] for guest in guests if not guest.moves}
-        numbers = [*dict.fromkeys([*wanted.values(), *range(1, self.tables_needed() + 1)])]
-        fixed: dict[int, list[Viewer]] = {
-            n: [] for n in sorted(numbers[: max(self.tables_needed(), len({*wanted.values()}))])
-        }
+        needed, taken = self.tables_needed(), set(wanted.values())
+        free = [number for number in range(1, needed + 1) if number not in taken][: max(0, needed - len(taken))]
+        fixed: dict[int, list[Viewer]] = {number: [] for number in sorted([*taken, *free])}
         wanted |= {
             guest: self.placed[guest.id] for guest in guests if guest.moves and self.placed.get(guest.id) in fixed
         }
@@ -253,7 +252,7 @@ class Evening:
             self._take_stock(but=match.opening.table_id)
 
     def _note(self, match: Match) -> None:
-        if match.finished and match.opening.party.evening_id == self.record.id:
+        if match.finished:
             result, results = result_of(match), self.record.results
             # The real match takes the place of a successor that it has outlasted.
             key = result.match_number, result.table_number

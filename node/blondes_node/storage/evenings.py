@@ -13,7 +13,7 @@ from blondes_node.wire.text import same_key
 
 FORMAT = "blondes-evening/1"
 FOLDER_NAME = "evenings"
-# A party of the same name is the same party, unless it has been still for this long.
+# A party or a table of the same name is the same one, unless it has been still for this long.
 SAME_EVENING_SECONDS = 6 * 3600
 # Over a hundred matches of sixty guests.
 MAX_EVENING_BYTES = 2**20
